@@ -1,0 +1,1 @@
+"""Running extractors, scoring their answers and explaining their errors."""

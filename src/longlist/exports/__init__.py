@@ -1,0 +1,1 @@
+"""A finished corpus in the formats of other benchmarks, one module each."""

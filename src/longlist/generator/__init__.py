@@ -1,0 +1,1 @@
+"""From a family and a seed to a proven PDF. Knows no particular family."""

@@ -1,0 +1,1 @@
+"""From page pixels to transcripts, and how much of the answer each transcript keeps."""

@@ -1,0 +1,1 @@
+"""From a suite to a corpus on disk, and checking one."""
