@@ -1,0 +1,40 @@
+"""Showing values that came from a prediction, which may hold anything."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+
+def show(value: Any, width: int = 80) -> str:
+    """A value as one line of JSON, cut to `width`."""
+    return printable(json.dumps(value, ensure_ascii=False, default=str), width)
+
+
+def printable(text: str, width: int = 300) -> str:
+    """Text cut to `width`, with the characters that could steer a terminal or break an encoder escaped."""
+    if len(text) > width:
+        text = text[: width - 3] + "..."
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def plain(value: Any) -> Any:
+    """A value that strict JSON can hold."""
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def percent(share: float | None) -> str:
+    """A share to one decimal. Only a perfect score shows as 100%, and only nothing as 0%."""
+    if share is None:
+        return "-"
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

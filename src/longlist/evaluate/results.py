@@ -1,0 +1,289 @@
+"""What scoring returns: plain data about one prediction and one document."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from longlist.document import Box, Record
+from longlist.evaluate.display import counted, percent, plain, show
+
+Status = Literal[
+    "ok",
+    "truncated",
+    "missing",
+    "empty",
+    "unreadable",
+    "ambiguous",
+    "refused",
+    "rejected",
+    "crashed",
+    "timeout",
+]
+Outcome = Literal["exact", "wrong", "missing"]
+Verdict = Literal["matched", "misread", "unfound", "fabricated", "invented_item", "invented_field"]
+Severity = Literal["critical", "major", "minor"]
+
+SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
+VERDICTS: tuple[Verdict, ...] = (
+    "matched",
+    "misread",
+    "unfound",
+    "fabricated",
+    "invented_item",
+    "invented_field",
+)
+CAUSES = {
+    "no_prediction": "no usable prediction",
+    "cut_short": "list cut short",
+    "page_skipped": "whole page skipped",
+    "page_break": "lost at a page break",
+    "deduplicated": "true duplicate dropped",
+    "decoy": "decoy emitted",
+    "repeated": "record repeated",
+    "not_a_record": "not a record",
+    "transcript": "already wrong in the transcript",
+    "wrong_sign": "wrong sign",
+    "other_row": "value from another row",
+    "other_field": "value from another column",
+    "not_inherited": "shared value not filled in",
+    "not_joined": "value on a distant page missed",
+    "unknown": "no cause found",
+}
+METRICS = (
+    "ground_truth_count",
+    "predicted_count",
+    "exact_record_matches",
+    "exact_record_recall",
+    "exact_record_precision",
+    "exact_record_f1",
+    "complete_document",
+    "found",
+    "total_gold_field_pairs",
+    "total_pred_field_pairs",
+    "recall",
+    "precision",
+    "f1",
+    "missing",
+    "extra",
+)
+_ERRORS_IN_DIFF = 20
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """An extractor's answer as read. Only `ok` and `truncated` have records; `reason` explains all but `ok`."""
+
+    records: list[Any] = field(default_factory=list, repr=False)
+    status: Status = "ok"
+    reason: str = ""
+    repairs: tuple[str, ...] = ()
+
+
+class Place(NamedTuple):
+    page: int
+    box: Box
+
+
+class Tally(NamedTuple):
+    """How many values of one field are in the truth, in the prediction, and in both."""
+
+    gold: int
+    predicted: int
+    found: int
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One value on which a record and its prediction disagree. `cause` is a key of `CAUSES`."""
+
+    field: str
+    verdict: Verdict
+    expected: Any
+    predicted: Any
+    severity: Severity
+    cause: str
+    explanation: str
+    places: tuple[Place, ...]
+
+    def __str__(self) -> str:
+        why = f"  ({self.explanation})" if self.explanation else ""
+        return f"{self.field}: expected {show(self.expected)}, got {show(self.predicted)}{why}"
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """A record that is missing or wrong, or an extra one.
+
+    `record` indexes the ground truth and `position` the prediction. A wrong record lists its `differences`
+    and takes the severity and cause of the worst. `places` is where the record, or the decoy, is printed.
+    """
+
+    kind: Literal["missing", "wrong", "extra"]
+    record: int | None
+    position: int | None
+    expected: Record | None
+    predicted: Any
+    severity: Severity
+    cause: str
+    explanation: str
+    places: tuple[Place, ...] = ()
+    differences: tuple[Difference, ...] = ()
+
+    @property
+    def page(self) -> int | None:
+        return self.places[0].page if self.places else None
+
+    @property
+    def title(self) -> str:
+        name = f"extra item {self.position}" if self.kind == "extra" else f"{self.kind} record {self.record}"
+        return f"{name}, page {self.page}" if self.places else name
+
+    def __str__(self) -> str:
+        head = f"{self.title} [{self.severity}]"
+        if self.differences:
+            return "\n".join([f"~ {head}", *(f"    {difference}" for difference in self.differences)])
+        sign, record = ("+", self.predicted) if self.kind == "extra" else ("-", self.expected)
+        return f"{sign} {head} {self.explanation}".rstrip() + f"\n    {show(record, width=300)}"
+
+    def as_json(self) -> dict[str, Any]:
+        about = ("severity", "cause", "explanation", "expected", "predicted")
+        return {
+            **_pick(self, "kind", "record", "position", "page", *about),
+            "differences": [_pick(one, "field", "verdict", *about) for one in self.differences],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """How one prediction compares with one document. It prints as a diff.
+
+    The metrics have LongListBench's names. `outcomes[i]` says what became of record `i` of the ground truth,
+    and `errors` lists the missing and wrong records in that order, then the extra ones. `ocr_ceiling` is the
+    share of records that survive whole in the transcript, if it was audited.
+    """
+
+    id: str
+    family: str
+    stressors: tuple[str, ...]
+    rules: str
+    status: Status
+    reason: str
+    repairs: tuple[str, ...]
+    warnings: tuple[str, ...]
+    predicted_count: int
+    found: int
+    total_gold_field_pairs: int
+    total_pred_field_pairs: int
+    missing: int
+    extra: int
+    outcomes: tuple[Outcome, ...]
+    errors: tuple[Mistake, ...]
+    verdicts: Mapping[Verdict, int]
+    fields: Mapping[str, Tally]
+    ignored_keys: Mapping[str, int]
+    details: Mapping[str, Any]
+    ocr_ceiling: float | None = None
+    config: str = ""
+    role: str = ""
+
+    @property
+    def ground_truth_count(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def exact_record_matches(self) -> int:
+        return self.outcomes.count("exact")
+
+    @property
+    def complete(self) -> bool:
+        """Whether the prediction was read whole and holds every record exactly, and nothing else."""
+        counts = {self.exact_record_matches, self.ground_truth_count, self.predicted_count}
+        return self.status == "ok" and len(counts) == 1
+
+    @property
+    def complete_document(self) -> bool:
+        return self.complete
+
+    @property
+    def exact_record_recall(self) -> float:
+        return ratio(self.exact_record_matches, self.ground_truth_count, float(self.complete))
+
+    @property
+    def exact_record_precision(self) -> float:
+        return ratio(self.exact_record_matches, self.predicted_count, float(self.complete))
+
+    @property
+    def exact_record_f1(self) -> float:
+        return harmonic(self.exact_record_recall, self.exact_record_precision)
+
+    @property
+    def recall(self) -> float:
+        return ratio(self.found, self.total_gold_field_pairs, self._rightly_empty)
+
+    @property
+    def precision(self) -> float:
+        return ratio(self.found, self.total_pred_field_pairs, self._rightly_empty)
+
+    @property
+    def f1(self) -> float:
+        return harmonic(self.recall, self.precision)
+
+    @property
+    def severities(self) -> dict[Severity, int]:
+        return {name: sum(error.severity == name for error in self.errors) for name in SEVERITIES}
+
+    @property
+    def _rightly_empty(self) -> float:
+        # LongListBench gives field F1 0 to an empty answer even when it is the right one.
+        return float(self.complete and self.rules == "longlist")
+
+    def worst_errors(self) -> list[Mistake]:
+        return sorted(self.errors, key=lambda error: SEVERITIES.index(error.severity))
+
+    def as_json(self) -> dict[str, Any]:
+        about = ("id", "family", "config", "role", "stressors", "status", "reason", "repairs", "warnings")
+        return {
+            **_pick(self, *about, *METRICS, "ocr_ceiling", "verdicts", "severities", "ignored_keys"),
+            **plain(self.details),
+            "errors": [error.as_json() for error in self.errors],
+        }
+
+    def __repr__(self) -> str:
+        # One line: pytest puts it inside "where False = ...", below the diff that `str` gives.
+        return (
+            f"<Score {self.id}: {self.exact_record_matches}/{self.ground_truth_count} exact, {self.status}>"
+        )
+
+    def __str__(self) -> str:
+        lines = [
+            f"{self.id}: {'complete' if self.complete else 'incomplete'}, {self.exact_record_matches:,} of "
+            f"{counted(self.ground_truth_count, 'record')} exact, {self.predicted_count:,} predicted, "
+            f"field F1 {percent(self.f1)}"
+        ]
+        if self.status != "ok":
+            lines.append(f"prediction {self.status}: {self.reason}")
+        lines += [f"note: {note}" for note in self.notes()]
+        if self.errors and self.status in ("ok", "truncated"):
+            grades = ", ".join(f"{count:,} {name}" for name, count in self.severities.items() if count)
+            lines.append(f"{counted(len(self.errors), 'error')} ({grades}):")
+            lines += map(str, self.worst_errors()[:_ERRORS_IN_DIFF])
+            if len(self.errors) > _ERRORS_IN_DIFF:
+                lines.append(f"... and {len(self.errors) - _ERRORS_IN_DIFF:,} more in `errors`")
+        return "\n".join(lines)
+
+    def notes(self) -> list[str]:
+        """What a reader should know that cost no points: repairs, ignored keys and warnings."""
+        ignored = [f"ignored keys that are not in the schema: {show(list(self.ignored_keys), width=200)}"]
+        return [*self.repairs, *(ignored if self.ignored_keys else ()), *self.warnings]
+
+
+def ratio(part: float, whole: float, empty: float = 0.0) -> float:
+    return part / whole if whole else empty
+
+
+def harmonic(a: float, b: float) -> float:
+    return ratio(2 * a * b, a + b)
+
+
+def _pick(source: object, *names: str) -> dict[str, Any]:
+    return {name: plain(getattr(source, name)) for name in names}
