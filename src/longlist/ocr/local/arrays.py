@@ -1,0 +1,43 @@
+"""Array types, and the few operations on groups of array rows that every stage needs."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+Image = NDArray[Any]  # 2-D uint8; OpenCV's annotations do not keep the element type
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+
+def linked(count: int, first: Ints, second: Ints) -> Ints:
+    """A group number for each of `count` items, where `first[k]` and `second[k]` belong together."""
+    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+
+
+def bounds(boxes: Ints, group: Ints) -> Ints:
+    """The box (left, top, right, bottom) around each group of boxes."""
+    order = np.argsort(group, kind="stable")
+    starts = np.flatnonzero(np.diff(group[order], prepend=-1))
+    return np.hstack(
+        [np.minimum.reduceat(boxes[order, :2], starts), np.maximum.reduceat(boxes[order, 2:], starts)]
+    )
+
+
+def quantiles(values: NDArray[Any], group: Ints, share: float, count: int) -> Floats:
+    """The given quantile of each of `count` groups; NaN for a group without values."""
+    sizes = np.bincount(group, minlength=count)
+    ranked = np.append(values[np.lexsort((values, group))].astype(float), np.nan)
+    picks = np.cumsum(sizes) - sizes + np.rint((sizes - 1) * share).astype(int)
+    return ranked[np.where(sizes > 0, picks, -1)]
+
+
+def runs(group: Ints) -> list[range]:
+    """The stretches over which `group` keeps one value."""
+    edges = [*np.flatnonzero(np.diff(group, prepend=-1)).tolist(), len(group)]
+    return [range(start, stop) for start, stop in pairwise(edges)]

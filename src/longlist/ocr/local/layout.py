@@ -1,0 +1,62 @@
+"""Set a page's phrases as plain text, so that columns stay aligned and blank cells stay blank."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+SAME_EDGE = 3  # pixels
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    row: int
+    left: int
+    right: int
+    baseline: float
+    size: float
+
+
+def typeset(phrases: Sequence[Phrase]) -> str:
+    if not phrases:
+        return ""
+    pitch = max(sum(p.right - p.left + 2 for p in phrases) / sum(len(p.text) for p in phrases), 4)
+    margin = min(phrase.left for phrase in phrases)
+    lines: dict[int, str] = defaultdict(str)
+    last: dict[int, Phrase] = {}
+
+    def earliest(phrase: Phrase) -> int:
+        if phrase.row not in last:
+            return 0
+        return len(lines[phrase.row]) + (1 if phrase.left - last[phrase.row].right < 1.8 * pitch else 2)
+
+    for column in _columns(phrases):
+        # Phrases that start under one another move together when one of them needs more room.
+        start = max(round((column[0].left - margin) / pitch), *map(earliest, column))
+        for phrase in column:
+            lines[phrase.row] = lines[phrase.row].ljust(max(start, earliest(phrase))) + phrase.text
+            last[phrase.row] = phrase
+
+    text, above = [], None
+    size = median(phrase.size for phrase in phrases)
+    rows = sorted(last)
+    steps = [last[b].baseline - last[a].baseline for a, b in zip(rows, rows[1:], strict=False)]
+    paragraph = max(1.6 * median(steps or [0]), 2.4 * size)
+    for row in rows:
+        if above is not None and last[row].baseline - above > paragraph:
+            text.append("")
+        text.append(lines[row])
+        above = last[row].baseline
+    return "\n".join(text)
+
+
+def _columns(phrases: Sequence[Phrase]) -> Iterator[list[Phrase]]:
+    """Phrases from left to right, in groups that share a left edge."""
+    column: list[Phrase] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.left):
+        if column and phrase.left - column[0].left > SAME_EDGE:
+            yield column
+            column = []
+        column.append(phrase)
+    yield column
