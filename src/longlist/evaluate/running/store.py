@@ -14,11 +14,13 @@ from typing import Any
 
 from longlist.corpus import Corpus
 from longlist.errors import Error
+from longlist.evaluate.results import Prediction, Status
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
 FOLDERS = ("calls", "predictions", "stderr")
 STATUSES = ("ok", "crashed", "timeout", "no_input", "not_run")
+_FAILURES: dict[str, Status] = {"crashed": "crashed", "timeout": "timeout"}
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,21 @@ class Slot:
             raise Error(f"{self.record}: damaged ({error}); delete it and run again") from error
         return call
 
+    def answer(self) -> Path | Prediction:
+        """What to score: the file that the extractor gave, or why there is none."""
+        call = self.call()
+        if call.status == "ok" and self.prediction.exists():
+            return self.prediction
+        status = _FAILURES.get(call.status, "missing")
+        return Prediction(status=status, reason=call.detail or "the extractor wrote no output file")
+
     def finish(self, call: Call) -> None:
         write_json(self.record, asdict(call))
 
 
 @dataclass(frozen=True)
 class Run:
-    """A run folder. `corpus` is where the corpus was, relative to it; `fingerprint` identifies the extractor."""
+    """`corpus` is the relative path of its corpus; `fingerprint` identifies the extractor."""
 
     root: Path
     corpus: str
@@ -86,6 +96,13 @@ class Run:
                 f"{self.root}: made on another corpus (digest {self.corpus_digest[:12]}) than {corpus.root} "
                 f"({corpus_digest(corpus)[:12]}); name the corpus that was run, or run on this one"
             )
+
+    def answers(self, corpus: Corpus, repeat: int = 1) -> dict[str, Path | Prediction]:
+        """What to score for each document of the corpus that was run."""
+        self.check(corpus)
+        if not 1 <= repeat <= self.repeats:
+            raise Error(f"{self.root}: has no repeat {repeat}; choose from 1 to {self.repeats}")
+        return {one.id: self.slot(one.id, repeat).answer() for one in corpus.instances}
 
     def save(self) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "root"}

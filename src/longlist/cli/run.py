@@ -1,0 +1,66 @@
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from longlist.cli import _extracting as shared
+
+_FAILURES_SHOWN = 10
+
+
+def command(
+    corpus: Annotated[Path, typer.Argument(help="A corpus folder.", show_default=False)],
+    extractor: shared.Extractor,
+    out: Annotated[
+        Path, typer.Option(help="The run folder; an unfinished one is resumed.", show_default=False)
+    ],
+    repeats: Annotated[
+        int | None, typer.Option(min=1, help="Calls on each document.", show_default="1")
+    ] = None,
+    jobs: shared.Jobs = 1,
+    timeout: shared.Timeout = shared.TIMEOUT,
+    retries: Annotated[int, typer.Option(min=0, help="Further attempts after a crash or a timeout.")] = 0,
+    condition: Annotated[
+        str | None, typer.Option(help="The transcript to hand over.", show_default="the corpus's first")
+    ] = None,
+    fresh: shared.Fresh = False,
+) -> None:
+    """Run an extractor on each document of a corpus.
+
+    Each call gets a scratch folder with one document, its schema and its contract. That is not a sandbox.
+    """
+    import shlex
+    from statistics import median
+
+    from longlist.cli._progress import progress
+    from longlist.corpus import load
+    from longlist.evaluate.running.calls import Limits
+    from longlist.evaluate.running.extractor import resolve
+    from longlist.evaluate.running.runner import run_corpus
+
+    shared.unwind_on_signals()
+    documents, limits = load(corpus), Limits(timeout, retries, jobs)
+    run = run_corpus(
+        documents,
+        resolve(extractor, timeout=timeout),
+        out,
+        limits,
+        repeats=repeats,
+        condition=condition,
+        fresh=fresh,
+        progress=progress,
+    )
+    slots = [run.slot(one.id, n) for one in documents.instances for n in range(1, run.repeats + 1)]
+    calls = [(slot, slot.call()) for slot in slots]
+    failures = [(slot, call) for slot, call in calls if call.status != "ok"]
+    for slot, call in failures[:_FAILURES_SHOWN]:
+        log = f"; see {slot.stderr}" if slot.stderr.exists() else ""
+        print(f"{slot.name}: {call.status} ({call.detail}){log}", file=sys.stderr)
+    if len(failures) > _FAILURES_SHOWN:
+        print(f"and {len(failures) - _FAILURES_SHOWN} more", file=sys.stderr)
+    statuses = ", ".join(f"{n} {status}" for status, n in Counter(c.status for _, c in calls).most_common())
+    seconds = [call.seconds for _, call in calls if call.status == "ok"]
+    print(f"{out}: {statuses}" + (f"; median {median(seconds):.1f} s a call" if seconds else ""))
+    print(f"Next: {shlex.join(['longlist', 'score', str(corpus), str(out)])}", file=sys.stderr)

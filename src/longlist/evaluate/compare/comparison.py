@@ -1,0 +1,181 @@
+"""Scoring two runs of one corpus and judging the difference."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from longlist.corpus import MANIFEST, Corpus, load
+from longlist.errors import Error
+from longlist.evaluate.compare.intervals import Change, Counts, ratio, unpaired
+from longlist.evaluate.results import Mistake, Score
+from longlist.evaluate.running.store import Run, corpus_digest, read_run
+from longlist.evaluate.scoring import default_rules, score_corpus
+
+# What a document adds above and below the line of each pooled ratio.
+_METRICS: dict[str, Callable[[Score], tuple[float, float]]] = {
+    "exact_record_recall": lambda one: (one.exact_record_matches, one.ground_truth_count),
+    "exact_record_f1": lambda one: (
+        2 * one.exact_record_matches,
+        one.ground_truth_count + one.predicted_count,
+    ),
+    "complete_documents": lambda one: (one.complete, 1),
+}
+# Completeness is not judged: one record can move it by a whole document, whatever the tolerance.
+_JUDGED = ("exact_record_recall", "exact_record_f1")
+
+Repeats = Sequence[Score]
+"""One document's scores in one run."""
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    before: float
+    after: float
+    change: Change
+    judged: bool
+    regressed: bool
+
+
+@dataclass(frozen=True)
+class Moved:
+    """A record that is right more or less often than it was. `mistake` is from the run that does worse."""
+
+    mistake: Mistake
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class DocumentChange:
+    """`broken` records were right in every repeat and now are in none, and `fixed` ones the reverse.
+
+    `unsteady` ones moved less than that. `added` extra rows are in every repeat and were in none; `removed`
+    ones the reverse. `failures` says why calls of the new run gave no whole prediction.
+    """
+
+    id: str
+    recall: Metric
+    broken: tuple[Mistake, ...]
+    fixed: tuple[Mistake, ...]
+    unsteady: tuple[Moved, ...]
+    added: tuple[Mistake, ...]
+    removed: tuple[Mistake, ...]
+    failures: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    baseline: Run
+    run: Run
+    rules: str
+    tolerance: float
+    strict: bool
+    metrics: tuple[Metric, ...]
+    documents: tuple[DocumentChange, ...]
+
+    def count(self, kind: str) -> int:
+        """The number of records that are `broken`, `fixed`, `unsteady`, `added` or `removed`."""
+        return sum(len(getattr(document, kind)) for document in self.documents)
+
+    @property
+    def regression(self) -> bool:
+        any_worse = self.count("broken") + self.count("added") > 0
+        return any(metric.regressed for metric in self.metrics) or (self.strict and any_worse)
+
+
+def compare(
+    baseline: Path, new: Path, *, corpus: Path | None = None, tolerance: float = 0.0, strict: bool = False
+) -> Comparison:
+    """`tolerance` is the drop to accept beyond noise, as a share. `strict` accepts no newly broken record."""
+    if not 0 <= tolerance < 1:
+        raise Error(
+            f"--tolerance is {tolerance:g}; give a share from 0 to below 1, such as 0.005 for half a point"
+        )
+    runs = read_run(baseline), read_run(new)
+    if runs[0].corpus_digest != runs[1].corpus_digest:
+        raise Error(f"{baseline} and {new} were made on different corpora; run both extractors on one corpus")
+    documents = load(corpus) if corpus else _corpus_of(runs)
+    before, after = (_scores(run, documents) for run in runs)
+    return Comparison(
+        *runs,
+        rules=default_rules(documents),
+        tolerance=tolerance,
+        strict=strict,
+        metrics=tuple(_metric(name, before, after, tolerance) for name in _METRICS),
+        documents=tuple(_document(old, now, tolerance) for old, now in zip(before, after, strict=True)),
+    )
+
+
+def _corpus_of(runs: Sequence[Run]) -> Corpus:
+    for run in reversed(runs):
+        if ((place := run.root / run.corpus) / MANIFEST).is_file():
+            corpus = load(place)
+            answered = all(instance.has("ground_truth") for instance in corpus.instances)
+            if answered and corpus_digest(corpus) == run.corpus_digest:
+                return corpus
+    place = (runs[-1].root / runs[-1].corpus).resolve()
+    raise Error(f"{place}: does not hold the corpus that was run, with its answers; name that with --corpus")
+
+
+def _scores(run: Run, corpus: Corpus) -> list[Repeats]:
+    run.check(corpus)
+    repeats = range(1, run.repeats + 1)
+    # An unfinished baseline would score low, and so hide any regression.
+    if any(run.slot(one.id, n).call().status == "not_run" for one in corpus.instances for n in repeats):
+        raise Error(f"{run.root}: is unfinished; repeat its `longlist run` command to resume it")
+    scores = [score_corpus(corpus, run.answers(corpus, n), condition=run.condition) for n in repeats]
+    return list(zip(*scores, strict=True))
+
+
+def _metric(name: str, before: Sequence[Repeats], after: Sequence[Repeats], tolerance: float) -> Metric:
+    def counts(side: Sequence[Repeats]) -> Counts:
+        return [[_METRICS[name](score) for score in repeats] for repeats in side]
+
+    old, new = counts(before), counts(after)
+    change, judged = unpaired(old, new), name in _JUDGED
+    return Metric(name, ratio(old), ratio(new), change, judged, judged and change.at_best < -tolerance)
+
+
+def _document(before: Repeats, after: Repeats, tolerance: float) -> DocumentChange:
+    moved = list(_moved(before, after))
+    return DocumentChange(
+        id=after[0].id,
+        recall=_metric("exact_record_recall", [before], [after], tolerance),
+        broken=tuple(one.mistake for one in moved if (one.before, one.after) == (1, 0)),
+        fixed=tuple(one.mistake for one in moved if (one.before, one.after) == (0, 1)),
+        unsteady=tuple(one for one in moved if {one.before, one.after} != {0, 1}),
+        added=tuple(_new_extras(before, after)),
+        removed=tuple(_new_extras(after, before)),
+        failures=tuple(dict.fromkeys(f"{one.status}: {one.reason}" for one in after if one.status != "ok")),
+    )
+
+
+def _moved(before: Repeats, after: Repeats) -> Iterator[Moved]:
+    old, new = ({error.record: error for one in side for error in one.errors} for side in (before, after))
+    for record in sorted(index for index in old.keys() | new.keys() if index is not None):
+        was, now = (
+            sum(one.outcomes[record] == "exact" for one in side) / len(side) for side in (before, after)
+        )
+        if was != now:
+            yield Moved((new if now < was else old)[record], was, now)
+
+
+def _new_extras(before: Repeats, after: Repeats) -> Iterator[Mistake]:
+    def extras(score: Score) -> list[tuple[str, Mistake]]:
+        rows = (error for error in score.errors if error.kind == "extra")
+        return [(json.dumps(row.predicted, sort_keys=True, default=str), row) for row in rows]
+
+    always = Counter(key for key, _ in extras(after[0]))
+    for score in after[1:]:
+        always &= Counter(key for key, _ in extras(score))
+    ever: Counter[str] = Counter()
+    for score in before:
+        ever |= Counter(key for key, _ in extras(score))
+    new = always - ever
+    for key, row in extras(after[0]):
+        if new[key] > 0:
+            new[key] -= 1
+            yield row
