@@ -1,0 +1,84 @@
+# Each target does its own set-up. For example: make release SUITE=smoke SEED=7 OCR=none
+.DEFAULT_GOAL := help
+.PHONY: help release demo test check lint test-exhaustive test-interop bench lock clean pango
+
+OUT = release
+VENV = .venv
+BIN = $(VENV)/bin
+LOCK = requirements.lock
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+
+# Homebrew keeps Pango where macOS does not look for libraries.
+BREW_LIB = $(if $(shell command -v brew),DYLD_FALLBACK_LIBRARY_PATH="$(shell brew --prefix)/lib:/usr/lib")
+RUN = XDG_CACHE_HOME="$(CURDIR)/build/cache" $(BREW_LIB)
+option = $(if $(2),--$(1) "$(2)")
+OPTIONS = $(call option,seed,$(SEED)) $(call option,ocr,$(OCR)) $(call option,renderer,$(RENDERER)) \
+	$(call option,jobs,$(JOBS)) $(call option,scheduler,$(SCHEDULER))
+INSTALLED = $(VENV)/.$(if $(RENDERER)$(SCHEDULER),dev,runtime)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-17s%s\n", $$1, $$2 }'
+
+release: $(INSTALLED) pango ## Build a release in release/ (SUITE, SEED, OCR, RENDERER, JOBS, SCHEDULER, OUT)
+	@$(RUN) $(BIN)/longlist release $(if $(SUITE),"$(SUITE)") --out "$(OUT)" $(OPTIONS)
+
+demo: $(INSTALLED) pango ## Make one small document in build/demo/
+	@$(RUN) $(BIN)/longlist generate ifta_mileage_by_vehicle --records 60 --out build/demo $(OPTIONS)
+
+test: $(VENV)/.dev pango ## Run the tests
+	$(RUN) $(BIN)/pytest -n auto
+
+lint: $(VENV)/.dev ## Check formatting, lint, types and the import rules
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test ## Run lint and test, as CI does
+
+test-exhaustive: $(VENV)/.dev pango ## Run the tests that are too slow for every commit
+	$(RUN) $(BIN)/pytest -n auto -m exhaustive
+
+test-interop: $(VENV)/.dev pango ## Run outside tools on our exports
+	$(RUN) $(BIN)/pytest -m interop
+
+bench: $(VENV)/.dev pango ## Run every benchmark
+	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(RUN) $(BIN)/python $$script || exit; done
+
+lock: | $(BIN)/pip ## Pin the dependencies of pyproject.toml (UPGRADE=1 moves every pin forward)
+	$(PIP) uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet --no-annotate \
+		--custom-compile-command 'make lock' $(if $(UPGRADE),--upgrade) --output-file $(LOCK)
+
+clean: ## Remove working files and caches, but not release/ or the virtual environment
+	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache .import_linter_cache .hypothesis
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "longlist needs Python 3.11 or later; install it, or set PYTHON" >&2; exit 3; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runtime: pyproject.toml $(LOCK) | $(BIN)/pip
+	$(PIP) --constraint $(LOCK) --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml $(LOCK) | $(BIN)/pip
+	$(PIP) --constraint $(LOCK) --editable '.[dev]'
+	@touch $(VENV)/.runtime $@
+
+HAS_PANGO = $(BREW_LIB) $(BIN)/python -c 'import ctypes.util, sys; \
+	sys.exit(not all(map(ctypes.util.find_library, ["pango-1.0", "pangoft2-1.0", "harfbuzz-subset"])))'
+DEBIAN = apt-get install -y libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+FEDORA = dnf install -y pango
+MACOS = brew install pango
+
+pango: | $(BIN)/pip
+	@$(HAS_PANGO) && exit; \
+	sudo=$$(test "$$(id -u)" = 0 || echo sudo -n); \
+	if command -v apt-get >/dev/null; then $$sudo apt-get update -qq && $$sudo $(DEBIAN); \
+	elif command -v dnf >/dev/null; then $$sudo $(FEDORA); \
+	elif command -v brew >/dev/null; then $(MACOS); fi; \
+	$(HAS_PANGO) || { printf '%s\n' "WeasyPrint needs Pango. Run the line for your system, then make again:" \
+		"  Debian, Ubuntu:  sudo $(DEBIAN)" "  Fedora:          sudo $(FEDORA)" "  macOS:           $(MACOS)" >&2; \
+		exit 3; }

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from longlist.cli._building import TIMEOUT, Jobs, Ocr, Out, Renderer, Seed, Timeout, build
+
+
+def command(
+    family: Annotated[str, typer.Argument(help="A family's name, a .py file or a JSON Schema file.")],
+    *,
+    out: Out,
+    seed: Seed = None,
+    records: Annotated[int | None, typer.Option(metavar="N", help="Exactly this many records.")] = None,
+    layout: Annotated[str | None, typer.Option(metavar="NAME", help="One of the family's layouts.")] = None,
+    stressors: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="a,b|none|all", help="Switches to turn on, in place of the family's usual ones."
+        ),
+    ] = None,
+    scan: Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")] = None,
+    ocr: Ocr = None,
+    renderer: Renderer = "weasyprint",
+    name: Annotated[str | None, typer.Option("--id", metavar="ID", help="The document's id.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own records, for a JSON Schema family.")
+    ] = None,
+    jobs: Jobs = None,
+    timeout: Timeout = TIMEOUT,
+) -> None:
+    """Make one document, with its answer, evidence and transcript."""
+    from longlist.release.suite import Request, Suite, switches
+
+    suite = Suite("generate", (Request(family, name, records, layout, switches(stressors), scan, data),))
+    build(suite, out, seed=seed, ocr=ocr, renderer=renderer, jobs=jobs, timeout=timeout, release=False)

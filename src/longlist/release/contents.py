@@ -1,0 +1,178 @@
+"""Whether the files of one document bear one another out."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from itertools import accumulate
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from longlist.corpus import MANIFEST, Instance, inside
+from longlist.document import Document, leaves
+from longlist.errors import Error
+from longlist.generator.formats import MONTHS, as_date, read_number
+from longlist.generator.proof import squeezed
+from longlist.generator.recheck import recheck
+from longlist.generator.views import as_text
+from longlist.ocr.pdf import opened
+from longlist.ocr.transcript import split
+from longlist.release.manifest import AUDIT_TOTALS
+
+
+def problems(instance: Instance, reaudit: bool) -> list[str]:
+    """The first problem with each of a stored document's files, and how many more there are."""
+    entry, files = instance.entry, instance.entry["files"]
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    try:
+        document = instance.document()
+    except Error as error:
+        return [str(error).removeprefix(f"{instance.root}/").partition("; r")[0]]
+    except (TypeError, ValueError):
+        return [f"{files['schema']}: is not a JSON Schema"]
+    for listed in (entry["num_target_records"], entry["generation"]["records"]):
+        if listed != len(document.records):
+            return [f"{files['ground_truth']}: has {len(document.records)} records; {MANIFEST} says {listed}"]
+    for kind, problem, other in contradictions(document, entry["target_field"], entry["generation"]["scan"]):
+        found[files[kind]].append(f"{problem}, by {files[other]}" if other else problem)
+    for name, problem in _transcripts(instance, document, reaudit and not found):
+        found[name].append(problem)
+    return [
+        f"{name}: {first}" + (f" (and {len(rest):,} more)" if rest else "")
+        for name, (first, *rest) in found.items()
+    ]
+
+
+def contradictions(document: Document, target: str, scan: str | None) -> Iterator[tuple[str, str, str]]:
+    """The kind of file at fault, what is wrong, and the kind of file that says otherwise."""
+    yield from _schema(document, target)
+    if malformed := next(_malformed(document), None):
+        yield malformed
+        return
+    yield from _answers(document)
+    try:
+        with opened(document.pdf) as pdf:
+            pages = len(pdf)
+    except Error:
+        yield "pdf", "cannot be opened", ""
+        return
+    if pages != document.pages:
+        yield "pdf", f"has {pages} pages, not the {document.pages} that are listed", ""
+    text_layer = not scan and "broken_text_layer" not in document.stressors
+    for problem in recheck(document.pdf, document.evidence, text_layer=text_layer):
+        yield "evidence", problem, "pdf"
+
+
+def _schema(document: Document, target: str) -> Iterator[tuple[str, str, str]]:
+    try:
+        Draft202012Validator.check_schema(document.schema)
+        # An empty registry, so that a schema cannot have us fetch anything.
+        validator = Draft202012Validator(document.schema, registry=Registry())
+        if target not in document.schema.get("properties", ()):
+            yield "schema", f'does not describe a list of "{target}"', ""
+            return
+        for error in validator.iter_errors({target: document.records}):
+            cause = best_match([error]) or error
+            yield "ground_truth", f"{cause.json_path}: {cause.message:.160}", "schema"
+    except (SchemaError, Unresolvable):
+        yield "schema", "is not a self-contained JSON Schema", ""
+
+
+def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
+    def is_sound(part: Any) -> bool:
+        return (
+            type(part.page) is int
+            and 1 <= part.page <= document.pages
+            and type(part.field) is type(part.text) is str
+            and all(isinstance(edge, int | float) and abs(edge) < 1e6 for edge in part.box)
+        )
+
+    for number, line in enumerate(document.evidence, 1):
+        if type(line.record) is not int or not is_sound(line):
+            yield "evidence", f"line {number} is not a place on one of the {document.pages} pages", ""
+    for number, decoy in enumerate(document.decoys, 1):
+        if not all(map(is_sound, decoy.fragments)):
+            yield "decoys", f"line {number} is not a place on one of the {document.pages} pages", ""
+
+
+def _answers(document: Document) -> Iterator[tuple[str, str, str]]:
+    printed: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+    for line in document.evidence:
+        printed[line.record, line.field].append(line.text)
+    for index, record in enumerate(document.records):
+        for field, value in leaves(record):
+            texts = printed.pop((index, field), None)
+            if texts is None and field != "record_type":
+                yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
+            elif texts and not shows(texts, value):
+                problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
+                yield "ground_truth", problem, "evidence"
+    for index, field in printed:
+        yield "ground_truth", f'record {index} has no "{field}", though one is printed', "evidence"
+
+
+def shows(fragments: Sequence[str], value: Any) -> bool:
+    """Whether some run of fragments is the value, in any form that a page may give it."""
+    wanted = squeezed(as_text(value))
+    for start in range(len(fragments)):
+        for text in accumulate(fragments[start : start + len(wanted) + 2], lambda a, b: f"{a} {b}"):
+            if squeezed(text) == wanted or _is_number(text, value) or _is_date(text, value):
+                return True
+    return False
+
+
+def _is_number(text: str, value: Any) -> bool:
+    if isinstance(value, str):
+        number = read_number(value, ".") if "$" in value else None
+    else:
+        number = None if isinstance(value, bool) else Decimal(str(value))
+    if number is None:
+        return False
+    text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
+    for decimal in ".,":
+        with suppress(InvalidOperation):
+            if read_number(text, decimal) == number:
+                return True
+    return False
+
+
+def _is_date(text: str, value: Any) -> bool:
+    """The order of day and month is the page's to choose, and it may leave out the year."""
+    try:
+        day = as_date(value)
+    except Error:
+        return False
+    months = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
+    words = re.findall(r"\d+|[a-z]+", text.lower())
+    parts = sorted(int(word) if word.isdigit() else months.get(word[:3], -1) for word in words)
+    years = ([], [day.year], [day.year % 100])
+    joined = [f"{day:{form}}" for form in ("%Y%m%d", "%m%d%Y", "%d%m%Y", "%y%m%d", "%m%d%y", "%d%m%y")]
+    return any(parts == sorted([day.day, day.month, *year]) for year in years) or text in joined
+
+
+def _transcripts(instance: Instance, document: Document, reaudit: bool) -> Iterator[tuple[str, str]]:
+    from longlist.ocr.audit import audit
+
+    files, totals = instance.entry["files"], instance.entry["audits"]
+    if not set(totals) == set(files["audits"]) == set(files["transcripts"]) == set(document.transcripts):
+        yield MANIFEST, f"the transcripts and the audits of {instance.id} are not of the same conditions"
+        return
+    for condition, text in document.transcripts.items():
+        transcript, name = files["transcripts"][condition], files["audits"][condition]
+        if list(split(text)) != list(range(1, document.pages + 1)):
+            yield transcript, f"does not hold pages 1 to {document.pages}"
+            continue
+        try:
+            stored = json.loads(inside(instance.root, name).read_bytes())
+            if {key: stored[key] for key in AUDIT_TOTALS} != totals[condition]:
+                yield name, f"its totals differ from those in {MANIFEST}"
+            elif reaudit and audit(document, text, condition) != stored:
+                yield transcript, f"does not give the audit in {name}"
+        except (Error, OSError, ValueError, LookupError, TypeError):
+            yield name, "cannot be read as an audit"

@@ -1,0 +1,108 @@
+"""Checking all that was asked for before any work starts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from longlist import families
+from longlist.errors import Error, unknown
+from longlist.generator import pipeline
+from longlist.generator.family import Family
+from longlist.generator.renderers import RENDERERS
+from longlist.ocr.engine import Condition, resolve_all
+from longlist.ocr.scan import PROFILES
+from longlist.release.suite import Request, Suite
+
+# Ids, families and configs become file names, and parts of glob patterns.
+_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,119}")
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that a worker needs to make one document. `labels` are its family's part of the manifest entry."""
+
+    family: Any
+    spec: pipeline.Spec
+    scan: str | None
+    conditions: tuple[Condition, ...]
+    labels: dict[str, str]
+    family_version: Any
+    is_built_in: bool
+
+
+def conditions(references: Sequence[str]) -> tuple[Condition, ...]:
+    """The transcript conditions, those that are OCR first."""
+    if "none" in references and len(references) > 1:
+        raise Error(f'the OCR engines "{",".join(references)}" include none; name it alone, or leave it out')
+    found = resolve_all(name for name in references if name != "none")
+    return tuple(sorted(found, key=lambda condition: not condition.is_ocr))
+
+
+def orders(suite: Suite, renderer: str) -> list[Order]:
+    if renderer not in RENDERERS:
+        raise unknown("renderer", renderer, RENDERERS)
+    resolved: dict[tuple[Any, ...], tuple[Family, Any]] = {}
+    numbers: Counter[str] = Counter()
+    planned: dict[str, Order] = {}
+    for request in suite.documents:
+        with _at(request):
+            if (source := (request.family, request.data)) not in resolved:
+                data = {"data": request.data} if request.data else {}
+                resolved[source] = (
+                    families.resolve(request.family, **data),
+                    families.pack(request.family, **data),
+                )
+            family, packed = resolved[source]
+            numbers[family.name] += 1
+            name = f"{family.name}_{numbers[family.name]:03}" if request.id is None else request.id
+            spec = _plan(family, request, name, suite.seed, renderer)
+            if name.lower() in planned:  # Some file systems ignore case.
+                raise Error(f'the id "{name}" is used twice; give each document its own')
+            is_built_in = request.family in families.BUILT_IN
+            planned[name.lower()] = Order(
+                packed, spec, request.scan, (), _labels(family), family.version, is_built_in
+            )
+    transcripts = conditions(suite.ocr)  # Last, as it is the only slow check.
+    return [replace(order, conditions=transcripts) for order in planned.values()]
+
+
+def _plan(family: Family, request: Request, name: str, seed: int, renderer: str) -> pipeline.Spec:
+    if request.scan is not None and request.scan not in PROFILES:
+        raise unknown("scan profile", request.scan, PROFILES)
+    spec = pipeline.plan(
+        family,
+        id=name,
+        seed=seed,
+        records=request.records,
+        layout=request.layout,
+        stressors=request.stressors,
+        renderer=renderer,
+    )
+    for kind, text in {"id": name, "family": family.name, "config": family.config}.items():
+        if not _NAME.fullmatch(text):
+            raise Error(f"the {kind} {text!r} cannot name a file; use up to 120 letters, digits, _, - and .")
+    return spec
+
+
+def _labels(family: Family) -> dict[str, str]:
+    return {
+        "template": family.name,
+        "complexity_regime": family.regime,
+        "hf_config": family.config,
+        "evaluation_role": family.role,
+        "target_field": family.target,
+        "target_record_type": family.record_type,
+    }
+
+
+@contextmanager
+def _at(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        if request.origin:
+            error.args = (f"{request.origin}: {error}",)
+        raise

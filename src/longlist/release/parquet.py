@@ -1,0 +1,116 @@
+"""A corpus as parquet: LongListBench's twelve columns, a row a document, written and read in flat memory."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from longlist.corpus import Instance
+
+ROW_GROUP_BYTES = 8 * 2**20
+SHARD_BYTES = 256 * 2**20
+SOURCES = {"pdf": "pdf", "ground_truth": "ground_truth", "ocr_transcript": "ocr_md"}
+"""The columns that hold a file, and the kind of that file."""
+
+_TEXT = pa.string(), {"dtype": "string", "_type": "Value"}
+_COUNT = pa.int32(), {"dtype": "int32", "_type": "Value"}
+_COLUMNS = {
+    "document_id": _TEXT,
+    "complexity_regime": _TEXT,
+    "evaluation_role": _TEXT,
+    "num_pages": _COUNT,
+    "target_field": _TEXT,
+    "target_record_type": _TEXT,
+    "target_count": _COUNT,
+    "stressors": (pa.list_(pa.string()), {"feature": _TEXT[1], "_type": "List"}),
+    "pdf": (pa.struct({"bytes": pa.binary(), "path": pa.string()}), {"_type": "Pdf"}),
+    "ground_truth": _TEXT,
+    "metadata": _TEXT,
+    "ocr_transcript": _TEXT,
+}
+# The `huggingface` key is what makes `datasets` load the struct as a Pdf feature.
+SCHEMA = pa.schema(
+    {name: kind for name, (kind, _) in _COLUMNS.items()},
+    metadata={"huggingface": json.dumps({"info": {"features": {n: f for n, (_, f) in _COLUMNS.items()}}})},
+)
+
+
+def row(instance: Instance) -> dict[str, Any]:
+    entry = instance.entry
+    metadata = {
+        "manifest_instance": entry,
+        "source_files": entry["files"],
+        "ground_truth_sha256": entry["artifacts"]["ground_truth_sha256"],
+        "pdf_sha256": entry["artifacts"]["pdf_sha256"],
+    }
+    return {
+        "document_id": instance.id,
+        "complexity_regime": entry["complexity_regime"],
+        "evaluation_role": entry["evaluation_role"],
+        "num_pages": entry["pdf_page_count"],
+        "target_field": entry["target_field"],
+        "target_record_type": entry["target_record_type"],
+        "target_count": entry["num_target_records"],
+        "stressors": entry["problems"],
+        "pdf": {"bytes": instance.path("pdf").read_bytes(), "path": f"{instance.id}.pdf"},
+        "ground_truth": _compact({entry["target_field"]: instance.records()}),
+        "metadata": _compact(metadata),
+        "ocr_transcript": instance.path("ocr_md").read_bytes().decode() if instance.has("ocr_md") else None,
+    }
+
+
+def write(root: Path, config: str, instances: Sequence[Instance]) -> list[str]:
+    """Write one config's shards, and return their paths within the corpus."""
+    shards = list(_runs(instances, SHARD_BYTES))
+    paths = [f"data/{config}/test-{number:05}-of-{len(shards):05}.parquet" for number in range(len(shards))]
+    (root / "data" / config).mkdir(parents=True)
+    for path, shard in zip(paths, shards, strict=True):
+        with (
+            (root / path).open("wb") as file,
+            pq.ParquetWriter(
+                file,
+                SCHEMA,
+                compression="zstd",
+                use_dictionary=False,
+                write_statistics=["document_id", "num_pages", "target_count"],
+                write_page_index=True,
+            ) as writer,
+        ):
+            for group in _runs(shard, ROW_GROUP_BYTES):
+                writer.write_table(pa.Table.from_pylist([row(instance) for instance in group], SCHEMA))
+    return paths
+
+
+def read(path: Path) -> Iterator[dict[str, Any]]:
+    """The rows of one shard. Raises ValueError if it is not parquet with our columns."""
+    try:
+        with path.open("rb") as file, pq.ParquetFile(file) as shard:
+            schema = shard.schema_arrow
+            if not schema.equals(SCHEMA) or not SCHEMA.metadata.items() <= (schema.metadata or {}).items():
+                raise ValueError("its columns are not the twelve of a release")
+            for group in range(shard.num_row_groups):
+                yield from shard.read_row_group(group, use_threads=False).to_pylist()
+    except (pa.ArrowException, OSError) as error:
+        raise ValueError("not readable as parquet") from error
+
+
+def _runs(instances: Iterable[Instance], limit: int) -> Iterator[list[Instance]]:
+    """Consecutive documents of at most `limit` bytes together. A larger one stands alone."""
+    run: list[Instance] = []
+    held = 0
+    for instance in instances:
+        kinds = filter(instance.has, SOURCES.values())
+        size = sum(instance.path(kind).stat().st_size for kind in kinds)
+        if run and held + size > limit:
+            yield run
+            run, held = [], 0
+        run.append(instance)
+        held += size
+    yield run
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)

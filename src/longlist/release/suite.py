@@ -1,0 +1,162 @@
+"""Reading a suite: the TOML file that says which documents a release holds."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from longlist.errors import Error, unknown
+
+FORMAT_VERSION = 1
+MAX_DOCUMENTS = 100_000
+BUILT_IN = Path(__file__).with_name("suites")
+
+_TEXT = ("text in quotes", (str,))
+_WHOLE = ("a whole number", (int,))
+_NAMES = ("a name or a list of names", (str, list))
+_SUITE_KEYS = {
+    "format_version": _WHOLE,
+    "name": _TEXT,
+    "description": _TEXT,
+    "seed": _WHOLE,
+    "ocr": _NAMES,
+    "floor": ("a number", (int, float)),
+    "documents": ("[[documents]] tables, with two brackets", (list,)),
+}
+_DOCUMENT_KEYS = {
+    "family": _TEXT,
+    "id": _TEXT,
+    "records": _WHOLE,
+    "layout": _TEXT,
+    "stressors": _NAMES,
+    "scan": _TEXT,
+    "data": _TEXT,
+    "repeat": _WHOLE,
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """One document as it was asked for. `origin` says where, for errors."""
+
+    family: str
+    id: str | None = None
+    records: int | None = None
+    layout: str | None = None
+    stressors: list[str] | str | None = None
+    scan: str | None = None
+    data: Path | None = None
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`floor` is the share of each document's records that its transcripts must hold intact."""
+
+    name: str
+    documents: tuple[Request, ...]
+    description: str = ""
+    seed: int = 0
+    ocr: tuple[str, ...] = ("local",)
+    floor: float = 0.0
+
+
+def names(value: str | list[str]) -> list[str]:
+    """The distinct names in a list or in `a,b`, or in a list of those."""
+    parts = ",".join([value] if isinstance(value, str) else value).split(",")
+    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def switches(value: str | list[str] | None) -> list[str] | str | None:
+    if value is None:
+        return None
+    listed = names(value)
+    return listed[0] if listed in (["all"], ["none"]) else listed
+
+
+def read(reference: str) -> Suite:
+    """A built-in suite by its name, or the one in a file."""
+    built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+    path = built_in.get(reference, Path(reference))
+    if not (path.suffix or path.is_file() or len(path.parts) > 1):
+        raise unknown("suite", reference, built_in)
+    table = _parse(path, reference)
+    if table.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise Error(f"{reference}: format {table['format_version']!r} is not one that this longlist reads")
+    _check(table, _SUITE_KEYS, reference)
+    if not table.get("documents"):
+        raise Error(f'{reference}: lists no documents; add a [[documents]] table with a "family"')
+    if not 0 <= table.get("floor", 0) <= 1:
+        raise Error(f'{reference}: "floor" is {table["floor"]}; give a share from 0 to 1, such as 0.98')
+    return Suite(
+        name=table.get("name", path.stem),
+        documents=_requests(table["documents"], path.parent, reference),
+        description=table.get("description", ""),
+        seed=table.get("seed", 0),
+        ocr=tuple(names(table.get("ocr", "local"))),
+        floor=float(table.get("floor", 0)),
+    )
+
+
+def _parse(path: Path, shown: str) -> dict[str, Any]:
+    try:
+        data = path.read_bytes()
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return tomllib.loads(re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig")))
+    except OSError as error:
+        raise Error(f"{shown}: cannot be read ({error.strerror}); name a suite or a TOML file") from error
+    except UnicodeDecodeError as error:
+        raise Error(f"{shown}: not UTF-8 text; save it as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise Error(f"{shown}: not valid TOML: {error}") from error
+
+
+def _check(table: Mapping[str, Any], keys: Mapping[str, tuple[str, tuple[type, ...]]], where: str) -> None:
+    for key, value in table.items():
+        if key not in keys:
+            if key in _SUITE_KEYS:
+                raise Error(f'{where}: "{key}" is for the whole suite; move it above the first [[documents]]')
+            if key in _DOCUMENT_KEYS:
+                raise Error(f'{where}: "{key}" is for one document; move it under a [[documents]] line')
+            raise Error(f"{where}: {unknown('key', key, keys)}")
+        wanted, kinds = keys[key]
+        items = value if isinstance(value, list) else ()
+        item_kind = dict if key == "documents" else str
+        if type(value) not in kinds or not all(isinstance(item, item_kind) for item in items):
+            raise Error(f'{where}: "{key}" must be {wanted}, not {value!r:.40}')
+
+
+def _requests(tables: list[dict[str, Any]], folder: Path, shown: str) -> tuple[Request, ...]:
+    requests: list[Request] = []
+    for number, table in enumerate(tables, 1):
+        origin = f"{shown}, document {number}"
+        _check(table, _DOCUMENT_KEYS, origin)
+        if "family" not in table:
+            raise Error(f'{origin}: has no "family"; see `longlist families`')
+        repeat = table.get("repeat", 1)
+        if not 1 <= repeat <= MAX_DOCUMENTS - len(requests):
+            raise Error(f'{origin}: "repeat" is {repeat}; a suite holds 1 to {MAX_DOCUMENTS:,} documents')
+        request = Request(
+            family=_beside(table["family"], folder),
+            id=table.get("id"),
+            records=table.get("records"),
+            layout=table.get("layout"),
+            stressors=switches(table.get("stressors")),
+            scan=table.get("scan"),
+            data=folder / Path(table["data"]).expanduser() if "data" in table else None,
+            origin=origin,
+        )
+        if "repeat" in table and request.id:
+            requests += (replace(request, id=f"{request.id}_{n:03}") for n in range(1, repeat + 1))
+        else:
+            requests += [request] * repeat
+    return tuple(requests)
+
+
+def _beside(family: str, folder: Path) -> str:
+    """A family file is named relative to the suite. Anything else is a name."""
+    is_file = Path(family).suffix.lower() in (".py", ".json") or "/" in family
+    return str(folder / Path(family).expanduser()) if is_file else family

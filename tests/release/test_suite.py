@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from longlist.errors import Error
+from longlist.release import suite
+
+TEXT = """seed = 7
+ocr = ["local", "text_layer"]
+
+[[documents]]
+family = "mine/rows.py"
+id = "café"
+stressors = "duplicates, multi_row"
+data = "rows.csv"
+repeat = 2
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_suite_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
+    (tmp_path / "mine.toml").write_text(TEXT, encoding=encoding, newline=newline)
+    found = suite.read(str(tmp_path / "mine.toml"))
+    assert (found.name, found.seed, found.ocr) == ("mine", 7, ("local", "text_layer"))
+    assert [request.id for request in found.documents] == ["café_001", "café_002"]
+    first = found.documents[0]
+    assert (first.family, first.data) == (str(tmp_path / "mine/rows.py"), tmp_path / "rows.csv")
+    assert first.stressors == ["duplicates", "multi_row"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "lists no documents"),
+        ("seed = ", "not valid TOML"),
+        ("sead = 1", 'unknown key "sead"; did you mean "seed"'),
+        ("format_version = 2\nnovelty = 1", "format 2 is not one"),
+        ('[documents]\nfamily = "a"', "with two brackets"),
+        ("[[documents]]\nrecords = 3", 'document 1: has no "family"'),
+        ('[[documents]]\nfamily = "a"\nrecords = "3"', '"records" must be a whole number'),
+        ('[[documents]]\nfamily = "a"\nrecords = true', '"records" must be a whole number'),
+        ('[[documents]]\nfamily = "a"\nstressors = [1]', "a list of names"),
+        ('[[documents]]\nfamily = "a"\nseed = 1', "move it above"),
+        ('[[documents]]\nfamily = "a"\nrepeat = 100_001', "1 to 100,000 documents"),
+        ('floor = 98\n[[documents]]\nfamily = "a"', "from 0 to 1"),
+        ('floor = nan\n[[documents]]\nfamily = "a"', "from 0 to 1"),
+    ],
+)
+def test_a_bad_suite_is_refused_with_its_cause(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(Error, match=rf"bad\.toml.*{message}"):
+        suite.read(str(tmp_path / "bad.toml"))
+
+
+def test_standard_has_the_documents_of_longlistbench(longlistbench):
+    theirs = json.loads((longlistbench / "manifest.json").read_text())["instances"]
+    ours = suite.read("standard").documents
+    assert sorted((one.id, one.family, one.records) for one in ours) == sorted(
+        (one["id"], one["template"], one["num_target_records"]) for one in theirs
+    )
