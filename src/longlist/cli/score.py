@@ -1,0 +1,74 @@
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from longlist.errors import Error
+
+
+def command(
+    corpus: Annotated[Path, typer.Argument(help="A corpus folder: one of ours, or LongListBench's.")],
+    predictions: Annotated[
+        Path, typer.Argument(help="A folder of {id}.json (or .jsonl, .csv, .xlsx ...), a run, or one file.")
+    ],
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="longlist or longlistbench.", show_default="the corpus's own"),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure and error as JSON.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a report that shows each error on its page."),
+    ] = None,
+    repeat: Annotated[
+        int | None, typer.Option(metavar="N", help="Which repeat of a run.", show_default="1")
+    ] = None,
+) -> None:
+    """Score predictions against a corpus, and say why each record went wrong."""
+    _score_lists(corpus, predictions, rules, as_json, html, repeat)
+
+
+def _score_lists(
+    folder: Path, predictions: Path, rules: str | None, as_json: bool, html: Path | None, repeat: int | None
+) -> None:
+    from longlist.corpus import load
+    from longlist.evaluate.report import text
+    from longlist.evaluate.running.store import is_run, read_run
+    from longlist.evaluate.scoring import score_corpus
+    from longlist.evaluate.summary import report
+
+    corpus = load(folder)
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        # A slip in the order of arguments must not overwrite a prediction.
+        raise Error(f"{html}: the report is a web page; give --html a file name that ends in .html")
+    if is_run(predictions):
+        run = read_run(predictions)
+        answers = run.answers(corpus, 1 if repeat is None else repeat)
+        if repeat is None and run.repeats > 1:
+            print(f"Scoring repeat 1 of {run.repeats}; choose another with --repeat.", file=sys.stderr)
+        scores = score_corpus(corpus, answers, rules=rules, condition=run.condition)
+    elif repeat is not None:
+        raise Error(f"{predictions}: not made by `longlist run`, so it has no repeats; leave out --repeat")
+    else:
+        scores = score_corpus(corpus, predictions, rules=rules)
+    print(json.dumps(report(scores), indent=2) if as_json else _encodable(text.render(scores)))
+    if html:
+        from longlist.evaluate.report.html import render
+
+        _write(html, render(corpus, scores, f"{predictions.resolve().name} on {folder.resolve().name}"))
+
+
+def _encodable(text: str) -> str:
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _write(path: Path, page: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, "utf-8", "backslashreplace", newline="\n")
+    except OSError as error:
+        raise Error(f"{path}: cannot be written ({error.strerror}); choose another place") from error
+    print(f"Wrote {path}", file=sys.stderr)

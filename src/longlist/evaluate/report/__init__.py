@@ -1,0 +1,1 @@
+"""Scores for people: as text, and as one self-contained HTML page."""

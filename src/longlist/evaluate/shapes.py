@@ -1,0 +1,122 @@
+"""The declared type of every field of a record, from a schema or, failing that, from the ground truth."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+Kind = Literal["text", "number", "money", "date", "boolean", "object", "list"]
+
+_US_DATE_PATTERN = r"^\d{2}/\d{2}/\d{4}$"
+_LOOKS_LIKE: dict[Kind, re.Pattern[str]] = {
+    "date": re.compile(r"\d{1,2}/\d{1,2}/(\d\d){1,2}|\d{4}-\d\d-\d\d"),
+    "money": re.compile(r"-?\$[\d,.]+"),
+}
+_KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A value's type. An object has `fields` and a list has an `item`.
+
+    The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`.
+    """
+
+    kind: Kind
+    fields: Mapping[str, "Shape"] = field(default_factory=dict)
+    item: "Shape | None" = None
+    variants: Mapping[str, "Shape"] = field(default_factory=dict)
+
+    def of(self, record: Mapping[str, Any]) -> "Shape":
+        """The shape that applies to this record."""
+        if self.variants and isinstance(name := record.get("record_type"), str):
+            return self.variants.get(name.strip().casefold(), self)
+        return self
+
+    def at(self, path: str) -> "Shape | None":
+        """The shape under a dotted name such as `bi.paid` or `claimants.0`."""
+        if path in self.fields:
+            return self.fields[path]
+        step, _, rest = path.partition(".")
+        inner = self.item if self.item and step.isdecimal() else self.fields.get(step)
+        return inner.at(rest) if inner and rest else inner
+
+
+TEXT = Shape("text")
+
+
+def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = ()) -> Shape:
+    """The shape of one record of an answer. Fields that only `records` have are typed by their values."""
+    lists = (part for part in schema.get("properties", {}).values() if "items" in part)
+    declared = _declared(next(lists, {}).get("items", {}))
+    return _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
+
+
+def _declared(schema: Any) -> Shape | None:
+    if not isinstance(schema, Mapping):
+        return None
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
+        return _union([branch for branch in branches if branch.get("type") != "null"])
+    if "properties" in schema:
+        return Shape("object", {name: _declared(part) or TEXT for name, part in schema["properties"].items()})
+    if "items" in schema:
+        return Shape("list", item=_declared(schema["items"]) or TEXT)
+    if schema.get("format") == "date" or schema.get("pattern") == _US_DATE_PATTERN:
+        return Shape("date")
+    if schema.get("pattern", "").startswith(r"^\$"):
+        return Shape("money")
+    types = schema.get("type", [])
+    known = [_KINDS[name] for name in ([types] if isinstance(types, str) else types) if name in _KINDS]
+    return Shape(known[0]) if known else TEXT
+
+
+def _union(branches: list[Any]) -> Shape | None:
+    shapes = [_declared(branch) or TEXT for branch in branches]
+    if len(shapes) < 2 or any(shape.kind != "object" for shape in shapes):
+        return next(iter(shapes), None)
+    fields = {name: inner for shape in shapes for name, inner in shape.fields.items()}
+    variants = {
+        str(tag["const"]).casefold(): Shape("object", {**fields, **shape.fields})
+        for branch, shape in zip(branches, shapes, strict=True)
+        if "const" in (tag := branch.get("properties", {}).get("record_type", {}))
+    }
+    return Shape("object", fields, variants=variants)
+
+
+def _extended(shape: Shape | None, values: Sequence[Any]) -> Shape:
+    """`shape`, with whatever it leaves out of `values` added."""
+    shape = shape or Shape(_guess(values))
+    if shape.kind == "list":
+        items = [item for value in values if isinstance(value, list) for item in value]
+        return replace(shape, item=_extended(shape.item, items))
+    if shape.kind != "object":
+        return shape
+    settled = {name for name, inner in shape.fields.items() if inner.kind not in ("object", "list")}
+    columns: defaultdict[str, list[Any]] = defaultdict(list)
+    for value in values:
+        if isinstance(value, dict) and not value.keys() <= settled:
+            for name, item in value.items():
+                if name not in settled:
+                    columns[name].append(item)
+    found = {name: _extended(shape.fields.get(name), column) for name, column in columns.items()}
+    variants = {name: Shape("object", {**found, **one.fields}) for name, one in shape.variants.items()}
+    return Shape("object", {**shape.fields, **found}, variants=variants)
+
+
+def _guess(values: Sequence[Any]) -> Kind:
+    present = [value for value in values if value is not None and value != ""]
+    types = set(map(type, present))
+    whole: dict[Kind, set[type]] = {
+        "object": {dict},
+        "list": {list},
+        "boolean": {bool},
+        "number": {int, float},
+    }
+    for kind, allowed in whole.items():
+        if types and types <= allowed:
+            return kind
+    for kind, pattern in _LOOKS_LIKE.items():
+        if 2 * sum(bool(pattern.fullmatch(str(value))) for value in present) > len(present):
+            return kind
+    return "text"
