@@ -1,0 +1,143 @@
+"""A page's marks set upright, and what their places say about the order of any faithful transcript."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from longlist.ocr.audit.marks import Mark
+
+Flags = NDArray[np.bool_]
+_SLOPES = np.array(sorted(np.arange(-90, 91) / 2000, key=abs))
+
+
+class Sheet:
+    """Marks in the order of their lines, on a page whose writing runs `angle` radians clockwise.
+
+    A row is the marks of one record on one line. Everything is indexed by position in `marks`.
+    """
+
+    def __init__(self, marks: list[Mark], angle: float) -> None:
+        x, y, width, height = _upright(marks, angle)
+        lines = np.zeros(len(marks), int)
+        first = int(y.argmin())
+        for index in np.argsort(y, kind="stable").tolist():
+            new = y[index] - y[first] > 0.35 * min(height[index], height[first])
+            lines[index], first = lines[first] + new, index if new else first
+        order = np.lexsort((x, lines))
+        self.marks = [marks[index] for index in order]
+        self.line, self.middle, self.height = lines[order], y[order], height[order]
+        self.left, self.right = (x - width / 2)[order], (x + width / 2)[order]
+        self.turned = (height > 1.5 * width)[order] & np.array([len(m.text) > 3 for m in self.marks])
+        rows: defaultdict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for index, mark in enumerate(self.marks):
+            rows[int(self.line[index]), min(mark.owners), len(mark.owners)].append(index)
+        self.rows = list(rows.values())
+        self.row = {index: row for row in self.rows for index in row}
+
+    def touching(self) -> Iterator[tuple[Mark, Mark]]:
+        """Neighbours printed with no space between them."""
+        for a, b in pairwise(range(len(self.marks))):
+            if self.line[a] == self.line[b] and abs(self.left[b] - self.right[a]) < 0.06 * self.height[a]:
+                yield self.marks[a], self.marks[b]
+
+    def kin(self, index: int) -> Flags:
+        """The marks that share a record with this one."""
+        owners = self.marks[index].owners
+        return np.array([not owners.isdisjoint(mark.owners) for mark in self.marks])
+
+    @cached_property
+    def precedes(self) -> Flags:
+        """Whether one mark comes before another, be the page read by lines, by cells or by panels.
+
+        That leaves open only a mark that is above and wholly to the right of another.
+        """
+        before: Flags = np.triu(self.left[:, None] < self.right, 1)
+        for index in range(len(self.marks)):
+            if (rows := self.merged(index)) is not None:
+                before[index, rows] = before[rows, index] = False
+        return before
+
+    def ordered(self, keys: list[float]) -> list[int]:
+        """The marks row by row, always taking the row with the least key of those that may come next."""
+        first, last = np.array([(row[0], row[-1]) for row in self.rows]).T
+        precedes = np.triu(self.precedes[np.ix_(first, last)], 1)
+        waiting = precedes.sum(axis=0)
+        ready = sorted((keys[row], row) for row in np.flatnonzero(waiting == 0))
+        order = []
+        while ready:
+            _, row = heapq.heappop(ready)
+            order += self.rows[row]
+            waiting -= precedes[row]
+            for freed in np.flatnonzero(precedes[row] & (waiting == 0)):
+                heapq.heappush(ready, (keys[freed], freed))
+        return order
+
+    def merged(self, index: int) -> Flags | None:
+        """The marks of the rows that a merged cell stands beside: it may be written in any of them."""
+        if len(self.marks[index].owners) < 2:
+            return None
+        rows: Flags = self.kin(index) & self._single
+        if not rows.any() or self.middle[index] < self.middle[rows].min() - 0.5 * self.height[index]:
+            return None
+        apart = (self.right[rows] <= self.left[index]) | (self.left[rows] >= self.right[index])
+        return rows if apart.all() else None
+
+    @cached_property
+    def _single(self) -> Flags:
+        return np.array([len(mark.owners) == 1 for mark in self.marks])
+
+    def columns(self) -> list[list[int]]:
+        """The marks of one field that stand one under another."""
+        found: list[list[int]] = []
+        field, right = None, 0.0
+        for index in sorted(range(len(self.marks)), key=lambda i: (self.marks[i].field, self.left[i])):
+            if self.marks[index].field != field or self.left[index] >= right:
+                field, right = self.marks[index].field, self.right[index]
+                found.append([])
+            found[-1].append(index)
+            right = min(right, self.right[index])
+        return found
+
+
+def angles(marks: list[Mark]) -> Iterator[float]:
+    """The ways that a page's writing may run, likeliest first. Boxes do not say which end is the start."""
+    _, _, width, height = _upright(marks, 0)
+    long = np.array([len(mark.text) > 2 for mark in marks])
+    sideways = (height > width)[long].sum() > long.sum() / 2
+    turns = [-1, 1] if sideways else [0] if long.any() else [0, -1, 1]
+    for turn in [*turns, 2] if not sideways and len(marks) >= 8 else turns:
+        yield turn * math.pi / 2 + _skew(marks, turn * math.pi / 2)
+    # A skewed box grows taller with its length. A few scattered ones show that, but not the angle.
+    sizes = np.round(width if sideways else height, 1)
+    if len(marks) < 60 and len(set(sizes.tolist())) > min(3, len(marks) / 2):
+        yield from (
+            turn * math.pi / 2 + slope for turn in turns for slope in _SLOPES[_SLOPES * 2000 % 12 == 0]
+        )
+
+
+def _skew(marks: list[Mark], turn: float) -> float:
+    """The slope that brings most pairs of marks level, those of one record above all."""
+    sample = marks[:300]
+    x, y, _, _ = _upright(sample, turn)
+    owner = np.array([min(mark.owners) for mark in sample])
+    dx, dy = x[:, None] - x, y[:, None] - y
+    near = (dx > 10) & (np.abs(dy) < 0.046 * dx)
+    weight = np.where(owner[:, None] == owner, 4, 1)[near]
+    level = np.maximum(0, 1 - np.abs(dy[near] - _SLOPES[:, None] * dx[near]) / 0.7) @ weight
+    return 0.0 if level[0] >= 0.8 * level.max() else math.atan(_SLOPES[level.argmax()])
+
+
+def _upright(marks: list[Mark], angle: float) -> tuple[NDArray[np.float64], ...]:
+    """The centres and sizes of the marks, along and across the writing."""
+    left, top, right, bottom = np.array([mark.box for mark in marks], float).T
+    x, y, cos, sin = (left + right) / 2, (top + bottom) / 2, math.cos(angle), math.sin(angle)
+    width, height = (right - left, bottom - top) if abs(cos) > abs(sin) else (bottom - top, right - left)
+    lean = min(abs(cos), abs(sin))
+    width, height = width - height * lean, np.maximum(height - width * lean, height / 3)
+    return x * cos + y * sin, y * cos - x * sin, width, height

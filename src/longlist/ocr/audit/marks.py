@@ -1,0 +1,87 @@
+"""From lines of evidence to what is on the page: each piece of ink once, and each value's printings."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from longlist.document import Box, Document, Evidence, Fragment, leaves
+
+
+@dataclass(eq=False, slots=True)
+class Mark:
+    """One printed fragment. `owners` are the records that it serves; decoys count down from -1.
+
+    An open end is where a value wraps or touches another, so that a transcript need leave no space there.
+    """
+
+    page: int
+    box: Box
+    text: str
+    field: str
+    owners: set[int] = field(default_factory=set)
+    open_start: bool = False
+    open_end: bool = False
+
+
+def collect(document: Document) -> tuple[list[Mark], dict[tuple[int, str], list[list[Mark]]]]:
+    """Every mark, and for each record and field the marks of each time that it is printed."""
+    marks: dict[tuple[int, Box, str], Mark] = {}
+
+    def marked(part: Evidence | Fragment, owner: int) -> Mark:
+        if (key := (part.page, part.box, part.text)) not in marks:
+            marks[key] = Mark(*key, part.field)
+        marks[key].owners.add(owner)
+        return marks[key]
+
+    fragments: defaultdict[tuple[int, str], list[Mark]] = defaultdict(list)
+    for line in document.evidence:
+        if line.text.strip():
+            fragments[line.record, line.field].append(marked(line, line.record))
+    for number, decoy in enumerate(document.decoys, 1):
+        for part in decoy.fragments:
+            if part.text.strip():
+                marked(part, -number)
+    values = [dict(leaves(record)) for record in document.records]
+    printings = {
+        (record, name): _printings(parts, values[record].get(name))
+        for (record, name), parts in fragments.items()
+    }
+    for copies in printings.values():
+        for before, after in (pair for copy in copies for pair in pairwise(copy)):
+            before.open_end = after.open_start = True
+    return list(marks.values()), printings
+
+
+def _printings(fragments: list[Mark], value: Any) -> list[list[Mark]]:
+    """Evidence does not say whether two lines are halves of a value or copies of it, so the value decides."""
+    copies = [fragments[:1]]
+    for fragment in fragments[1:]:
+        if _goes_on(copies[-1], fragment, value):
+            copies[-1].append(fragment)
+        else:
+            copies.append([fragment])
+    return copies
+
+
+def _goes_on(copy: list[Mark], fragment: Mark, value: Any) -> bool:
+    printed = " ".join(mark.text for mark in copy)
+    so_far, following, whole = _letters(printed), _letters(fragment.text), _letters(str(value))
+    if not so_far or not following:
+        return True
+    if isinstance(value, int | float):
+        return not isinstance(value, bool) and not (re.search(r"\d", so_far) and re.search(r"\d", following))
+    if re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d/\d\d/\d{4}", str(value)):
+        return len(re.findall(r"\d+|[^\W\d]{3,}", printed)) < 3 and not re.search(r"\d{6}", printed)
+    if whole.startswith(so_far):
+        return whole.startswith(so_far + following)
+    # Printed in other words, as a state's name is for its code: it goes on only if on the very next line.
+    last = copy[-1]
+    gap = max(max(last.box[i], fragment.box[i]) - min(last.box[i + 2], fragment.box[i + 2]) for i in (0, 1))
+    size = min(last.box[2] - last.box[0], last.box[3] - last.box[1])
+    return last.page == fragment.page and gap < size and following not in (so_far, whole)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
