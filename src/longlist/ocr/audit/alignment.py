@@ -28,11 +28,10 @@ def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
     spans: dict[Mark, Spans] = {}
     for angle in angles(marks):
         sheet = Sheet(marks, angle)
-        if not spans:
-            for pair in sheet.touching():
-                for before, after in (pair, pair[::-1]):
-                    if flatten(before.text + after.text) in text.flat:
-                        before.open_end = after.open_start = True
+        joined = [pair for pair in sheet.touching() if flatten(pair[0].text + pair[1].text) in text.flat]
+        for before, after in joined:
+            before.open_end = after.open_start = True
+        if joined or not spans:
             spans = _occurrences(marks, text, labels)
         # Another angle or order can only gain marks whose text is somewhere on the page.
         findable = sum(len(found) > 0 for found in spans.values())
