@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from longlist.ocr.local import phrases
-from longlist.ocr.local.arrays import Floats, Image, Ints, Mask, bounds, quantiles
+from longlist.ocr.local.arrays import Floats, Image, Ints, Mask, bounds, quantiles, runs
 from longlist.ocr.local.ink import Ink, solid
 
 TALLEST_LETTER = 220  # pixels; anything taller is a picture
+CRUMB = 14  # pixels of ink
 FRINGE = 2  # pixels kept around a bitmap, for its soft edge
 LOW, MIDDLE, HIGH, FULL = range(4)  # where a glyph sits in its line: "," and "'" differ in nothing else
 
@@ -49,18 +50,20 @@ class Blots:
 
 
 def find_blots(ink: Ink) -> Blots:
-    strokes = solid(ink.text)
-    count, labels = cv2.connectedComponents(strokes)
-    points = cv2.findNonZero(strokes)
-    if points is None:
-        return Blots(ink, labels, np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros(0))
-    x, y = points.reshape(-1, 2).T.astype(np.int64)
-    blot = labels[y, x].astype(np.int64) - 1
+    strokes, faint = solid(ink.text)
+    if not strokes.any():
+        return Blots(ink, strokes, np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros(0))
+    labels, x, y, blot = _label(strokes)
+    # A crumb that hangs on a letter by a hairline, such as a serif, is part of that letter.
+    crumb = np.bincount(blot)[blot] <= CRUMB
+    crumbs = np.zeros_like(strokes)
+    crumbs[y[crumb], x[crumb]] = 255
+    labels, x, y, blot = _label(strokes | (cv2.dilate(crumbs, np.ones((3, 3), np.uint8)) & faint))
     box = bounds(np.column_stack([x, y, x + 1, y + 1]), blot)
     weights = ink.text[y, x] * _NOISE[(y - box[blot, 1]) & 255, (x - box[blot, 0]) & 255]
     width, height = (box[:, 2:] - box[:, :2]).T
     keep = (height <= TALLEST_LETTER) & ((height < 50) | (np.bincount(blot) > 0.08 * width * height))
-    return Blots(ink, labels, np.arange(1, count)[keep], box[keep], np.bincount(blot, weights)[keep])
+    return Blots(ink, labels, np.flatnonzero(keep) + 1, box[keep], np.bincount(blot, weights)[keep])
 
 
 def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
@@ -107,6 +110,25 @@ def join(pages: Sequence[Glyphs]) -> Glyphs:
     return Glyphs(**{name: np.concatenate(parts) for name, parts in columns.items()})
 
 
+def fuse(glyphs: Glyphs, bitmaps: Bitmaps, group: Ints) -> Glyphs:
+    """The glyphs with each group of neighbours made into one. New bitmaps are added to `bitmaps`."""
+    spans = runs(group)
+    firsts = [span.start for span in spans]
+    box, keys = bounds(glyphs.box, group), glyphs.bitmap[firsts]
+    for number, span in enumerate(spans):
+        if len(span) > 1:
+            at = slice(span.start, span.stop)
+            placed = glyphs.box[at] - np.tile(box[number, :2] - FRINGE, 2)
+            keys[number] = key = hash((*glyphs.bitmap[at].tolist(), *placed.ravel().tolist())) >> 8
+            if key not in bitmaps:
+                width, height = box[number, 2:] - box[number, :2] + 2 * FRINGE
+                bitmaps[key] = _paste([bitmaps[k] for k in glyphs.bitmap[at]], placed, height, width)
+    kept = {field.name: getattr(glyphs, field.name)[firsts] for field in fields(Glyphs)}
+    return Glyphs(
+        **kept | {"box": box, "bitmap": keys, "place": _places(box, kept["baseline"], kept["size"])}
+    )
+
+
 def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:
     """A strip that shows only these glyphs of one row, with wide gaps closed up, and their boxes on it."""
     at = slice(span.start, span.stop)
@@ -121,11 +143,23 @@ def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:
     margin = round(0.4 * size) + FRINGE
     box[:, ::2] += margin - box[:, 0].min()
     box[:, 1::2] -= top
-    strip = np.zeros((bottom - top, box[:, 2].max() + margin), np.uint8)
-    for (x, y, right, low), key in zip(box.tolist(), glyphs.bitmap[at].tolist(), strict=True):
-        window = strip[y - FRINGE : low + FRINGE, x - FRINGE : right + FRINGE]
-        np.maximum(window, bitmaps[key], out=window)
+    strip = _paste([bitmaps[key] for key in glyphs.bitmap[at]], box, bottom - top, box[:, 2].max() + margin)
     return cv2.convertScaleAbs(strip, alpha=255 / max(int(strip.max()), 1)), box
+
+
+def _paste(bitmaps: Sequence[Image], boxes: Ints, height: int, width: int) -> Image:
+    canvas = np.zeros((height, width), np.uint8)
+    for bitmap, (left, top, right, bottom) in zip(bitmaps, boxes.tolist(), strict=True):
+        window = canvas[top - FRINGE : bottom + FRINGE, left - FRINGE : right + FRINGE]
+        np.maximum(window, bitmap, out=window)
+    return canvas
+
+
+def _label(strokes: Image) -> tuple[Image, Ints, Ints, Ints]:
+    """An image of blot numbers from 1, and the position and blot (from 0) of every inked pixel."""
+    labels = cv2.connectedComponents(strokes)[1]
+    y, x = np.divmod(np.flatnonzero(strokes > 0), strokes.shape[1])
+    return labels, x, y, labels[y, x].astype(np.int64) - 1
 
 
 def _is_text(boxes: Ints, phrase: Ints) -> Mask:

@@ -1,5 +1,6 @@
 """From a grey page to its ink: level, 0 for paper and 255 for black, without bands, shading or rules."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,6 +10,7 @@ from longlist.ocr.local.arrays import Image
 
 # Lengths are in pixels at 200 DPI.
 DARK = 150  # a background darker than this carries light text
+SMALLEST_BAND = (25, 17)
 WIDEST_STROKE = 15
 LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
 SHORTEST_DIVIDER = 21
@@ -60,12 +62,16 @@ def separate(page: Image) -> Ink:
     return Ink(cv2.max(text, cv2.min(crossing, ink)), across)
 
 
-def solid(text: Image) -> Image:
-    """The pixels that make up strokes. The threshold follows the ink nearby, so grey text stays whole."""
+def solid(text: Image) -> tuple[Image, Image]:
+    """The pixels that make up strokes, and those at least half as dark, which may be a stroke's hairline.
+
+    The threshold follows the ink nearby, so that grey text stays whole.
+    """
     peak = cv2.dilate(text, _box(15, 9))
     shades = np.arange(256)
-    threshold = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * 0.5, 110)).astype(np.uint8)
-    return cv2.compare(text, cv2.LUT(peak, threshold), cv2.CMP_GT)
+    table = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * 0.5, 110)).astype(np.uint8)
+    threshold = cv2.LUT(peak, table)
+    return cv2.compare(text, threshold, cv2.CMP_GT), cv2.compare(text, threshold >> 1, cv2.CMP_GT)
 
 
 def _dividers(ink: Image, across: Image) -> Image:
@@ -73,7 +79,7 @@ def _dividers(ink: Image, across: Image) -> Image:
     upright = _opened(ink, 1, SHORTEST_DIVIDER)
     found = _opened(ink, 1, LONGEST_STROKE)
     short = _above(cv2.subtract(upright, found), 2 * FAINTEST_RULE)
-    for outline in cv2.findContours(short, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in _outlines(short):
         x, y, width, height = cv2.boundingRect(outline)
         ends = (across[max(end - 3, 0) : end + 3, x : x + width] for end in (y, y + height))
         if height >= SHORTEST_DIVIDER - 4 and all(end.max() > FAINTEST_RULE for end in ends):
@@ -83,38 +89,49 @@ def _dividers(ink: Image, across: Image) -> Image:
 
 
 def _invert_bands(page: Image) -> Image:
-    """The page with light text on dark ground turned into dark text on white."""
+    """The page with text on dark grounds turned into dark text on white."""
     dark = 255 - _above(page, DARK)
-    areas = _opened(cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(11, 11)), 25, 19)
-    outlines = cv2.findContours(areas, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
+    # A ground shows solid above or below its text, which a block of heavy type does not.
+    solid_runs = _opened(dark, 25, 3)
     page = page.copy()
-    for outline in outlines:
+    for outline in _outlines(_opened(closed, *SMALLEST_BAND)):
         x, y, width, height = cv2.boundingRect(outline)
-        left, top = max(x - 2, 0), max(y - 2, 0)
-        window = np.s_[top : y + height + 2, left : x + width + 2]
-        grey = page[window]
-        band = _band(dark[window], outline - (left, top))
-        if band is None:
-            continue
-        ground = float(np.median(grey[band > 0]))
-        if np.count_nonzero(grey[band > 0] < ground - 60) > np.count_nonzero(grey[band > 0] > ground + 60):
-            continue
-        light = np.clip((grey - ground) * 255 / (255 - ground), 0, 255).astype(np.uint8)
-        # Whatever light reaches the band's edge is the paper around it, or a gap between its cells.
-        inside = cv2.erode(band, _box(3, 3), borderValue=(0,))
-        _, parts = cv2.connectedComponents(_above(light, 110) | ~inside)
-        light[cv2.dilate(np.isin(parts, parts[inside == 0]).astype(np.uint8), _box(3, 3)) > 0] = 0
-        np.copyto(grey, 255 - light, where=cv2.dilate(band, _box(5, 5)) > 0)
+        window = np.s_[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
+        if solid_runs[window].any():
+            for band in _bands(dark[window], closed[window]):
+                _whiten(page[window], band)
     return page
 
 
-def _band(dark: Image, outline: Image) -> Image | None:
-    """The area within `outline` if it is a dark ground, which heavy type and thick frames are not."""
-    band = np.zeros_like(dark)
-    cv2.drawContours(band, [outline], -1, (255,), cv2.FILLED)
-    rim = band & ~cv2.erode(band, _box(5, 5), borderValue=(0,))
-    is_ground = dark[rim > 0].mean() > 0.88 * 255 and dark[band > 0].mean() > 0.6 * 255
-    return band if is_ground else None
+def _bands(dark: Image, closed: Image) -> Iterator[Image]:
+    """Masks of the dark grounds in a window, each with the thin light strokes that it encloses."""
+    count, light = cv2.connectedComponents(~dark, connectivity=4)
+    enclosed = np.full(count, 255, np.uint8)
+    enclosed[light[closed == 0]] = 0
+    for outline in _outlines(_opened(enclosed[light], *SMALLEST_BAND)):
+        _, _, width, height = cv2.boundingRect(outline)
+        band = np.zeros_like(dark)
+        cv2.drawContours(band, [outline], -1, (255,), cv2.FILLED)
+        is_letter = width < 1.3 * height and width < 90
+        if not is_letter and cv2.mean(dark, band)[0] > 0.6 * 255:
+            yield band
+
+
+def _whiten(grey: Image, band: Image) -> None:
+    """Make the band's ground white and its text black, whether that is lighter or darker than the ground."""
+    inside = cv2.erode(band, _box(3, 3), borderValue=(0,)) > 0
+    shades = grey[inside]
+    ground = float(np.median(shades))
+    is_darker = np.count_nonzero(shades < ground / 2 - 10) > np.count_nonzero(shades > ground + 60)
+    ink = (ground - grey) / ground if is_darker else (grey - ground) / (255 - ground)
+    np.copyto(
+        grey, (255 - 255 * ink.clip(0, 1) * inside).astype(np.uint8), where=cv2.dilate(band, _box(5, 5)) > 0
+    )
+
+
+def _outlines(mask: Image) -> Sequence[Image]:
+    return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def _box(width: int, height: int) -> Image:

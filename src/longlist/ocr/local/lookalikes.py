@@ -1,114 +1,133 @@
-"""Decide between characters that look alike (I l 1, O 0 o, W w) from everywhere that a shape is printed."""
+"""Tell I from l and 1, and O from 0, by the company that each shape keeps throughout the run.
 
+The network guesses these from the word in front of it. A shape that stands between two digits anywhere is a
+digit everywhere, which also settles it in a licence number, where the word is no help.
+"""
+
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from longlist.ocr.local.arrays import Mask, quantiles
-from longlist.ocr.local.glyphs import Glyphs
-from longlist.ocr.local.shapes import Shapes
+from longlist.ocr.local.arrays import Image, Mask
+from longlist.ocr.local.glyphs import FRINGE, Glyphs
+from longlist.ocr.local.shapes import Shapes, difference
 
-CASELESS = "cosuvwxz"  # the capital is the same letter, larger
-TALL = set("ABDEFGHKLMNRTYbdhk")
-SHORT = set("aemnr")
-_SKELETON = str.maketrans("Il|O0" + CASELESS.upper(), "llloo" + CASELESS)
-_AMBIGUOUS = set("Il|1O0o")
-
-
-def skeleton(text: str) -> str:
-    return text.translate(_SKELETON)
-
-
-def settle_case(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[str]:
-    """Give each caseless letter the case that its height shows, beside letters whose case is certain."""
-    height = (glyphs.box[:, 3] - glyphs.box[:, 1]).astype(float)
-    scale = np.array([1.0 if text in TALL else 1.37 if text in SHORT else 0 for text in texts])
-    known = scale > 0
-    capital = quantiles((height * scale)[known], glyphs.phrase[known], 0.5, glyphs.phrase[-1] + 1)
-    ratio = height / capital[glyphs.phrase]
-    measured = ~np.isnan(ratio)
-    relative = quantiles(ratio[measured], shapes.of[measured], 0.5, len(shapes))
-    # A shape that only ever stands among its like, as in "WV", is measured against its row.
-    known |= np.array([text in "23456789" and text != "" for text in texts])
-    capital = quantiles((height * np.maximum(scale, 1))[known], glyphs.row[known], 0.5, glyphs.row[-1] + 1)
-    ratio = height / capital[glyphs.row]
-    measured = ~np.isnan(ratio)
-    in_row = quantiles(ratio[measured], shapes.of[measured], 0.5, len(shapes))
-    relative = np.where(np.isnan(relative), np.where(in_row > 0.92, in_row, np.nan), relative)[shapes.of]
-    return [
-        text
-        if len(text) != 1 or text.lower() not in CASELESS
-        else text.upper()
-        if share > 0.9
-        else text.lower()
-        if share < 0.84
-        else text
-        for text, share in zip(texts, relative.tolist(), strict=True)
-    ]
+BARS, RINGS = "Il1|", "O0o"
+_TWINS = {"l": "I", "0": "O", "O": "0"}
+# A word is matched with "_" for the character in question, "!" for any other bar and "?" for any other ring.
+_AFTER_DIGIT = r"[\d!?]*\d[\d!?.,/]*_[\d!?.,/]*"
+_AMONG_CAPITALS = r"(?=(.*[A-Z]){2})[A-Z!?_]+"
+_CLUES = {
+    BARS: [
+        (rf"{_AFTER_DIGIT}|\$[\d!?.,]*_[\d!?.,]*|_[\d!?]*\d[\d!?]*\d.*", "1"),
+        (r"(?!Ma?c_)[A-Za-z!?]*[a-z][!?]*_[a-z!?]*|[A-Z!?]+_[!?]*[a-z][a-z!?]*", "l"),
+        (rf"{_AMONG_CAPITALS}|_[A-Z][A-Z!?]*", "I"),
+        (r"_[cdfgmnprsv][a-z!?]+|_[b!][a-z!?]{3,}", "I"),  # no word starts "ld", "ln" or the like
+    ],
+    RINGS: [
+        (rf"{_AFTER_DIGIT}|(?=.*[.,/])[$\d?.,/_]+", "0"),
+        (rf"{_AMONG_CAPITALS}|(?=.*[a-z])[A-Za-z!?_]+", "O"),  # in either case
+    ],
+}
+_WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
+_HIDE = str.maketrans("Il|O0o!?", "!!!???  ")
 
 
-def settle_by_company(
-    texts: list[str], shapes: Shapes, starts_word: Mask, tallies: Sequence[Counter[str]]
-) -> list[str]:
-    """Name each bar and ring by the letters or digits that its shape keeps company with."""
-    starts = [*starts_word.tolist(), True]
+@dataclass
+class _Company:
+    """What is known of one shape."""
+
+    clues: set[tuple[str, str]] = field(default_factory=set)  # a character, and the word that suggests it
+    neighbours: set[int] = field(default_factory=set)  # shapes in the same words, so of the same font
+
+    def support(self) -> Counter[str]:
+        return Counter(char for char, _ in sorted(self.clues))
+
+
+def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> list[str]:
+    """The glyphs' texts with every bar and ring decided."""
+    clues, company = _gather(texts, starts, shapes)
+    support = {shape: known.support() for shape, known in company.items()}
+    hangs = glyphs.box[:, 3] - glyphs.baseline > 0.13 * glyphs.size
+    verdicts: dict[tuple[int, str, str | None], str] = {}
+    settled = list(texts)
+    for index, clue in clues.items():
+        shape, text = int(shapes.of[index]), texts[index]
+        if (shape, text, clue) not in verdicts:
+            verdict = _by_clues(text, clue, support[shape], _is_bar(shapes.bitmaps[shape]))
+            verdicts[shape, text, clue] = verdict or _by_twins(text, shape, company, support, shapes)
+        is_pipe = text in BARS and hangs[index] and _is_bar(shapes.bitmaps[shape])
+        settled[index] = "|" if is_pipe else verdicts[shape, text, clue]
+    return settled
+
+
+def _gather(
+    texts: list[str], starts: Mask, shapes: Shapes
+) -> tuple[dict[int, str | None], dict[int, _Company]]:
+    """The clue, if any, for each glyph that is a lookalike, and the company of each such shape."""
+    pieces = [" " * start + text for text, start in zip(texts, starts.tolist(), strict=True)]
+    glyph_at = np.repeat(np.arange(len(texts)), [len(piece) for piece in pieces]).tolist()
     of = shapes.of.tolist()
-    hints: dict[int, str] = {}
-    contexts: dict[int, set[tuple[str, str, str]]] = defaultdict(set)
-    for index, text in enumerate(texts):
-        if text in _AMBIGUOUS:
-            first, last = index, index + 1
-            while not starts[first] and index - first < 4:
-                first -= 1
-            while not starts[last] and last - index < 5:
-                last += 1
-            before, after = "".join(texts[first:index]), "".join(texts[index + 1 : last])
-            if hint := _hint(text, before, after):
-                hints[index] = hint
-                contexts[of[index]].add((hint, before, after))
-
-    texts = list(texts)
-    evidence = {shape: Counter(hint for hint, _, _ in seen) for shape, seen in contexts.items()}
-    for index, text in enumerate(texts):
-        if text in _AMBIGUOUS and of[index] in evidence:
-            is_bar = shapes.bitmaps[of[index]].shape[1] - 4 <= 0.3 * (shapes.bitmaps[of[index]].shape[0] - 4)
-            texts[index] = _choose(text, hints.get(index), evidence[of[index]], tallies[of[index]], is_bar)
-    return texts
+    clues: dict[int, str | None] = {}
+    company: dict[int, _Company] = defaultdict(_Company)
+    for match in _WORD.finditer("".join(pieces).translate(_HIDE)):
+        word, members = match[0], glyph_at[match.start() : match.end()]
+        for position, index in enumerate(members):
+            if word[position] in "!?1" and len(text := texts[index]) == 1:
+                pattern = f"{word[:position]}_{word[position + 1 :]}"
+                clues[index] = clue = _clue(pattern, BARS if text in BARS else RINGS)
+                if clue == "1" and _is_bar(shapes.bitmaps[of[index]]) and text != "1":
+                    clues[index] = clue = "I"  # a bare bar among digits: a one would have a flag
+                if clue:
+                    company[of[index]].clues.add((clue, pattern))
+                company[of[index]].neighbours.update(of[member] for member in members)
+    return clues, company
 
 
-def _hint(text: str, before: str, after: str) -> str | None:
-    """What a bar or ring must be, if the rest of its word leaves no doubt."""
-    ring = text in "O0o"
-    sure = [char for char in before + after if char.isalnum() and char not in _AMBIGUOUS]
-    if not sure:
-        numeric = any(char in "$.,/1" for char in before + after[:-1]) and not set(before + after) & set("Il")
-        return "0" if ring and numeric else None
-    if all(char.isdigit() for char in sure):
-        return ("0" if ring else "1") if before[-1:] not in ("", "-") else None
-    if any(char.isdigit() for char in sure):
+def _clue(pattern: str, family: str) -> str | None:
+    return next((char for clue, char in _CLUES[family] if re.fullmatch(clue, pattern)), None)
+
+
+def _by_clues(text: str, clue: str | None, support: Counter[str], is_bar: bool) -> str | None:
+    if not support:
         return None
-    if all(char.isupper() for char in sure):
-        # "Al" and "Flo" are no evidence of capitals.
-        if len(sure) >= 2 or (not before and after[:1].isupper()):
-            return "O" if ring else "I"
-        return None
-    if before[-1:].isalpha() and (before[-1].islower() or after[:1].islower()):
-        return "o" if ring else "l"
-    return None
+    (best, most), *others = support.most_common()
+    # Some fonts draw two of them alike. Then each word decides for itself, or else the network.
+    if (others and others[0][1] >= 1 + 0.05 * most) or (is_bar and clue):
+        best = clue or text
+    elif "1" in (text, best) and not is_bar and most < 3:
+        best = text  # a one is seldom mistaken
+    return text if best == "O" and text == "o" else best
 
 
-def _choose(text: str, hint: str | None, evidence: Counter[str], tally: Counter[str], is_bar: bool) -> str:
-    best, support = evidence.most_common(1)[0]
-    if text in "Oo" and best in "Oo":
-        return text  # height has decided
-    if "1" in (text, best) and text != best:
-        # A one has a flag and is seldom mistaken, so company overrules the network only where it wavered.
-        if best == "1" and is_bar:
-            return text
-        if best not in tally and not (is_bar or support >= 3):
-            return text
-    # Some fonts draw "I" and "l" alike: then each word decides for itself.
-    if min(evidence["I"], evidence["l"]) >= 0.03 * support + 1 and text != "1":
-        return hint if hint in ("I", "l") else text
-    return text if text == "|" and support < 2 else best
+def _by_twins(
+    text: str, shape: int, company: dict[int, _Company], support: dict[int, Counter[str]], shapes: Shapes
+) -> str:
+    """A shape without clues is its font's proven lookalike if it resembles it, and the other one if not."""
+    bitmap = shapes.bitmaps[shape]
+    if text == "|" or (text == "1" and _is_bar(bitmap) and bitmap.shape[1] <= 3 + 2 * FRINGE):
+        text = "I"
+    if text not in "Il0O":
+        return text
+    mates = [
+        (difference(bitmap, shapes.bitmaps[other]), char)
+        for other, known in company.items()
+        if support[other]
+        and (char := support[other].most_common(1)[0][0]) in ("Il" if text in BARS else "0O")
+        and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 2
+        and not known.neighbours.isdisjoint(company[shape].neighbours)
+    ]
+    if not mates:
+        return "I" if text == "l" and company[shape].neighbours == {shape} else text
+    distance, nearest = min(mates)
+    if distance < (0.03 if text in BARS else 0.3):
+        return nearest
+    return _TWINS.get(text, text) if all(char == text for _, char in mates) else text
+
+
+def _is_bar(bitmap: Image) -> bool:
+    """Whether the glyph is a plain stroke, as wide at every height."""
+    widths = bitmap[FRINGE + 1 : -FRINGE - 1].sum(axis=1, dtype=float)
+    return len(widths) > 4 and widths.max() < 1.3 * widths.min()

@@ -7,12 +7,13 @@ from itertools import product
 import cv2
 import numpy as np
 
-from longlist.ocr.local.arrays import Floats, Image, Ints
-from longlist.ocr.local.glyphs import FRINGE, Bitmaps, Glyphs
+from longlist.ocr.local.arrays import Floats, Image, Ints, runs
+from longlist.ocr.local.glyphs import FRINGE, FULL, Bitmaps, Glyphs
 
 # The most that any pixel of two smoothed, centred bitmaps of one shape may differ, as a share of black.
 TOLERANCE = 0.13
 NARROW_TOLERANCE = 0.06  # "I" and "l", or "." and ",", have few pixels to differ in
+EXACT_TOLERANCE = 0.02
 NARROW = 5
 
 
@@ -41,7 +42,10 @@ def sort_glyphs(glyphs: Glyphs, bitmaps: Bitmaps) -> Shapes:
         bitmap, place = bitmaps[int(glyphs.bitmap[firsts[index]])], int(glyphs.place[firsts[index]])
         height, width = bitmap.shape
         smooth, x, y = _smoothed(bitmap)
-        tolerance = NARROW_TOLERANCE if width - 2 * FRINGE <= NARROW else TOLERANCE
+        tolerance = TOLERANCE
+        if width - 2 * FRINGE <= NARROW:
+            # Only a clean rendering repeats a bitmap exactly, and there the least difference is real.
+            tolerance = EXACT_TOLERANCE if counts[index] > 1 and place == FULL else NARROW_TOLERANCE
         found = shelves[height, width, place].nearest(_centred(smooth, x, y, height, width), tolerance)
         if found is None:
             found = len(founders)
@@ -53,6 +57,31 @@ def sort_glyphs(glyphs: Glyphs, bitmaps: Bitmaps) -> Shapes:
     middle = glyphs.box[:, 0] - FRINGE + centre[kind]
     reach = np.array(reaches)[shape[kind]]
     return Shapes(shape[kind], middle - reach[:, 0], middle + reach[:, 1], founders)
+
+
+def fuse_shapes(shapes: Shapes, group: Ints, fused: Glyphs, bitmaps: Bitmaps) -> Shapes:
+    """The shapes of `fused`, where each sequence of shapes that was made into one glyph is a new shape."""
+    spans, of = runs(group), shapes.of.tolist()
+    numbers: dict[tuple[int, ...], int] = {}
+    new = np.array([numbers.setdefault(tuple(of[span.start : span.stop]), len(numbers)) for span in spans])
+    examples = fused.bitmap[np.unique(new, return_index=True)[1]]
+    starts = [span.start for span in spans]
+    return Shapes(
+        new,
+        np.minimum.reduceat(shapes.left, starts),
+        np.maximum.reduceat(shapes.right, starts),
+        [
+            shapes.bitmaps[old[0]] if len(old) == 1 else bitmaps[key]
+            for old, key in zip(numbers, examples, strict=True)
+        ],
+    )
+
+
+def difference(first: Image, second: Image) -> float:
+    """The most that any pixel of two bitmaps differs, once they are smoothed and centred, as a share of black."""
+    height, width = np.maximum(first.shape, second.shape).tolist()
+    one, other = (_centred(*_smoothed(bitmap), height, width) for bitmap in (first, second))
+    return float(np.abs(one - other).max()) / 255
 
 
 class _Shelf:

@@ -8,36 +8,39 @@ from dataclasses import dataclass
 import numpy as np
 
 from longlist.ocr.local.arrays import Floats, Ints, Mask, quantiles
-from longlist.ocr.local.votes import Ballot
+from longlist.ocr.local.ballot import Ballot
 
 # All lengths are in capital heights.
 SPACE = 0.17  # the least excess that is a space; the narrowest fonts' spaces are about 0.28
 DOUBT = 0.06
 USUAL_BEARING = 0.065
 LEFT_BEARINGS = {
-    **dict.fromkeys("AJTVWXYfjtvwxy/_", 0.015),
+    **dict.fromkeys("AJTVWYj/", -0.01),
+    **dict.fromkeys("Xftvwxy_", 0.015),
     **dict.fromkeys("BDEFHIKLMNPRUbhiklmnpru.,:;!([|", 0.1),
     "1": 0.14,
 }
 RIGHT_BEARINGS = {
-    **dict.fromkeys("AKLRTVWXYfkrtvwxy/_", 0.015),
+    **dict.fromkeys("ATVWYf/", -0.01),
+    **dict.fromkeys("KLRXkrtvwxy_", 0.015),
     **dict.fromkeys("HIJMNUdhijlmnqu.,:;!)]|", 0.1),
     "1": 0.16,
 }
 X_HEIGHT = set("acemnorsuvwxz")
 CAPITAL_HEIGHT = set("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
+ROOMY = set(".,:1")  # some fonts give these the width of a digit
 NARROW = set(".,:il-/I")
 
 
 @dataclass(frozen=True)
 class _Gaps:
-    """The gaps inside phrases. Gap k lies before glyph `at[k]`."""
+    """The gaps inside phrases."""
 
-    at: Ints
     before: Ints  # the shapes on either side
     after: Ints
     phrase: Ints
     excess: Floats  # over the usual bearings of the two characters
+    widest: Floats  # the most excess that can be believed to lie inside a word
 
 
 def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
@@ -53,7 +56,11 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     fixed, skipped = _fixed_pitch(ballot, texts, at)
     starts[at[fixed]] = skipped[fixed]
     at, width = at[~fixed], width[~fixed]
-    gaps = _Gaps(at, shapes.of[at - 1], shapes.of[at], glyphs.phrase[at], width - right[at - 1] - left[at])
+    roomy = np.array([text in ROOMY for text in texts])
+    widest = np.where(roomy[at - 1] | roomy[at], 0.4, 0.2)
+    gaps = _Gaps(
+        shapes.of[at - 1], shapes.of[at], glyphs.phrase[at], width - right[at - 1] - left[at], widest
+    )
 
     excess = _fit(gaps, _said(ballot, at), len(shapes))
     # One example of each pair of shapes whose gap is borderline, or would be a space but for its bearings.
@@ -63,7 +70,8 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     pair = (gaps.before * len(shapes) + gaps.after) * 64 + np.rint(width * 12).astype(int).clip(0, 63)
     inside = ballot.word_of[at] == ballot.word_of[at - 1]
     ask = doubtful & inside & ~np.isin(pair, pair[_said(ballot, at) >= 0])
-    ballot.read(ballot.word_of[at[ask][np.unique(pair[ask], return_index=True)[1]]].tolist())
+    for word in np.unique(ballot.word_of[at[ask][np.unique(pair[ask], return_index=True)[1]]]).tolist():
+        ballot.read(word, 1.0)
 
     said = _said(ballot, at)
     excess = _fit(gaps, said, len(shapes))
@@ -84,14 +92,16 @@ def _unproven(gaps: _Gaps, excess: Floats) -> Mask:
 def _said(ballot: Ballot, at: Ints) -> Ints:
     """For each gap, 1 if the network read a space, 0 if it read none, and -1 if it was not asked."""
     said = np.full(len(ballot.glyphs), -1)
-    said[list(ballot.readings)] = [reading.after_space for reading in ballot.readings.values()]
+    for (number, _), readings in ballot.readings.items():
+        word = ballot.words[number]
+        said[word.start + 1 : word.stop] = [reading.after_space for reading in readings[1:]]
     return said[at]
 
 
 def _fit(gaps: _Gaps, said: Ints, count: int) -> Floats:
     """Each gap's excess over the fitted bearings of its shapes and the letter-spacing of its phrase."""
     _, pair, repeats = np.unique(gaps.before * count + gaps.after, return_inverse=True, return_counts=True)
-    closed = np.where(said < 0, gaps.excess < 0.1, (said == 0) & (gaps.excess < 0.5))
+    closed = np.where(said < 0, gaps.excess < 0.1, (said == 0) & (gaps.excess < gaps.widest))
     excess = gaps.excess
     for _ in range(3):
         # A pair that is printed often says little more than one printed once: kerning is its own.
@@ -104,7 +114,8 @@ def _fit(gaps: _Gaps, said: Ints, count: int) -> Floats:
         excess = gaps.excess - right[gaps.before] - left[gaps.after]
         if len(excess):
             phrases = int(gaps.phrase[-1]) + 1
-            spacing = quantiles(excess, gaps.phrase, 0.4, phrases).clip(0, 0.3)
+            spacing = quantiles(excess, gaps.phrase, 0.4, phrases)
+            spacing = np.where(spacing > 0.04, np.minimum(spacing, 0.3), 0)
             excess = excess - np.where(np.bincount(gaps.phrase) >= 5, spacing, 0)[gaps.phrase]
         closed = excess < np.where(said == 0, SPACE + DOUBT, np.where(said == 1, SPACE - DOUBT, SPACE - 0.03))
     return excess

@@ -1,11 +1,13 @@
 """Spell out a run of pages from its dictionary of shapes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from longlist.ocr.local import lookalikes
+from longlist.ocr.local.case import settle_case
 from longlist.ocr.local.arrays import Image, runs
 from longlist.ocr.local.glyphs import FRINGE, LOW, Bitmaps, Glyphs, join
 from longlist.ocr.local.layout import Phrase, typeset
@@ -13,7 +15,8 @@ from longlist.ocr.local.phrases import SMALLEST_LETTER
 from longlist.ocr.local.shapes import sort_glyphs
 from longlist.ocr.local.spaces import find_word_starts
 from longlist.ocr.local.upright import cut_upright
-from longlist.ocr.local.votes import Ballot
+from longlist.ocr.local.ballot import Ballot
+from longlist.ocr.local.election import elect, hold_ballot
 
 
 def read_run(pages: Iterable[Image]) -> list[str]:
@@ -23,30 +26,30 @@ def read_run(pages: Iterable[Image]) -> list[str]:
     printed = [page for page in cut if page is not None]
     if not printed:
         return [""] * len(cut)
-    texts = iter(_spell(join(printed), bitmaps))
-    return ["" if page is None else _page(page, [next(texts) for _ in range(len(page))]) for page in cut]
+    glyphs = join(printed)
+    ballot = hold_ballot(glyphs, bitmaps, sort_glyphs(glyphs, bitmaps))
+    phrases = _phrases(ballot.glyphs, _spell(ballot))
+    counts = [0 if page is None else int(page.phrase[-1]) + 1 for page in cut]
+    return [typeset([phrase for phrase in islice(phrases, count) if phrase.text]) for count in counts]
 
 
-def _spell(glyphs: Glyphs, bitmaps: Bitmaps) -> list[str]:
+def _spell(ballot: Ballot) -> list[str]:
     """The text of each glyph, after a space if it begins a word."""
-    shapes = sort_glyphs(glyphs, bitmaps)
-    ballot = Ballot(glyphs, bitmaps, shapes)
-    ballot.hold()
+    glyphs, shapes = ballot.glyphs, ballot.shapes
     starts = find_word_starts(ballot, _elected(ballot))
-    texts = lookalikes.settle_case(_elected(ballot), glyphs, shapes)
-    tallies = [ballot.tally(shape) for shape in range(len(shapes))]
-    texts = lookalikes.settle_by_company(texts, shapes, starts, tallies)
+    # Case is a clue to lookalikes, and a zero that turns out to be a letter then needs a case of its own.
+    texts = settle_case(_elected(ballot), glyphs, shapes)
+    texts = settle_case(lookalikes.settle(texts, starts, glyphs, shapes), glyphs, shapes)
     return [" " + text if start else text for text, start in zip(texts, starts.tolist(), strict=True)]
 
 
 def _elected(ballot: Ballot) -> list[str]:
     """The text of each glyph by the votes for its shape."""
     glyphs, shapes = ballot.glyphs, ballot.shapes
-    names = []
+    names = elect(ballot)
     for shape, first in enumerate(np.unique(shapes.of, return_index=True)[1].tolist()):
-        tally = ballot.tally(shape)
-        name = tally.most_common(1)[0][0] if tally else ""
-        names.append(name or _plain_mark(shapes.bitmaps[shape], glyphs.place[first], glyphs.size[first]))
+        if not names[shape]:
+            names[shape] = _plain_mark(shapes.bitmaps[shape], glyphs.place[first], glyphs.size[first])
     return [names[shape] for shape in shapes.of.tolist()]
 
 
@@ -60,19 +63,15 @@ def _plain_mark(bitmap: Image, place: int, size: float) -> str:
     return "_" if place == LOW else "\N{EM DASH}" if width > 1.05 * size else "-"
 
 
-def _page(glyphs: Glyphs, texts: list[str]) -> str:
-    phrases = []
+def _phrases(glyphs: Glyphs, texts: list[str]) -> Iterator[Phrase]:
     for span in runs(glyphs.phrase):
         first, last = span[0], span[-1]
-        if text := " ".join("".join(texts[span.start : span.stop]).replace("''", '"').split()):
-            phrases.append(
-                Phrase(
-                    f"~~{text}~~" if glyphs.struck[first] else text,
-                    row=int(glyphs.row[first]),
-                    left=int(glyphs.box[first, 0]),
-                    right=int(glyphs.box[last, 2]),
-                    baseline=float(glyphs.baseline[first]),
-                    size=float(glyphs.size[first]),
-                )
-            )
-    return typeset(phrases)
+        text = " ".join("".join(texts[span.start : span.stop]).replace("''", '"').split())
+        yield Phrase(
+            f"~~{text}~~" if text and glyphs.struck[first] else text,
+            row=int(glyphs.row[first]),
+            left=int(glyphs.box[first, 0]),
+            right=int(glyphs.box[last, 2]),
+            baseline=float(glyphs.baseline[first]),
+            size=float(glyphs.size[first]),
+        )
