@@ -60,8 +60,8 @@ def run_corpus(
                 slot = run.slot(instance.id, repeat)
                 if slot.call().status == "ok":
                     continue
-                if reason := absent[instance.id]:
-                    slot.finish(Call("no_input", detail=reason))
+                if why := absent[instance.id]:
+                    slot.finish(Call("no_input", detail=why))
                 else:
                     read = partial(inputs.read, instance, extractor.inputs, condition)
                     tasks.append(Task(instance.id, read, slot))

@@ -1,0 +1,74 @@
+"""What `ablate`, `sweep` and `shrink` share."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from longlist.cli._extracting import unwind_on_signals
+from longlist.errors import unknown
+
+if TYPE_CHECKING:
+    from longlist.evaluate.probe.lab import Case, Lab
+
+Family = Annotated[str, typer.Argument(help="A family's name, a .py file or a JSON Schema file.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results go, and calls are kept for resuming.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
+Seeds = Annotated[int, typer.Option(metavar="N", min=1, help="How many seeds to try.")]
+Layout = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The layout.", show_default="the family's first")
+]
+Scan = Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")]
+MaxCalls = Annotated[int, typer.Option(metavar="N", min=0, help="The most extractor calls to make.")]
+Renderer = Annotated[str, typer.Option(metavar="NAME", help="weasyprint or plutoprint.")]
+Ocr = Annotated[str, typer.Option(metavar="ENGINE", help="The engine, if the extractor takes a transcript.")]
+
+MAX_CALLS = 200
+
+
+def lab(
+    family: str, extractor: str, out: Path, jobs: int, timeout: float, max_calls: int, renderer: str, ocr: str
+) -> "Lab":
+    from longlist import families
+    from longlist.cli._progress import progress
+    from longlist.evaluate.probe.lab import Lab
+    from longlist.evaluate.running.calls import Limits
+    from longlist.evaluate.running.extractor import resolve
+
+    def say(line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
+
+    unwind_on_signals()
+    limits, found = Limits(timeout, jobs=jobs), families.resolve(family)
+    return Lab(
+        found, resolve(extractor, timeout=timeout), out, limits, max_calls, renderer, ocr, say, progress
+    )
+
+
+def case(
+    lab: "Lab", seed: int, records: int | None, layout: str | None, stressors: str | None, scan: str | None
+) -> "Case":
+    """The document that `generate` would make of these options, checked as it would check them."""
+    from longlist.evaluate.probe.lab import Case
+    from longlist.generator.pipeline import plan
+    from longlist.ocr.scan import PROFILES
+
+    spec = plan(
+        lab.family, seed=seed, records=records, layout=layout, stressors=stressors, renderer=lab.renderer
+    )
+    if scan is not None and scan not in PROFILES:
+        raise unknown("scan profile", scan, PROFILES)
+    return Case(seed, spec.records, spec.layout, spec.stressors, scan)
+
+
+def report(
+    lab: "Lab", name: str, text: str, data: dict[str, Any], chart: str | None, *, as_json: bool
+) -> None:
+    encoded = json.dumps({**lab.header(), **data}, indent=2)
+    lab.write(f"{name}.json", encoded + "\n")
+    lab.write(f"{name}.txt", text + "\n")
+    print(encoded if as_json else text)
+    if chart:
+        lab.say(f"Chart: {lab.write(f'{name}.svg', chart)}")
