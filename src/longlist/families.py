@@ -1,0 +1,138 @@
+"""From a family's reference to the family: a built-in name, a `.py` file, a JSON Schema file or an entry point."""
+
+import hashlib
+import os
+import pkgutil
+import sys
+import tempfile
+import traceback
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from longlist import fixtures
+from longlist.errors import Error, unknown
+from longlist.generator.family import Family
+from longlist.generator.sources import TEMPLATES, template_files
+
+ENTRY_POINTS = "longlist.families"
+BUILT_IN = tuple(
+    sorted(module.name for module in pkgutil.iter_modules(fixtures.__path__) if not module.ispkg)
+)
+
+Reference = str | os.PathLike[str] | Family
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A reference with the files behind it, by absolute path, for a worker that may not share our disk."""
+
+    reference: str
+    data: str | None
+    files: tuple[tuple[str, bytes], ...]
+
+
+def names() -> list[str]:
+    return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINTS).names)]))
+
+
+def resolve(reference: Reference, *, data: Location | None = None) -> Family:
+    """`data` is a file of records, for a JSON Schema."""
+    name = reference.name if isinstance(reference, Family) else os.fspath(reference)
+    suffix = Path(name).suffix.lower()
+    if suffix in (".py", ".json") and not Path(name).is_file():
+        raise Error(f"{name}: no such file")
+    if suffix == ".json":
+        from longlist.schemas import family_from_schema
+
+        return family_from_schema(Path(name), None if data is None else Path(data))
+    if data is not None:
+        raise Error(f"{name} makes its own records; a data file goes with a JSON Schema file")
+    if isinstance(reference, Family):
+        return reference
+    if suffix == ".py":
+        return _family_in(_run_file(Path(name).absolute()), name)
+    if name in BUILT_IN:
+        return _family_in(import_module(f"{fixtures.__name__}.{name}"), name)
+    for point in entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            return _family_in(point.load(), name)
+        except Exception as error:
+            raise Error(f'the family "{name}" ({point.value}) cannot be loaded: {error}') from error
+    raise unknown("family", name, names())
+
+
+def pack(reference: Location, *, data: Location | None = None) -> Packed:
+    family, file = resolve(reference, data=data), Path(reference).absolute()
+    if file.suffix.lower() not in (".py", ".json"):
+        return Packed(os.fspath(reference), None, ())
+    paths = [file, *([] if data is None else [Path(data).absolute()])]
+    if file.suffix.lower() == ".py":
+        paths += [path for path in template_files(family) if not path.is_relative_to(TEMPLATES)]
+        paths += _neighbours(file)
+    files = tuple((str(path), path.read_bytes()) for path in dict.fromkeys(paths))
+    return Packed(str(file), None if data is None else str(paths[1]), files)
+
+
+@cache
+def unpack(packed: Packed) -> Family:
+    if all(Path(path).is_file() and Path(path).read_bytes() == content for path, content in packed.files):
+        return resolve(packed.reference, data=packed.data)
+    folder = tempfile.TemporaryDirectory(prefix="longlist-family-")
+    _UNPACKED.append(folder)
+
+    def moved(path: str) -> Path:
+        return Path(folder.name, *Path(path).parts[1:])
+
+    for path, content in packed.files:
+        moved(path).parent.mkdir(parents=True, exist_ok=True)
+        moved(path).write_bytes(content)
+    return resolve(moved(packed.reference), data=packed.data and moved(packed.data))
+
+
+_UNPACKED: list[tempfile.TemporaryDirectory[str]] = []  # kept until the process ends
+
+
+def _family_in(found: object, name: str) -> Family:
+    family = getattr(found, "family", found)
+    if not isinstance(family, Family):
+        raise Error(f"{name}: defines no family; add `family = longlist.Family(...)`")
+    return family
+
+
+def _run_file(file: Path) -> ModuleType:
+    """Run a file as a module that can import the modules beside it. It is compiled afresh, so edits always count."""
+    module = ModuleType(f"_longlist_family_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module  # pydantic and dataclasses look a class's module up
+    sys.path.append(str(file.parent))
+    try:
+        exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), module.__dict__)
+    except SyntaxError as error:
+        raise Error(f"{error.filename}:{error.lineno}: {error.msg}") from error
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
+        ]
+        kind = "" if isinstance(error, Error) else f"{type(error).__name__}: "
+        raise Error(f"{file}:{lines[-1] if lines else 1}: {kind}{' '.join(str(error).split())}") from error
+    finally:
+        sys.path.remove(str(file.parent))
+    return module
+
+
+def _neighbours(file: Path) -> list[Path]:
+    """The imported modules that live beside a family's file, alone or in packages."""
+    found = []
+    for name, module in list(sys.modules.items()):
+        path = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        if (
+            file.parent / name.partition(".")[0] in (path.with_suffix(""), *path.parents)
+            and path.suffix == ".py"
+        ):
+            found.append(path)
+    return sorted(found)

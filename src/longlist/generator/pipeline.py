@@ -1,0 +1,208 @@
+"""The stages from a family to a document: plan, compose, print each part, assemble."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from longlist.document import Document
+from longlist.errors import CheckFailed, Error, unknown
+from longlist.generator.contract import contract
+from longlist.generator.family import Family, fixture_file
+from longlist.generator.fonts import FONTS
+from longlist.generator.marks import Ledger
+from longlist.generator.proof import prove
+from longlist.generator.renderers import RENDERERS
+from longlist.generator.schema import answer_schema
+from longlist.generator.source import Source
+from longlist.generator.sources import TEMPLATES, template_file, template_files
+from longlist.generator.stressors import SWITCHES, in_order, tags
+from longlist.generator.truth import Truth, make_truth
+
+if TYPE_CHECKING:
+    from longlist.generator.parts import Part, Printed
+
+
+@dataclass(frozen=True)
+class Spec:
+    """With a family, all that decides a document. Its records depend on `id`, `seed` and `records` alone."""
+
+    id: str
+    seed: int
+    records: int
+    layout: str
+    stressors: tuple[str, ...]
+    renderer: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A document laid out in pages, and not yet printed."""
+
+    id: str
+    family: str
+    template: str
+    applied: frozenset[str]
+    parts: "tuple[Part, ...]" = field(repr=False)
+    html: str = field(repr=False)
+    ledger: Ledger = field(repr=False)
+    order: Sequence[int] = field(repr=False)
+    schema: dict[str, Any] = field(repr=False)
+    contract: str = field(repr=False)
+
+
+def plan(
+    family: Family,
+    *,
+    id: str | None = None,
+    seed: int = 0,
+    records: int | None = None,
+    layout: str | None = None,
+    stressors: str | Iterable[str] | None = None,
+    renderer: str = "weasyprint",
+) -> Spec:
+    """Check a request and fill in the family's defaults. Without a layout, the seed chooses one."""
+    name = id or f"{family.name}_001"
+    if not re.fullmatch(r"\w[\w.-]{0,119}", name, re.ASCII):
+        raise Error(f'the id "{name}" must be at most 120 letters, digits, underscores, hyphens and points')
+    if type(seed) is not int:
+        raise Error(f"the seed {seed!r} is not a whole number")
+    count = family.size if records is None else records
+    if type(count) is not int or count not in family.sizes:
+        step = f", in steps of {family.sizes.step}" if family.sizes.step > 1 else ""
+        raise Error(
+            f"{family.name} makes {family.sizes[0]} to {family.sizes[-1]:,} records{step}, not {count!r}"
+        )
+    layout = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
+    if layout not in family.layouts:
+        raise unknown("layout", layout, family.layouts)
+    if renderer not in RENDERERS:
+        raise unknown("renderer", renderer, RENDERERS)
+    return Spec(name, seed, count, layout, _switches(family, stressors), renderer)
+
+
+def _switches(family: Family, wanted: str | Iterable[str] | None) -> tuple[str, ...]:
+    if wanted is None:
+        return tuple(family.usual)
+    names = (
+        [name.strip() for name in wanted.split(",") if name.strip()]
+        if isinstance(wanted, str)
+        else list(wanted)
+    )
+    if names in (["all"], ["none"]):
+        return tuple(family.stressors) if names == ["all"] else ()
+    for name in names:
+        if name not in SWITCHES:
+            raise unknown("stressor", name, family.stressors)
+        if name not in family.stressors:
+            raise Error(f'{family.name} has no switch "{name}"; choose from {", ".join(family.stressors)}')
+    return in_order(names)
+
+
+def truth(family: Family, spec: Spec) -> Truth:
+    return make_truth(family, _source(family, spec, "records"), spec.records)
+
+
+def compose(family: Family, spec: Spec) -> Draft:
+    from longlist.generator.markup import lay_out
+
+    template = template_file(family).name
+    pages = lay_out(
+        family, truth(family, spec), _source(family, spec, "page"), spec.layout, spec.stressors, spec.renderer
+    )
+    return Draft(
+        spec.id,
+        family.name,
+        template,
+        pages.applied,
+        pages.parts,
+        pages.html,
+        pages.ledger,
+        pages.order,
+        answer_schema(family),
+        contract(family),
+    )
+
+
+def print_part(part: "Part") -> "Printed":
+    from longlist.generator import parts
+
+    return parts.print_part(part)
+
+
+def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
+    """Prove the printed parts, given in order, and join them."""
+    from longlist.generator.finishing import join
+
+    parts = list(printed)
+    sightings = (sighting for part in parts for sighting in part.sightings)
+    evidence, decoys = prove(
+        draft.ledger, sightings, draft.order, family=draft.family, template=draft.template
+    )
+    if overflowing := [page for part in parts for page in part.overflowing]:
+        raise CheckFailed(
+            f"{draft.family}: page {overflowing[0]} overflows; in {draft.template}, leave the size and spacing of "
+            "tables, cards and prose to their arguments, and keep other blocks shorter than a page"
+        )
+    records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
+    return Document(
+        id=draft.id,
+        family=draft.family,
+        pages=pages,
+        stressors=tags(draft.applied, records, evidence, pages),
+        pdf=join(part.pdf for part in parts),
+        records=records,
+        evidence=evidence,
+        decoys=decoys,
+        schema=draft.schema,
+        contract=draft.contract,
+        html=draft.html,
+    )
+
+
+def produce(family: Family, spec: Spec) -> Document:
+    """All the stages, in this process."""
+    draft = compose(family, spec)
+    return assemble(draft, map(print_part, draft.parts))
+
+
+def fingerprint(family: Family, spec: Spec) -> str:
+    """A hash of all that decides a document's bytes.
+
+    The fixture is run and its result hashed, which covers any module or file that it draws on.
+    """
+    made = (spec, family.name, family.version, truth(family, spec), answer_schema(family), contract(family))
+    digest = hashlib.sha256(f"{_generator(spec.renderer)}{made!r}".encode(errors="backslashreplace"))
+    for file in (fixture_file(family), *template_files(family)):
+        if file.is_file():
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+@cache
+def _generator(renderer: str) -> str:
+    digest = hashlib.sha256()
+    here = Path(__file__).parent
+    for file in sorted([*here.rglob("*.py"), here.parent / "document.py", *(TEMPLATES / "base").iterdir()]):
+        digest.update(file.read_bytes())
+    for library in (
+        renderer,
+        "jinja2",
+        "pypdf",
+        "pypdfium2",
+        "fonttools",
+        *(font[0] for font in FONTS.values()),
+    ):
+        try:
+            digest.update(version(library).encode())
+        except PackageNotFoundError:  # a missing renderer is reported when it is needed
+            continue
+    return digest.hexdigest()
+
+
+def _source(family: Family, spec: Spec, purpose: str) -> Source:
+    return Source(f"{spec.seed}/{family.name}/{spec.id}/{purpose}")

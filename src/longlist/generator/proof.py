@@ -1,0 +1,104 @@
+"""Deciding, from what the finished pages hold, whether every answer is on them."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from longlist.document import Box, Decoy, Evidence, Fragment, leaves
+from longlist.errors import CheckFailed
+from longlist.generator.joins import unjoinable
+from longlist.generator.marks import Ledger
+
+_FIXES = {
+    "off the page": "make the content narrower",
+    "overprinted": "give it room",
+    "invisible": "give it a legible size and colour, and uncover it",
+    "clipped": "widen its column or let it wrap",
+}
+
+
+class Sighting(NamedTuple):
+    """One line of a mark, as found in the PDF."""
+
+    mark: int
+    page: int
+    box: Box
+    text: str
+    fault: str | None
+
+
+def squeezed(text: str) -> str:
+    """Text without what printing may change: spacing, letter case and the composition of accents."""
+    if not text.isascii():
+        text = "".join(
+            c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
+        ).upper()
+    return "".join(text.casefold().split())
+
+
+def prove(
+    ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, template: str
+) -> tuple[tuple[Evidence, ...], tuple[Decoy, ...]]:
+    """The evidence and the printed decoys; or an error naming the first value that a reader could not get.
+
+    `order` lists the marks as the markup has them.
+    """
+    seen: defaultdict[int, list[Sighting]] = defaultdict(list)
+    for sighting in sightings:
+        if sighting.text or sighting.fault:
+            seen[sighting.mark].append(sighting)
+
+    evidence: list[Evidence] = []
+    fragments: defaultdict[int, list[Fragment]] = defaultdict(list)
+    for number, lines in seen.items():
+        for field, rows in ledger.marks[number].claims:
+            for row in rows:
+                if row in ledger.kinds:
+                    fragments[row].extend(Fragment(field, *line[1:4]) for line in lines)
+                elif ledger.is_target(row, field):
+                    evidence.extend(Evidence(row, field, *line[1:4]) for line in lines)
+    evidence.sort(key=lambda item: item.record)
+
+    problems = [*_misprinted(ledger, seen, template)] or [*_unprinted(ledger, evidence, template)]
+    problems = problems or [
+        f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the record; '
+        f"print a unique key in each block in {template}"
+        for row, fields in unjoinable(ledger, (number for number in order if number in seen))
+    ]
+    if problems:
+        more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
+        raise CheckFailed(f"{family}: {problems[0]}{more}")
+    decoys = (
+        Decoy(ledger.kinds[row], dict(leaves(ledger.rows[row])), tuple(fragments[row]))
+        for row in sorted(fragments)
+    )
+    return tuple(evidence), tuple(decoys)
+
+
+def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], template: str) -> Iterator[str]:
+    for number, lines in seen.items():
+        text, ((field, rows), *_) = ledger.marks[number]
+        owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
+        if faulty := next((line for line in lines if line.fault), None):
+            fault = str(faulty.fault)
+            yield f'"{field}" of {owner} is {fault} on page {faulty.page}; {_FIXES[fault]} in {template}'
+            continue
+        # The same markup may be printed more than once, as a repeated heading is.
+        found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
+        if found != wanted * (len(found) // max(1, len(wanted))):
+            shown = " ".join(line.text for line in lines)
+            yield (
+                f'"{field}" of {owner} is {text!r}, but page {lines[0].page} shows {shown!r}, '
+                f"which does not read back to it; print it whole in {template}"
+            )
+
+
+def _unprinted(ledger: Ledger, evidence: list[Evidence], template: str) -> Iterator[str]:
+    printed: defaultdict[int, set[str]] = defaultdict(set)
+    for item in evidence:
+        printed[item.record].add(item.field)
+    for index, record in enumerate(ledger.records):
+        for field, _ in leaves(record):
+            if field != "record_type" and field not in printed[index]:
+                yield f'record {index} never prints "{field}"; add it to {template}'

@@ -1,0 +1,182 @@
+"""Reading a PDF as the proof needs it: where its links are, and what text and ink stand in a box."""
+
+import ctypes
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as c
+from numpy.typing import NDArray
+
+from longlist.document import Box
+
+SCALE = 2  # pixels a point
+CONTRAST = 56  # grey levels, of 255, between ink and its surroundings
+SMALLEST = 4.0  # points of line height
+
+Boxes = NDArray[np.float64]
+
+
+class Reading(NamedTuple):
+    """The text in a box, and what keeps it from being read there, if anything."""
+
+    text: str
+    fault: str | None
+
+
+def links(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
+    """Each link's address and box, in the order drawn. A link that wraps has a box for each line."""
+    found, height = [], page.get_height()
+    position, link, rect, quad = ctypes.c_int(0), c.FPDF_LINK(), c.FS_RECTF(), c.FS_QUADPOINTSF()
+    buffer, handle, document = ctypes.create_string_buffer(32), page.raw, page.pdf.raw
+    while c.FPDFLink_Enumerate(handle, position, link):
+        if not 0 < c.FPDFAction_GetURIPath(document, c.FPDFLink_GetAction(link), buffer, 32) <= 32:
+            continue
+        if c.FPDFLink_GetQuadPoints(link, 0, quad):  # exact, where the rectangle is rounded outwards
+            xs, ys = (quad.x1, quad.x3), (quad.y1, quad.y3)
+        else:
+            c.FPDFLink_GetAnnotRect(link, rect)
+            xs, ys = (rect.left, rect.right), (rect.top, rect.bottom)
+        found.append(
+            (buffer.value.decode(errors="replace"), (min(xs), height - max(ys), max(xs), height - min(ys)))
+        )
+    return found
+
+
+def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool = True) -> list[Reading]:
+    """What each box holds. Without a text layer, only that the box is on the page and has ink can be checked."""
+    if not boxes:
+        return []
+    areas = np.array(boxes)
+    width, height = page.get_size()
+    outside = (areas[:, :2] < -0.5).any(axis=1) | (areas[:, 2:] > (width + 0.5, height + 0.5)).any(axis=1)
+    edges = _edges(page)
+    if not text_layer:
+        faults = np.where(outside, "off the page", np.where(_count(edges, areas) > 0, "", "invisible"))
+        return [Reading("", str(fault) or None) for fault in faults]
+
+    text, indices, glyphs = _glyphs(page)
+    inked = _inked(edges, glyphs).tolist()
+    x, y = (glyphs[:, 0] + glyphs[:, 2]) / 2, (glyphs[:, 1] + glyphs[:, 3]) / 2
+    within = (x > areas[:, :1]) & (x < areas[:, 2:3]) & (y > areas[:, 1:2]) & (y < areas[:, 3:])
+    members: list[list[int]] = [[] for _ in boxes]
+    for area, glyph in zip(*(axis.tolist() for axis in np.nonzero(within)), strict=True):
+        members[area].append(glyph)
+    crossed = _crossed(glyphs, within, members).tolist()
+
+    readings = []
+    for number, own in enumerate(members):
+        left, top, right, bottom = boxes[number]
+        visible = sum(inked[glyph] for glyph in own)
+        fault = None
+        if outside[number]:
+            fault = "off the page"
+        elif own and (crossed[number] or own[-1] - own[0] >= len(own)):
+            fault = "overprinted"
+        elif own and (
+            not visible or max(right - left, bottom - top) < SMALLEST or min(right - left, bottom - top) < 1
+        ):
+            fault = "invisible"
+        elif visible < len(own):
+            fault = "clipped"
+        found = (
+            text[indices[own[0]] : indices[own[-1]] + 1]
+            if own and not fault
+            else "".join(text[indices[g]] for g in own)
+        )
+        readings.append(Reading(" ".join(found.replace("\0", "").split()), fault))
+    return readings
+
+
+def _glyphs(page: pdfium.PdfPage) -> tuple[str, list[int], Boxes]:
+    """The page's text, and the index and tight box of each character in it that should leave ink."""
+    textpage = page.get_textpage()
+    handle, get_box, get_code = textpage.raw, c.FPDFText_GetCharBox, c.FPDFText_GetUnicode
+    # PDFium reports a hyphen at the end of a line as U+0002.
+    characters = [
+        chr(get_code(handle, index)).replace("\x02", "-") for index in range(textpage.count_chars())
+    ]
+    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    indices, corners = [], []
+    for index, character in enumerate(characters):
+        if character.isspace():
+            continue
+        get_box(handle, index, left, right, bottom, top)
+        if top.value - bottom.value > 20 and _is_watermark(handle, index):
+            characters[index] = "\0"
+            continue
+        indices.append(index)
+        corners.append((left.value, bottom.value, right.value, top.value))
+    textpage.close()
+    return "".join(characters), indices, _as_displayed(page, np.array(corners).reshape(-1, 4))
+
+
+def _is_watermark(textpage: Any, index: int) -> bool:
+    """Whether a character is diagonal and too pale to hide what lies over it."""
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    c.FPDFText_GetFillColor(textpage, index, red, green, blue, alpha)
+    is_pale = (255 - min(red.value, green.value, blue.value)) * alpha.value / 255 < CONTRAST
+    return is_pale and abs(math.sin(2 * c.FPDFText_GetCharAngle(textpage, index))) > 0.3
+
+
+def _as_displayed(page: pdfium.PdfPage, corners: Boxes) -> Boxes:
+    _, _, width, height = page.get_mediabox()
+    left, bottom, right, top = corners.T
+    turned = {
+        0: (left, height - top, right, height - bottom),
+        90: (bottom, left, top, right),
+        180: (width - right, bottom, width - left, top),
+        270: (height - top, width - right, height - bottom, width - left),
+    }
+    return np.stack(turned[page.get_rotation()], axis=1)
+
+
+def _edges(page: pdfium.PdfPage) -> NDArray[Any]:
+    """A summed-area table of the pixels where ink meets paper, whichever of the two is darker."""
+    bitmap = page.render(scale=SCALE, grayscale=True, draw_annots=False, may_draw_forms=False)
+    pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width)
+    gradient = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return cv2.integral(cv2.threshold(gradient, CONTRAST, 1, cv2.THRESH_BINARY)[1])
+
+
+def _count(edges: NDArray[Any], boxes: Boxes) -> NDArray[Any]:
+    limits = np.array(edges.shape[::-1]) - 1
+    left, top = np.clip(np.floor(boxes[:, :2] * SCALE), 0, limits).astype(int).T
+    right, bottom = np.clip(np.ceil(boxes[:, 2:] * SCALE), 0, limits).astype(int).T
+    return edges[bottom, right] - edges[top, right] - edges[bottom, left] + edges[top, left]  # type: ignore[no-any-return]
+
+
+def _inked(edges: NDArray[Any], glyphs: Boxes) -> NDArray[np.bool_]:
+    """Whether ink reaches all four sides of each glyph's box, as it does unless the glyph is cut."""
+    inked = np.ones(len(glyphs), bool)
+    for side, opposite in ((0, 2), (2, 0), (1, 3), (3, 1)):
+        strips = glyphs.copy()
+        strips[:, opposite] = glyphs[:, side] + (glyphs[:, opposite] - glyphs[:, side]) / 4
+        inked &= _count(edges, strips) > 0
+    return inked
+
+
+def _crossed(glyphs: Boxes, within: NDArray[np.bool_], members: list[list[int]]) -> NDArray[np.bool_]:
+    """Whether other text reaches into each value's ink, or the value's own glyphs lie on one another."""
+    crossed = np.zeros(len(members), bool)
+    filled = [number for number, own in enumerate(members) if own]
+    if not filled:
+        return crossed
+    own = glyphs[np.concatenate([members[number] for number in filled])]
+    starts = np.cumsum([0] + [len(members[number]) for number in filled[:-1]])
+    low, high = np.minimum.reduceat(own[:, :2], starts), np.maximum.reduceat(own[:, 2:], starts)
+    margin = np.minimum(1, (high - low) / 3)  # neighbouring glyphs may overhang a little
+    low, high = low + margin, high - margin
+    meets = (glyphs[:, 2] > low[:, :1]) & (glyphs[:, 0] < high[:, :1])
+    meets &= (glyphs[:, 3] > low[:, 1:]) & (glyphs[:, 1] < high[:, 1:])
+    crossed[filled] = (meets & ~within[filled]).any(axis=1)
+
+    common = np.minimum(own[1:, 2:], own[:-1, 2:]) - np.maximum(own[1:, :2], own[:-1, :2])
+    sizes = (own[:, 2:] - own[:, :2]).prod(axis=1)
+    piled = np.append(False, common.clip(0).prod(axis=1) > 0.5 * np.maximum(sizes[1:], sizes[:-1]))
+    piled[starts] = False
+    crossed[filled] |= np.logical_or.reduceat(piled, starts)
+    return crossed
