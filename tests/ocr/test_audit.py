@@ -247,7 +247,8 @@ Born {1.born:07/09/1975}    Points {1.points:0}"""
         ),
         (
             PROSE,
-            "Form CG 20 10 limits cover to $5,000, as item #3 says.\nForm CG 21 47 stops at ($5,000); see No.4.\n"
+            "Form CG 20 10 limits cover to $5,000, as item #3 says.\n"
+            "Form CG 21 47 stops at ($5,000); see No.4.\n"
             "Form CG 24 04, item 3, allows $750.",
         ),
         (

@@ -36,11 +36,12 @@ class Profile:
 
 
 PROFILES = {
-    "clean": Profile(skew=(0.1, 0.35), shift=2, blur=0.4, noise=1.5, quality=80),
+    "clean": Profile(skew=(0.1, 0.35), shift=2, blur=0.4, noise=1.5, quality=70),
     "office": Profile((0.3, 1.0), 5, blur=0.7, noise=5, ink=20, paper=248, shading=10, specks=25, quality=50),
     "fax": Profile((0.5, 1.5), 6, blur=0.6, noise=12, specks=250),
 }
-_FAX_THRESHOLD = 160
+_FAX_THRESHOLD = 200
+"""Light enough that decimal points and grey type survive."""
 
 
 def scan(document: Document, profile: str, seed: str) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +20,7 @@ class Mark:
     box: Box
     text: str
     field: str
-    owners: set[int] = field(default_factory=set)
+    owners: set[int]
     open_start: bool = False
     open_end: bool = False
 
@@ -31,7 +31,7 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int, str], list[
 
     def marked(part: Evidence | Fragment, owner: int) -> Mark:
         if (key := (part.page, part.box, part.text)) not in marks:
-            marks[key] = Mark(*key, part.field)
+            marks[key] = Mark(*key, part.field, set())
         marks[key].owners.add(owner)
         return marks[key]
 

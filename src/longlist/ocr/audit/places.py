@@ -1,7 +1,7 @@
 """Whether a matched value is still in its row and its column, and what stands where a lost one should."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 from itertools import pairwise
 from statistics import median_low
@@ -25,17 +25,22 @@ def strays(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int6
     broken = [row for row in rows if len({line[index] for index in row}) > 1]
     if len(broken) > (1 - _USUAL) * len(rows):
         return []
+    on_line = defaultdict(list)
+    for index, number in line.items():
+        on_line[number].append(sheet.marks[index].owners)
+
+    def rewrapped(index: int) -> bool:
+        """Whether it cannot be another cell's text: it is long, and unique or among its own record alone."""
+        owners, company = sheet.marks[index].owners, on_line[line[index]]
+        at_home = len(company) > 1 and all(owners & others for others in company)
+        return len(sheet.marks[index].text) > 3 and (len(spans[index]) == 1 or at_home)
+
     off = []
     for row in broken:
         counts = Counter(line[index] for index in row)
         main = line[max(row, key=lambda index: (counts[line[index]], -len(spans[index])))]
-        # Text that the page holds only once cannot be some other cell's.
-        off += [index for index in row if line[index] != main and not _distinct(placed[index], spans[index])]
+        off += [index for index in row if line[index] != main and not rewrapped(index)]
     return off
-
-
-def _distinct(span: Span, spans: NDArray[np.int64]) -> bool:
-    return len(spans) == 1 and span.end - span.start > 3
 
 
 def swapped(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int64]]) -> set[int]:
