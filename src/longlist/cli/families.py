@@ -11,7 +11,7 @@ def command(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
     from longlist import families
 
-    found = [families.resolve(name) for name in families.BUILT_IN]
+    found = [families.resolve(name) for name in families.names()]
     if as_json:
         listed = [
             {"name": f.name, "config": f.config, "layouts": list(f.layouts), "stressors": list(f.stressors)}

@@ -34,7 +34,7 @@ def cluster_pool(address: str, renderer: str, jobs: int | None) -> Iterator[Pool
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except TimeoutError as error:
             raise Unavailable(f"{address}: has no workers; start one with `dask worker {address}`") from error
-        for worker, problem in sorted(client.run(_by_value(), renderer, expected, None).items()):
+        for worker, problem in sorted(client.run(_by_value(), renderer, expected).items()):
             if problem:
                 raise Unavailable(f"worker {worker} {problem}")
         executor = client.get_executor(pure=False)
@@ -49,7 +49,9 @@ def cluster_pool(address: str, renderer: str, jobs: int | None) -> Iterator[Pool
             return jobs or threads + threads // 2 + 1  # The spare tasks hide the time spent in transit.
 
         def submit(task: Task) -> Future[Any]:
-            future: Future[Any] = executor.submit(_by_value(), renderer, expected, pickle.dumps(task))
+            future: Future[Any] = executor.submit(
+                _by_value(), renderer, expected, pickle.dumps((task, client.id))
+            )
             return future
 
         try:
@@ -62,7 +64,9 @@ def cluster_pool(address: str, renderer: str, jobs: int | None) -> Iterator[Pool
 
 def describe(renderer: str) -> dict[str, str]:
     """All that a worker must share with the machine that drives it. Families travel with their tasks."""
-    code = environment.source("generator", "ocr", "release", "fixtures", "templates", "document.py")
+    code = environment.source(
+        "generator", "ocr", "release", "fixtures", "templates", "families.py", "schemas"
+    )
     return environment.versions(renderer) | {"longlist source": code[:12]}
 
 
@@ -81,13 +85,13 @@ def on_worker(renderer: str, expected: dict[str, str], task: bytes | None) -> An
         return problem
     if problem:
         raise Unavailable(f"a worker {problem}")
-    return _workers().run(pickle.loads(task))
+    return _workers().run(*pickle.loads(task))
 
 
 def _by_value() -> Callable[..., Any]:
     """A nested function is sent as code, so the scheduler can unpickle it without longlist."""
 
-    def longlist(renderer: str, expected: dict[str, str], task: bytes | None) -> Any:
+    def longlist(renderer: str, expected: dict[str, str], task: bytes | None = None) -> Any:
         try:
             from longlist.release.cluster import on_worker
         except ImportError as error:

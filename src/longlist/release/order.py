@@ -1,11 +1,10 @@
 """Checking all that was asked for before any work starts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
 
 from longlist import families
 from longlist.errors import Error, unknown
@@ -16,20 +15,17 @@ from longlist.ocr.engine import Condition, resolve_all
 from longlist.ocr.scan import PROFILES
 from longlist.release.suite import Request, Suite
 
-# Ids, families and configs become file names, and parts of glob patterns.
-_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,119}")
-
 
 @dataclass(frozen=True)
 class Order:
     """All that a worker needs to make one document. `labels` are its family's part of the manifest entry."""
 
-    family: Any
+    family: families.Packed
     spec: pipeline.Spec
     scan: str | None
     conditions: tuple[Condition, ...]
     labels: dict[str, str]
-    family_version: Any
+    family_version: int
     is_built_in: bool
 
 
@@ -44,21 +40,28 @@ def conditions(references: Sequence[str]) -> tuple[Condition, ...]:
 def orders(suite: Suite, renderer: str) -> list[Order]:
     if renderer not in RENDERERS:
         raise unknown("renderer", renderer, RENDERERS)
-    resolved: dict[tuple[Any, ...], tuple[Family, Any]] = {}
+    resolved: dict[tuple[str, Path | None], tuple[Family, families.Packed]] = {}
     numbers: Counter[str] = Counter()
     planned: dict[str, Order] = {}
     for request in suite.documents:
         with _at(request):
             if (source := (request.family, request.data)) not in resolved:
-                data = {"data": request.data} if request.data else {}
-                resolved[source] = (
-                    families.resolve(request.family, **data),
-                    families.pack(request.family, **data),
-                )
+                family = families.resolve(request.family, data=request.data)
+                resolved[source] = family, families.pack(request.family, data=request.data)
             family, packed = resolved[source]
             numbers[family.name] += 1
-            name = f"{family.name}_{numbers[family.name]:03}" if request.id is None else request.id
-            spec = _plan(family, request, name, suite.seed, renderer)
+            name = request.id or f"{family.name}_{numbers[family.name]:03}"
+            spec = pipeline.plan(
+                family,
+                id=name,
+                seed=suite.seed,
+                records=request.records,
+                layout=request.layout,
+                stressors=request.stressors,
+                renderer=renderer,
+            )
+            if request.scan is not None and request.scan not in PROFILES:
+                raise unknown("scan profile", request.scan, PROFILES)
             if name.lower() in planned:  # Some file systems ignore case.
                 raise Error(f'the id "{name}" is used twice; give each document its own')
             is_built_in = request.family in families.BUILT_IN
@@ -67,24 +70,6 @@ def orders(suite: Suite, renderer: str) -> list[Order]:
             )
     transcripts = conditions(suite.ocr)  # Last, as it is the only slow check.
     return [replace(order, conditions=transcripts) for order in planned.values()]
-
-
-def _plan(family: Family, request: Request, name: str, seed: int, renderer: str) -> pipeline.Spec:
-    if request.scan is not None and request.scan not in PROFILES:
-        raise unknown("scan profile", request.scan, PROFILES)
-    spec = pipeline.plan(
-        family,
-        id=name,
-        seed=seed,
-        records=request.records,
-        layout=request.layout,
-        stressors=request.stressors,
-        renderer=renderer,
-    )
-    for kind, text in {"id": name, "family": family.name, "config": family.config}.items():
-        if not _NAME.fullmatch(text):
-            raise Error(f"the {kind} {text!r} cannot name a file; use up to 120 letters, digits, _, - and .")
-    return spec
 
 
 def _labels(family: Family) -> dict[str, str]:

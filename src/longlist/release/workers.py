@@ -47,10 +47,11 @@ class Workers:
         self._all: set[_Child] = set()
         self._closed = False
 
-    def run(self, task: Task) -> Any:
+    def run(self, task: Task, build: str = "") -> Any:
+        """A child serves one `build` only, since it keeps the modules of a user's family or engine."""
         message = pickle.dumps(task)
         for _ in range(ATTEMPTS):
-            child = self._take()
+            child = self._take(build)
             try:
                 child.pipe.send_bytes(message)
                 if not child.pipe.poll(task.seconds):
@@ -82,16 +83,16 @@ class Workers:
         for child in children:
             child.kill()
 
-    def _take(self) -> "_Child":
+    def _take(self, build: str) -> "_Child":
         while True:
             with self._lock:
                 if self._closed:
                     raise Unavailable("the build has stopped")
                 if not self._idle:
-                    self._all.add(child := _Child())
+                    self._all.add(child := _Child(build))
                     return child
                 child = self._idle.pop()
-            if not child.pipe.poll():  # An idle child says nothing until it ends.
+            if child.build == build and not child.pipe.poll():  # An idle child says nothing until it ends.
                 return child
             self._end(child)
 
@@ -104,7 +105,8 @@ class Workers:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, build: str) -> None:
+        self.build = build
         self.pipe, theirs = Pipe()
         self._lock = threading.Lock()
         with theirs:
