@@ -296,3 +296,18 @@ def test_random_damage_is_found_exactly(seed):
     rows = [[f"Depot {chr(65 + n)}", *draw.choices(amounts, k=3), str(draw.randrange(30))] for n in range(25)]
     edits = {(n, draw.choice(FIELDS)): draw.choice(["", "77.7"]) for n in draw.sample(range(25), 5)}
     assert missed(table(rows), written(WITH_COLUMNS[seed % 4], edits, rows)) == set(edits)
+
+
+@pytest.mark.parametrize("drop", [-7, -5, -3, 3, 5, 7])
+@pytest.mark.parametrize("degrees", [0, 0.8])
+def test_panels_that_are_not_level_may_share_lines(drop, degrees):
+    miles = ["0.0", "0.0", "7.5", "7.5", "0.0", "2.5", "0.0", "0.0"]
+    lines = [f"{{{n}.miles:{m}}}{' ' * 50}{{{n + 8}.miles:{miles[n - 3]}}}" for n, m in enumerate(miles)]
+    document, (page,) = drawn("\n".join(lines))
+    evidence = [
+        replace(e, box=(e.box[0], e.box[1] + drop, e.box[2], e.box[3] + drop)) if e.record >= 8 else e
+        for e in document.evidence
+    ]
+    document = turned(replace(document, evidence=tuple(evidence)), degrees)
+    assert missed(document, page) == set()
+    assert missed(document, page.replace("\n2.5", "\n2.6")) == {(5, "miles")}

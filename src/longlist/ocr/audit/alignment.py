@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 
 from longlist.ocr.audit.geometry import Sheet, angles
 from longlist.ocr.audit.marks import Mark
-from longlist.ocr.audit.places import Columns, Placed, instead, strays, swapped
+from longlist.ocr.audit.places import (
+    Columns,
+    Placed,
+    character_columns,
+    instead,
+    out_of_line,
+    strays,
+    swapped,
+)
 from longlist.ocr.audit.text import Labels, Span, Text, flatten
 
 Spans = NDArray[np.int64]
@@ -90,10 +98,12 @@ class _Search:
                 self.company[index] = 0.1 * (votes[self.lines[index]] - 1) / len(row)
 
     def attempts(self) -> Iterator[Placed]:
-        """The matches if the page was read line by line, in the order that it seems to be, or by panels."""
+        """The matches under each way that the page may have been read, likeliest first."""
         sheet = self.sheet
         tried = [list(range(len(self.spans)))]
-        yield self._place(tried[0], by_lines=True)
+        yield (placed := self._place(tried[0], by_lines=True))
+        if panels := self._side_by_side(placed):
+            yield self._settle(panels, by_lines=False)
         for order in (self._transcript_order(), sheet.ordered([sheet.left[row[0]] for row in sheet.rows])):
             if order not in tried:
                 tried.append(order)
@@ -110,6 +120,32 @@ class _Search:
                 for index, bonus in enumerate(self.company)
             ]
             placed = self._chain(order, fits)
+        return self._settle(placed, by_lines=by_lines)
+
+    def _side_by_side(self, first: Placed) -> Placed:
+        """Each panel matched alone, in its own share of the lines.
+
+        Lines of two panels that are not level may be merged or interleaved in any way.
+        """
+        sheet, text, gutters = self.sheet, self.text, self.sheet.gutters()
+        panel = np.searchsorted(gutters, sheet.left)
+        if not len(cuts := character_columns(sheet, text, first, gutters)):
+            return {}
+        columns, placed = Columns(sheet, text, first), {}
+        bonuses = [
+            np.where(np.searchsorted(cuts, text.column[spans[:, 0]]) == panel[index], bonus, -np.inf)
+            + 0.01 * columns.fit(index, spans)
+            for index, (spans, bonus) in enumerate(zip(self.spans, self.company, strict=True))
+        ]
+        for number in range(len(cuts) + 1):
+            order = [index for index in np.flatnonzero(panel == number).tolist() if len(self.spans[index])]
+            placed |= self._chain(order, bonuses)
+        for index in out_of_line(sheet, text, placed):
+            del placed[index]
+        return placed
+
+    def _settle(self, placed: Placed, *, by_lines: bool) -> Placed:
+        sheet, text = self.sheet, self.text
         if not by_lines:
             for index in [index for index in placed if self._adrift(index, placed)]:
                 del placed[index]

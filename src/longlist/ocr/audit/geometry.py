@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from longlist.ocr.audit.marks import Mark
 
 Flags = NDArray[np.bool_]
+Reals = NDArray[np.float64]
 _SLOPES = np.array(sorted(np.arange(-90, 91) / 2000, key=abs))
 
 
@@ -92,6 +93,15 @@ class Sheet:
     def _single(self) -> Flags:
         return np.array([len(mark.owners) == 1 for mark in self.marks])
 
+    def gutters(self) -> list[float]:
+        """The middles of the upright strips that no row crosses."""
+        found, reach = [], math.inf
+        for left, right in sorted((self.left[row[0]], self.right[row[-1]]) for row in self.rows):
+            if left > reach:
+                found.append((left + reach) / 2)
+            reach = right if math.isinf(reach) else max(reach, right)
+        return found
+
     def columns(self) -> list[list[int]]:
         """The marks of one field that stand one under another."""
         found: list[list[int]] = []
@@ -122,18 +132,30 @@ def angles(marks: list[Mark]) -> Iterator[float]:
 
 
 def _skew(marks: list[Mark], turn: float) -> float:
-    """The slope that brings most pairs of marks level, those of one record above all."""
-    sample = marks[:300]
-    x, y, _, _ = _upright(sample, turn)
-    owner = np.array([min(mark.owners) for mark in sample])
+    """The slope that best levels each record's lines and makes each field's column plumb.
+
+    Marks of different records count for little: those of two panels can be levelled by a false slope.
+    """
+    sample = sorted(marks, key=lambda mark: min(mark.owners))[-150:]
+    x, y, width, _ = _upright(sample, turn)
+    owner, field = np.array([min(m.owners) for m in sample]), np.array([m.field for m in sample])
     dx, dy = x[:, None] - x, y[:, None] - y
-    near = (dx > 10) & (np.abs(dy) < 0.046 * dx)
-    weight = np.where(owner[:, None] == owner, 4, 1)[near]
-    level = np.maximum(0, 1 - np.abs(dy[near] - _SLOPES[:, None] * dx[near]) / 0.7) @ weight
-    return 0.0 if level[0] >= 0.8 * level.max() else math.atan(_SLOPES[level.argmax()])
+    level = _support(dx, dy, np.where(owner[:, None] == owner, 4, 0.2))
+    for edge in (x - width / 2, x + width / 2):
+        level += _support(dy, edge - edge[:, None], 1.0 * (field[:, None] == field))
+    return 0.0 if level[0] >= 0.9 * level.max() else math.atan(_SLOPES[level.argmax()])
 
 
-def _upright(marks: list[Mark], angle: float) -> tuple[NDArray[np.float64], ...]:
+def _support(along: Reals, across: Reals, weight: Reals) -> Reals:
+    """For each slope, the weight of the pairs that it brings into line."""
+    near = (along > 10) & (np.abs(across) < 0.046 * along) & (weight > 0)
+    support: Reals = (
+        np.maximum(0, 1 - np.abs(across[near] - _SLOPES[:, None] * along[near]) / 0.7) @ weight[near]
+    )
+    return support
+
+
+def _upright(marks: list[Mark], angle: float) -> tuple[Reals, ...]:
     """The centres and sizes of the marks, along and across the writing."""
     left, top, right, bottom = np.array([mark.box for mark in marks], float).T
     x, y, cos, sin = (left + right) / 2, (top + bottom) / 2, math.cos(angle), math.sin(angle)

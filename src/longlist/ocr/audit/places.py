@@ -9,7 +9,7 @@ from statistics import median_low
 import numpy as np
 from numpy.typing import NDArray
 
-from longlist.ocr.audit.geometry import Sheet
+from longlist.ocr.audit.geometry import Reals, Sheet
 from longlist.ocr.audit.text import Span, Text, flatten
 
 Placed = dict[int, Span]
@@ -41,6 +41,33 @@ def strays(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int6
         main = line[max(row, key=lambda index: (counts[line[index]], -len(spans[index])))]
         off += [index for index in row if line[index] != main and not rewrapped(index)]
     return off
+
+
+def out_of_line(sheet: Sheet, text: Text, placed: Placed) -> list[int]:
+    """The fewest marks, near enough, without which the transcript's lines run down the page."""
+    marks = np.array(list(placed), int)
+    line, middle = text.line[[span.start for span in placed.values()]], sheet.middle[marks]
+    crossed = (middle[:, None] - middle > 1.2 * sheet.height[marks]) & (line[:, None] <= line)
+    crossed |= crossed.T
+    counts, wrong = crossed.sum(axis=0), []
+    while counts.max(initial=0) > 0:
+        worst = counts.argmax()
+        wrong.append(int(marks[worst]))
+        counts -= crossed[worst]
+        counts[worst] = 0
+    return wrong
+
+
+def character_columns(sheet: Sheet, text: Text, placed: Placed, xs: list[float]) -> Reals:
+    """Where these distances across the page fall in aligned text, by a fit that wrong matches do not sway."""
+    x = sheet.left[list(placed)]
+    column = text.column[[span.start for span in placed.values()]]
+    apart = x[:, None] - x > 20
+    if not xs or not apart.any():
+        return np.zeros(0)
+    pitch = np.median((column[:, None] - column)[apart] / (x[:, None] - x)[apart])
+    columns: Reals = np.median(column - pitch * x) + pitch * np.array(xs)
+    return columns if pitch > 0 else np.zeros(0)
 
 
 def swapped(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int64]]) -> set[int]:
