@@ -311,3 +311,9 @@ def test_panels_that_are_not_level_may_share_lines(drop, degrees):
     document = turned(replace(document, evidence=tuple(evidence)), degrees)
     assert missed(document, page) == set()
     assert missed(document, page.replace("\n2.5", "\n2.6")) == {(5, "miles")}
+    assert missed(document, page.replace("\n0.0", "\n   ", 1)) == {(1, "miles")}
+
+
+def test_of_two_equal_neighbours_only_the_dropped_one_is_lost():
+    rows = [[f"Depot {n}", f"{n}1.50", f"{n}1.50", "0.00", "5"] for n in range(1, 7)]
+    assert missed(table(rows), written("aligned", {(2, "owed"): ""}, rows)) == {(2, "owed")}

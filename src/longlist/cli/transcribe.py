@@ -24,12 +24,13 @@ def command(
     jobs: Annotated[int, typer.Option(metavar="N", min=1, help="How many processes read pages.")] = 1,
 ) -> None:
     """Read a PDF with OCR and print its transcript."""
+    numbers = None if pages is None else _range(pages)
+
     from longlist.cli._progress import progress
     from longlist.ocr.engine import resolve
     from longlist.ocr.transcript import join
     from longlist.ocr.transcription import combine, perform, tasks
 
-    numbers = None if pages is None else _range(pages)
     # A pipe can be read only once.
     source = pdf.read_bytes() if pdf.is_fifo() else pdf
     readings = []

@@ -41,15 +41,13 @@ def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
             before.open_end = after.open_start = True
         if joined or not spans:
             spans = _occurrences(marks, text, labels)
-        # Another angle or order can only gain marks whose text is somewhere on the page.
-        findable = sum(len(found) > 0 for found in spans.values())
         search = _Search(sheet, text, [spans[mark] for mark in sheet.marks])
         for placed in search.attempts():
             if best is None or len(placed) > len(best[1]):
                 best = sheet, placed
-            if len(placed) == findable:
+            if len(placed) == search.findable:
                 break
-        if len(best[1] if best else ()) >= findable - len(marks) // 20:
+        if len(best[1] if best else ()) >= search.findable - len(marks) // 20:
             break
     assert best is not None
     sheet, placed = best
@@ -85,6 +83,8 @@ def _occurrences(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, Sp
 class _Search:
     def __init__(self, sheet: Sheet, text: Text, spans: list[Spans]) -> None:
         self.sheet, self.text, self.spans = sheet, text, spans
+        # Another angle or order can only gain marks whose text is somewhere on the page.
+        self.findable = sum(len(found) > 0 for found in spans)
         self.lines = [text.line[found[:, 0]] for found in spans]
         # Of equal texts, the likeliest is on the line that holds most of the mark's row.
         self.company = [np.zeros(0)] * len(spans)
@@ -101,9 +101,11 @@ class _Search:
         """The matches under each way that the page may have been read, likeliest first."""
         sheet = self.sheet
         tried = [list(range(len(self.spans)))]
-        yield (placed := self._place(tried[0], by_lines=True))
-        if panels := self._side_by_side(placed):
+        placed = self._place(tried[0], by_lines=True)
+        # Panels come first, to win a tie: across whole lines, one's loss may be charged to the other.
+        if len(placed) < self.findable and (panels := self._side_by_side(placed)):
             yield self._settle(panels, by_lines=False)
+        yield placed
         for order in (self._transcript_order(), sheet.ordered([sheet.left[row[0]] for row in sheet.rows])):
             if order not in tried:
                 tried.append(order)

@@ -59,9 +59,10 @@ def out_of_line(sheet: Sheet, text: Text, placed: Placed) -> list[int]:
 
 
 def character_columns(sheet: Sheet, text: Text, placed: Placed, xs: list[float]) -> Reals:
-    """Where these distances across the page fall in aligned text, by a fit that wrong matches do not sway."""
-    x = sheet.left[list(placed)]
-    column = text.column[[span.start for span in placed.values()]]
+    """Where these distances across the page fall in aligned text."""
+    # Paired by rank, so that two equal values which took each other's text do no harm.
+    x = np.sort(sheet.left[list(placed)])
+    column = np.sort(text.column[[span.start for span in placed.values()]])
     apart = x[:, None] - x > 20
     if not xs or not apart.any():
         return np.zeros(0)
@@ -115,7 +116,7 @@ class Columns:
 
     def fit(self, index: int, spans: NDArray[np.int64]) -> NDArray[np.float64]:
         """How well each span suits a mark's column, from 0 to 1."""
-        if index not in self._usual or len(spans) < 2:
+        if index not in self._usual:
             return np.zeros(len(spans))
         cells, first, last = self._usual[index]
         if cells > 1:
