@@ -19,7 +19,7 @@ from longlist.generator.proof import prove
 from longlist.generator.renderers import RENDERERS
 from longlist.generator.schema import answer_schema
 from longlist.generator.source import Source
-from longlist.generator.sources import TEMPLATES, template_file, template_files
+from longlist.generator.sources import TEMPLATES, Origin, origin, template_files
 from longlist.generator.stressors import SWITCHES, in_order, tags
 from longlist.generator.truth import Truth, make_truth
 
@@ -45,7 +45,7 @@ class Draft:
 
     id: str
     family: str
-    template: str
+    origin: Origin = field(repr=False)
     applied: frozenset[str]
     parts: "tuple[Part, ...]" = field(repr=False)
     html: str = field(repr=False)
@@ -110,14 +110,13 @@ def truth(family: Family, spec: Spec) -> Truth:
 def compose(family: Family, spec: Spec) -> Draft:
     from longlist.generator.markup import lay_out
 
-    template = template_file(family).name
     pages = lay_out(
         family, truth(family, spec), _source(family, spec, "page"), spec.layout, spec.stressors, spec.renderer
     )
     return Draft(
         spec.id,
         family.name,
-        template,
+        origin(family),
         pages.applied,
         pages.parts,
         pages.html,
@@ -140,12 +139,10 @@ def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
 
     parts = list(printed)
     sightings = (sighting for part in parts for sighting in part.sightings)
-    evidence, decoys = prove(
-        draft.ledger, sightings, draft.order, family=draft.family, template=draft.template
-    )
+    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
     if overflowing := [page for part in parts for page in part.overflowing]:
         raise CheckFailed(
-            f"{draft.family}: page {overflowing[0]} overflows; in {draft.template}, leave the size and spacing of "
+            f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and spacing of "
             "tables, cards and prose to their arguments, and keep other blocks shorter than a page"
         )
     records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]

@@ -9,6 +9,7 @@ from longlist.document import Box, Decoy, Evidence, Fragment, leaves
 from longlist.errors import CheckFailed
 from longlist.generator.joins import unjoinable
 from longlist.generator.marks import Ledger
+from longlist.generator.sources import Origin
 
 _FIXES = {
     "off the page": "make the content narrower",
@@ -38,7 +39,7 @@ def squeezed(text: str) -> str:
 
 
 def prove(
-    ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, template: str
+    ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, origin: Origin
 ) -> tuple[tuple[Evidence, ...], tuple[Decoy, ...]]:
     """The evidence and the printed decoys; or an error naming the first value that a reader could not get.
 
@@ -60,10 +61,10 @@ def prove(
                     evidence.extend(Evidence(row, field, *line[1:4]) for line in lines)
     evidence.sort(key=lambda item: item.record)
 
-    problems = [*_misprinted(ledger, seen, template)] or [*_unprinted(ledger, evidence, template)]
+    problems = [*_misprinted(ledger, seen, origin)] or [*_unprinted(ledger, evidence, origin)]
     problems = problems or [
         f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the record; '
-        f"print a unique key in each block in {template}"
+        f"print a unique key in each block in {origin.printing(fields[0])}"
         for row, fields in unjoinable(ledger, (number for number in order if number in seen))
     ]
     if problems:
@@ -76,13 +77,13 @@ def prove(
     return tuple(evidence), tuple(decoys)
 
 
-def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], template: str) -> Iterator[str]:
+def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
     for number, lines in seen.items():
         text, ((field, rows), *_) = ledger.marks[number]
         owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
         if faulty := next((line for line in lines if line.fault), None):
             fault = str(faulty.fault)
-            yield f'"{field}" of {owner} is {fault} on page {faulty.page}; {_FIXES[fault]} in {template}'
+            yield f'"{field}" of {owner} is {fault} on page {faulty.page}; {_FIXES[fault]} in {origin.printing(field)}'
             continue
         # The same markup may be printed more than once, as a repeated heading is.
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
@@ -90,15 +91,16 @@ def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], template: str) 
             shown = " ".join(line.text for line in lines)
             yield (
                 f'"{field}" of {owner} is {text!r}, but page {lines[0].page} shows {shown!r}, '
-                f"which does not read back to it; print it whole in {template}"
+                f"which does not read back to it; print it whole in {origin.printing(field)}"
             )
 
 
-def _unprinted(ledger: Ledger, evidence: list[Evidence], template: str) -> Iterator[str]:
+def _unprinted(ledger: Ledger, evidence: list[Evidence], origin: Origin) -> Iterator[str]:
     printed: defaultdict[int, set[str]] = defaultdict(set)
     for item in evidence:
         printed[item.record].add(item.field)
     for index, record in enumerate(ledger.records):
         for field, _ in leaves(record):
             if field != "record_type" and field not in printed[index]:
-                yield f'record {index} never prints "{field}"; add it to {template}'
+                declared = f" ({place})" if (place := origin.declaring(field)) else ""
+                yield f'record {index} never prints "{field}"{declared}; add it to {origin.template}'

@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from longlist.errors import Error
@@ -13,6 +14,36 @@ TEMPLATES = Path(__file__).parent.parent / "templates"
 _TEXT = (".html", ".css", ".jinja", ".j2", ".txt")
 _NAMED = re.compile(r"""["'(]([\w./ -]*\.(?:html|css|jinja|j2|txt|svg|png|jpe?g|gif|webp))["')]""")
 _ASSET = re.compile(r"""(<img\b[^<>]*?\bsrc=["']|url\(["']?)(?!data:|#)([^"')]+)""")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The text of a family's template and module, by file name, so that an error can point at a line."""
+
+    template: str
+    template_text: str
+    module: str
+    module_text: str
+
+    def printing(self, field: str) -> str:
+        """The template, at the first line that names the field."""
+        return _line(self.template, self.template_text, rf"""[."']{re.escape(field.split(".")[0])}\b""")
+
+    def declaring(self, field: str) -> str:
+        """The module's line that declares the field; empty if it is declared elsewhere."""
+        place = _line(self.module, self.module_text, rf"(?m)^ +{re.escape(field.split('.')[0])}:")
+        return "" if place == self.module else place
+
+
+def origin(family: Family) -> Origin:
+    template, module = template_file(family), fixture_file(family)
+    texts = [file.read_text("utf-8", "replace") if file.is_file() else "" for file in (template, module)]
+    return Origin(template.name, texts[0], module.name, texts[1])
+
+
+def _line(name: str, text: str, pattern: str) -> str:
+    match = re.search(pattern, text)
+    return f"{name}:{len(text[: match.end()].splitlines())}" if match else name
 
 
 def template_file(family: Family) -> Path:

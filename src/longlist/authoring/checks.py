@@ -1,0 +1,142 @@
+"""The contract that every family passes, ours and yours."""
+
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import pypdfium2 as pdfium
+from jsonschema import Draft202012Validator
+
+from longlist.authoring import determinism, shortcuts
+from longlist.authoring.effects import EFFECTS
+from longlist.document import Document, leaves
+from longlist.errors import Error, Unavailable
+from longlist.generator import pipeline
+from longlist.generator.contract import contract
+from longlist.generator.family import Family
+from longlist.generator.recheck import recheck
+from longlist.generator.schema import answer_schema, record_schema
+from longlist.generator.sources import origin
+
+Problems = Iterator[str]
+
+
+class Checks:
+    """A family's checks by name, quickest first. Documents made for one are kept for the next."""
+
+    def __init__(
+        self, family: Family, *, renderer: str, layout: str | None = None, reference: str | None = None
+    ) -> None:
+        self._family, self._renderer = family, renderer
+        self._layout = layout or family.layouts[0]
+        self._documents: dict[pipeline.Spec, Document] = {}
+        sizes, size = family.sizes, family.size
+        large = max(count for count in sizes if count <= 5 * size)
+        self.all: dict[str, Callable[[], Problems]] = {
+            "schema and descriptions": self._schema,
+            "determinism": lambda: determinism.unseeded(family, size),
+            **(
+                {"hash order": lambda: determinism.hash_dependent(reference, family, size)}
+                if reference
+                else {}
+            ),
+            "no switch": lambda: self._bears_out(self._document("none")),
+            "shortcuts": self._shortcuts,
+            **{name: partial(self._switch, name) for name in family.stressors},
+            **{f"all switches, {name} layout": partial(self._together, name) for name in family.layouts},
+            **{
+                f"{count} records": partial(self._size, count) for count in dict.fromkeys([*sizes[:2], large])
+            },
+        }
+
+    def run(self, name: str) -> list[str]:
+        """What is wrong, if anything."""
+        try:
+            return list(self.all[name]())
+        except Unavailable:
+            raise
+        except Error as error:
+            return [str(error)]
+
+    def images(self) -> Iterator[tuple[str, bytes]]:
+        """PNG files to look at: the first pages and the last of each layout, as usual and with all switches."""
+        for layout in self._family.layouts:
+            for label, switches in (("usual", None), ("all", "all")):
+                with pdfium.PdfDocument(self._document(switches, layout).pdf) as pdf:
+                    for index in sorted({0, min(1, len(pdf) - 1), len(pdf) - 1}):
+                        stream = io.BytesIO()
+                        pdf[index].render(scale=1.4).to_pil().save(stream, "PNG", compress_level=1)
+                        yield f"{layout}-{label}-{index + 1}.png", stream.getvalue()
+
+    def _document(
+        self, switches: str | None, layout: str | None = None, records: int | None = None
+    ) -> Document:
+        spec = pipeline.plan(
+            self._family,
+            layout=layout or self._layout,
+            stressors=switches,
+            records=records,
+            renderer=self._renderer,
+        )
+        if spec not in self._documents:
+            self._documents[spec] = pipeline.produce(self._family, spec)
+        return self._documents[spec]
+
+    def _records(self, seed: int) -> list[dict[str, Any]]:
+        return pipeline.truth(self._family, pipeline.plan(self._family, seed=seed)).records
+
+    def _schema(self) -> Problems:
+        family, files = self._family, origin(self._family)
+        for field in dict.fromkeys(_undescribed(record_schema(family))):
+            yield f'{files.declaring(field) or family.name}: "{field}" has no description; add Field(description=...)'
+        records = self._records(0)
+        for error in Draft202012Validator(answer_schema(family)).iter_errors({family.target: records}):
+            yield f"{family.name}: {error.json_path} breaks the schema: {error.message[:200]}"
+            break
+        told = contract(family)
+        for field, value in dict.fromkeys(pair for record in records for pair in leaves(record)):
+            text = str(value)
+            if len(text) >= 7 and any(map(str.isdigit, text)) and text in told and f'`"{text}"`' not in told:
+                yield f'{family.name}: the contract gives away {text!r}, a value of "{field}"; use no real example'
+
+    def _shortcuts(self) -> Problems:
+        records = self._records(0)
+        yield from shortcuts.patterned_fields(records)
+        yield from shortcuts.shared_records(records, self._records(1))
+        yield from shortcuts.zipped_sections(self._document(None))
+        yield from shortcuts.repeated_prose(self._document(None))
+
+    def _switch(self, name: str) -> Problems:
+        plain, document = self._document("none"), self._document(name)
+        holds, otherwise = EFFECTS[name]
+        if document.records != plain.records:
+            yield "the switch changes the records; a fixture must depend on its source and count alone"
+        if document.pdf == plain.pdf or name not in document.stressors:
+            yield f"the switch has no effect; give the template what it needs, or take {name} out of `stressors`"
+        elif not holds(document, plain):
+            yield f"the switch is on, but {otherwise}"
+        yield from shortcuts.zipped_sections(document)
+
+    def _together(self, layout: str) -> Problems:
+        document = self._document("all", layout)
+        if document.records != self._document("none").records:
+            yield "the switches change the records; a fixture must depend on its source and count alone"
+        yield from shortcuts.printed_labels(document)
+        yield from self._bears_out(document)
+
+    def _size(self, count: int) -> Problems:
+        return self._bears_out(self._document(None if count > self._family.size else "all", records=count))
+
+    def _bears_out(self, document: Document) -> Problems:
+        text_layer = "broken_text_layer" not in document.stressors
+        yield from list(recheck(document.pdf, document.evidence, text_layer=text_layer))[:1]
+
+
+def _undescribed(schema: dict[str, Any]) -> Iterator[str]:
+    for branch in (*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else ())):
+        yield from _undescribed(branch)
+    for name, field in schema.get("properties", {}).items():
+        if not field.get("description"):
+            yield name
+        yield from _undescribed(field)

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from longlist.errors import CheckFailed
+
+_FOUNDATIONS = ("determinism", "no switch")  # if one of these fails, so would all that follow
+_MARKER = ".longlist-check"
+
+
+def command(
+    family: Annotated[str, typer.Argument(help="A built-in name, a .py file or a JSON Schema file.")],
+    out: Annotated[Path | None, typer.Option(help="Where page images go. Default: build/check/NAME.")] = None,
+    renderer: Annotated[str, typer.Option(help="weasyprint or plutoprint.")] = "weasyprint",
+) -> None:
+    """Run on a family the contract that the built-in ones pass, and write page images to look at."""
+    from longlist import families
+    from longlist.authoring.checks import Checks
+    from longlist.generator import renderers
+    from longlist.outputs import replacing
+
+    found = families.resolve(family)
+    renderers.check(renderer)
+    checks = Checks(found, renderer=renderer, reference=family)
+    failed = []
+    for name in checks.all:
+        problems = checks.run(name)
+        typer.echo("\n      ".join([f"{'FAIL' if problems else 'ok':6}{name}", *problems]))
+        failed += [name] if problems else []
+        if problems and name in _FOUNDATIONS:
+            raise CheckFailed(f"{found.name}: {problems[0].removeprefix(f'{found.name}: ')}")
+    folder = out or Path("build", "check", found.name)
+    with replacing(folder, marker=_MARKER) as aside:
+        (aside / _MARKER).touch()
+        for name, image in checks.images():
+            (aside / name).write_bytes(image)
+    typer.echo(f"Page images are in {folder}")
+    if failed:
+        raise CheckFailed(
+            f"{found.name} fails {len(failed)} of {len(checks.all)} checks: {', '.join(failed)}"
+        )
