@@ -39,7 +39,7 @@ def bars(title: str, points: Sequence[Point]) -> str:
 
 
 def line(title: str, points: Sequence[Point], *, axis: str = "", threshold: float | None = None) -> str:
-    """The points in order, evenly spaced and joined. `axis` names what varies; `threshold` is a dashed rule."""
+    """The points evenly spaced and joined. `axis` names what varies; `threshold` is a dashed rule."""
     left, top, span, height = 48, 12, _WIDTH - 56, 170
 
     def level(share: float) -> float:

@@ -1,10 +1,10 @@
-"""From a comparison to its errors, each with a severity and the likeliest cause that the evidence supports."""
+"""From a comparison to its errors, each with a severity and the likeliest cause."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +31,7 @@ _BREAK_ROWS = 3
 
 @dataclass(frozen=True)
 class Truth:
-    """A document's answer, and what is known of its printing. The costly parts load only if there are errors."""
+    """A document's answer and how it is printed. The costly parts load only if there are errors."""
 
     records: Sequence[Record]
     shape: Shape
@@ -114,6 +114,7 @@ class Diagnosis:
                     or _sign(expected, predicted, declared)
                     or self._misplaced(g, one, differing)
                     or self._overlooked(g, one, places)
+                    or _overlapping(one, declared)
                     or _UNKNOWN
                 )
             verdict = one.verdict if declared or one.gold_path else "invented_field"
@@ -137,18 +138,19 @@ class Diagnosis:
             return None
         # With no audit, the sign is a near miss that the transcript spells as the prediction does.
         right, wrong = (" ".join(text.casefold().split()) for text in (expected, predicted))
-        similar = len(right) > 4 and abs(len(right) - len(wrong)) < 3 and self._transcript
-        copied = similar and wrong in self._transcript and right not in self._transcript
-        if copied and SequenceMatcher(None, right, wrong).ratio() > 0.8:
+        slip = len(right) > 4 and _one_slip(right, wrong)
+        if slip and wrong in self._transcript and right not in self._transcript:
             return "transcript", f"the transcript has {show(predicted)}"
         return None
 
     def _misplaced(self, g: int, one: Disagreement, differing: list[Disagreement]) -> Cause | None:
         if one.predicted is None:
             return None
-        for other in differing:
-            if other.gold == one.predicted and other.column != one.column:
-                return "other_field", f"this is the record's {other.field}"
+        # A short value matches another field by chance, unless that field has lost it.
+        emptied = {other.column for other in differing}
+        for name, value in tokens(self.comparison.gold[g]):
+            if value == one.predicted and name != one.column and (name in emptied or len(str(value)) > 3):
+                return "other_field", f"this is the record's {name}"
         holders = self._holders.get((one.column, one.predicted), [])
         rows = range(g - _NEAR_ROWS, g + _NEAR_ROWS + 1)
         # A common value, such as zero, is in some neighbouring row by chance.
@@ -157,7 +159,7 @@ class Diagnosis:
         if len(holders) > _FEW_HOLDERS:
             start = bisect_left(holders, rows.start)
             holders = [row for row in holders[start : start + len(rows)] if row in rows]
-        elif len(str(one.predicted)) < 4:
+        elif len(str(one.predicted)) < 4 or _one_slip(str(one.gold), str(one.predicted)):
             holders = [row for row in holders if row in rows]
         if others := [row for row in holders if row != g]:
             return "other_row", f"this is the value of record {min(others, key=lambda row: abs(row - g))}"
@@ -264,6 +266,23 @@ def _sign(expected: Any, predicted: Any, shape: Shape | None) -> Cause | None:
         if isinstance(right, int | float) and right and wrong == -right:
             return "wrong_sign", "wrong sign"
     return None
+
+
+def _overlapping(one: Disagreement, shape: Shape | None) -> Cause | None:
+    if one.verdict == "misread" and shape and shape.kind == "text":
+        right, wrong = (
+            " ".join(["", *re.findall(r"\w+", str(text)), ""]) for text in (one.gold, one.predicted)
+        )
+        if right != wrong and right in wrong:
+            return "extra_text", ""
+        if right != wrong and wrong in right:
+            return "partial", ""
+    return None
+
+
+def _one_slip(right: str, wrong: str) -> bool:
+    """A misread digit often gives some distant row's value by chance."""
+    return len(right) == len(wrong) and sum(map(str.__ne__, right, wrong)) == 1
 
 
 def _runs(indices: list[int]) -> list[list[int]]:

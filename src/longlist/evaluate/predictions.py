@@ -21,9 +21,11 @@ MAX_BYTES = 128 * 2**20
 MAX_RECORDS = 1_000_000
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt", ".md")
 
+_STATUSES: dict[type[Error], Status] = {tables.Ambiguous: "ambiguous", grids.TooLarge: "refused"}
+
 
 def read(source: object, shape: Shape) -> Prediction:
-    """The records in a list, a wrapper, text, bytes or a file. Content decides the format, not a file's name."""
+    """The records in a list, a wrapper, text, bytes or a file. Content, not name, decides the format."""
     try:
         prediction = _read(source, shape)
         if len(prediction.records) > MAX_RECORDS:
@@ -34,8 +36,7 @@ def read(source: object, shape: Shape) -> Prediction:
     except (TooDeep, RecursionError):
         return Prediction(status="refused", reason=f"it is nested more than {MAX_DEPTH} levels deep")
     except Error as error:
-        status: Status = "ambiguous" if isinstance(error, tables.Ambiguous) else "unreadable"
-        return Prediction(status=status, reason=printable(str(error)))
+        return Prediction(status=_STATUSES.get(type(error), "unreadable"), reason=printable(str(error)))
     return prediction
 
 

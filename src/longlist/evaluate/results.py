@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from longlist.document import Box, Record
-from longlist.evaluate.display import counted, percent, plain, show
+from longlist.evaluate.display import counted, percent, plain, printable, show
 
 Status = Literal[
     "ok",
@@ -47,6 +47,8 @@ CAUSES = {
     "other_field": "value from another column",
     "not_inherited": "shared value not filled in",
     "not_joined": "value on a distant page missed",
+    "extra_text": "other text joined to the value",
+    "partial": "only part of the value",
     "unknown": "no cause found",
 }
 METRICS = (
@@ -71,7 +73,7 @@ _ERRORS_IN_DIFF = 20
 
 @dataclass(frozen=True)
 class Prediction:
-    """An extractor's answer as read. Only `ok` and `truncated` have records; `reason` explains all but `ok`."""
+    """An answer as read. Only `ok` and `truncated` have records; `reason` explains all but `ok`."""
 
     records: list[Any] = field(default_factory=list, repr=False)
     status: Status = "ok"
@@ -107,7 +109,7 @@ class Difference:
 
     def __str__(self) -> str:
         why = f"  ({self.explanation})" if self.explanation else ""
-        return f"{self.field}: expected {show(self.expected)}, got {show(self.predicted)}{why}"
+        return f"{printable(self.field)}: expected {show(self.expected)}, got {show(self.predicted)}{why}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,12 +251,6 @@ class Score:
         }
 
     def __repr__(self) -> str:
-        # One line: pytest puts it inside "where False = ...", below the diff that `str` gives.
-        return (
-            f"<Score {self.id}: {self.exact_record_matches}/{self.ground_truth_count} exact, {self.status}>"
-        )
-
-    def __str__(self) -> str:
         lines = [
             f"{self.id}: {'complete' if self.complete else 'incomplete'}, {self.exact_record_matches:,} of "
             f"{counted(self.ground_truth_count, 'record')} exact, {self.predicted_count:,} predicted, "

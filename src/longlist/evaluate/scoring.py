@@ -52,8 +52,8 @@ _ROLES = dict.fromkeys(
 def score(document: Document, prediction: object, *, rules: str = "longlist") -> Score:
     """Compare an extractor's answer with a document's records.
 
-    `prediction` is a list of records, a wrapper such as `{"records": [...]}`, the raw text or bytes of either or
-    of a table, or the path of a file. One that cannot be read scores zero, and the result's `status` says why.
+    `prediction` is a list of records, a wrapper such as `{"records": [...]}`, an extractor's raw text or
+    bytes, or the path of a file. One that cannot be read scores zero, and the result's `status` says why.
     """
     if not isinstance(document, Document):
         raise Error(f"score takes a Document and then the prediction, not a {type(document).__name__} first")

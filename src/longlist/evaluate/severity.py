@@ -12,7 +12,7 @@ _SLIP = 0.95
 
 
 def grade(difference: Disagreement, shape: Shape | None) -> Severity:
-    """A wrong number is critical, a slip of punctuation or spelling minor, and any other wrong value major."""
+    """A wrong number is critical, a slip of punctuation or spelling minor, and anything else major."""
     gold, predicted = difference.gold, difference.predicted
     if shape is None:
         return "minor"

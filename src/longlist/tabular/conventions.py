@@ -1,4 +1,4 @@
-"""Undoing a spreadsheet's regional settings. A convention is applied only where the cells themselves prove it."""
+"""Undoing a spreadsheet's regional settings. A convention applies only where the cells prove it."""
 
 import re
 from collections.abc import Collection
@@ -32,7 +32,7 @@ def plain_numbers(rows: Rows, columns: Collection[str]) -> bool:
 
 
 def plain_dates(rows: Rows, columns: Collection[str]) -> bool:
-    """Rewrite day-first dates month-first, and Excel's day numbers as ISO. Returns whether the day came first."""
+    """Put the month first, and Excel's day numbers in ISO form. Returns whether the day came first."""
     cells = [(row, name, str(row[name])) for row in rows for name in columns if name in row]
     for row, name, text in cells:
         if re.fullmatch(r"[1-6]\d{4}", text):

@@ -22,6 +22,10 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[\s|:]*+-[\s|:-]*+")
 
 
+class TooLarge(Error):
+    """The file passes a limit."""
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
@@ -56,7 +60,7 @@ def markdown(text: str) -> Grid:
 
 
 def sheets(data: bytes) -> dict[str, Grid]:
-    """The visible sheets of an xlsx workbook. Dates are ISO text; zero-padded and percent cells read as shown."""
+    """A workbook's visible sheets. Dates are ISO text; zero-padded and percent cells read as shown."""
     if not data.startswith(b"PK"):
         raise Error("it is an old or password-protected Excel file; save it as plain xlsx or CSV")
     import openpyxl
@@ -64,7 +68,7 @@ def sheets(data: bytes) -> dict[str, Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Error(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB; save it as CSV")
+                raise TooLarge(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB; save it as CSV")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # They concern styles and extensions, which are not read.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -81,7 +85,7 @@ def _rows(sheet: Any) -> Iterator[list[Cell]]:
     for row in sheet.iter_rows():
         cells += len(row) + 1
         if cells > MAX_CELLS:
-            raise Error(f"a sheet has more than {MAX_CELLS:,} cells; delete its unused rows and columns")
+            raise TooLarge(f"a sheet has more than {MAX_CELLS:,} cells; delete its unused rows and columns")
         yield [_cell(cell) for cell in row]
 
 

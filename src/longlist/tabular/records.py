@@ -13,8 +13,8 @@ from longlist.tabular.grids import Cell
 def nested(row: Mapping[str, Cell], containers: Mapping[str, type]) -> Record:
     """`bi.paid` becomes an object's field and `claimants.0` a list's item.
 
-    `containers` says which names hold a `list` or a `dict`. One cell may hold a whole one, as JSON or as Python
-    prints it, or a list's items with semicolons, bars or line breaks between them.
+    `containers` says which names hold a `list` or a `dict`. One cell may hold a whole one, as JSON or as
+    Python prints it, or a list's items with semicolons, bars or line breaks between them.
     """
     record: Record = {}
     for name, cell in row.items():

@@ -20,7 +20,7 @@ class Ambiguous(Error):
 
 @dataclass(frozen=True)
 class Table:
-    """Rows by column name. A heading that spells a wanted name, as `Total Miles` does `total_miles`, takes it.
+    """Rows by column name. A heading that spells a wanted name takes it: `Total Miles` is `total_miles`.
 
     Empty cells are left out. `numbers` has each row's number in the file, from 1. `cut` says that the file
     ended inside a further row.
@@ -67,6 +67,9 @@ def from_text(text: str, names: Iterable[str]) -> Table | None:
     # Writers that drop empty cells at the end of a row do so throughout; one short last row was cut off.
     widths = [len(cells) for cells in grid[row:] if cells]
     cut = grid[-1] == [None] or (not text.endswith("\n") and widths[-1] < min(widths[:-1], default=0))
+    # With no rows under it, a line that also holds other words is a sentence about the fields.
+    if len(widths) == 1 and fit < sum(map(bool, grid[row])):
+        return None
     table = _table(grid[:-1] if cut else grid, row, wanted)
     return Table(table.rows, table.numbers, cut)
 

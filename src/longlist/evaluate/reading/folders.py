@@ -11,7 +11,7 @@ from longlist.evaluate.results import Prediction
 
 
 def locate(corpus: Corpus, path: Path) -> dict[str, Path | Prediction]:
-    """Files named `{id}.json` and the like, or `{id}_{transcript}_{model}_predicted.json` as LongListBench's are."""
+    """Files named `{id}.json` and the like, or LongListBench's `{id}_ocr_{model}_predicted.json`."""
     ids = {instance.id for instance in corpus.instances}
     if not path.exists():
         raise Error(f"{path}: no such file or folder; give a folder of predictions named {{id}}.json")

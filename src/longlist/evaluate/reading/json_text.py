@@ -1,4 +1,4 @@
-"""Finding JSON in a model's output. Nothing is ever added to it but the brackets that close a cut-off list."""
+"""Finding JSON in a model's output. Nothing is added but the brackets that close a cut-off list."""
 
 import json
 import re
@@ -17,10 +17,9 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _START = re.compile(
-    r'<(?P<tag>think|thinking|reasoning)>|\{\s*+"|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
+    r'<(?P<tag>think|thinking|reasoning)>|\{\s*+(?:"|```|\Z)|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
 )
-_BRACKET = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
-_OBJECT = re.compile(r'\{\s*+"')
+_LANDMARK = re.compile(r'(?P<object>\{\s*+"(?=[^"\n]{0,200}":))|"(?:[^"\\\n{]++|\\.)*+"?|[\[\]{}]')
 _CLOSERS = {"[": "]", "{": "}"}
 
 
@@ -117,17 +116,18 @@ def _scan(text: str, start: int) -> Found:
     depth = opened.index("[") if "[" in opened else 0
     closers = "".join(_CLOSERS[bracket] for bracket in reversed(opened[: depth + 1]))
     found = _parsed(text, start, whole[depth], [comma for comma in commas if comma < whole[depth]], closers)
-    return Found(start, position, found.value, True, found.commas, found.damaged)
+    return Found(start, len(text), found.value, True, found.commas, found.damaged)
 
 
 def _closing(text: str, position: int, depth: int) -> int | None:
     """Where damaged JSON ends: at its closing bracket, or before the next object if that is never reached."""
-    resumes = _OBJECT.search(text, position)
-    for bracket in _BRACKET.finditer(text, position, resumes.start() if resumes else len(text)):
-        depth += (bracket[0] in "[{") - (bracket[0] in "]}")
+    for mark in _LANDMARK.finditer(text, position):
+        if mark["object"]:
+            return mark.start()
+        depth += (mark[0] in ("[", "{")) - (mark[0] in ("]", "}"))
         if not depth:
-            return bracket.end()
-    return resumes.start() if resumes else None
+            return mark.end()
+    return None
 
 
 def _parsed(text: str, start: int, end: int, commas: list[int], closers: str = "") -> Found:

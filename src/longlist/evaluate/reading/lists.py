@@ -1,6 +1,7 @@
 """Deciding which list in a text is the answer."""
 
 import json
+import re
 from typing import Any
 
 from longlist.evaluate.display import printable, show
@@ -26,13 +27,26 @@ def from_text(text: str, shape: Shape, layers: int = 3) -> Prediction:
     try:
         value = json_text.loads(text)
     except ValueError as error:
-        # Tables go first, as their cells may hold JSON, while JSON never has a row of headings.
-        table = None if text.lstrip().startswith(("[", "{")) else sheets.from_text(text, shape)
-        return table or _salvaged(text, shape, error)
+        # A table's cells may hold JSON, and prose before JSON may list the fields as headings do.
+        names = "|".join(map(re.escape, shape.fields))
+        table = None if re.search(rf'[{{,]\s*+"(?:{names})"\s*+:', text) else sheets.from_text(text, shape)
+        return table or _lines(text, shape) or _salvaged(text, shape, error)
     if isinstance(value, str) and layers:
         return from_text(value, shape, layers - 1)
     found = _list_in(value, shape)
     return found or (Prediction([value]) if _is_record(value, shape) else no_list(shape))
+
+
+def _lines(text: str, shape: Shape) -> Prediction | None:
+    """JSON Lines with no fault in it."""
+    try:
+        items = [json_text.loads(line) for line in text.split("\n") if line.strip()]
+    except ValueError:
+        return None
+    others = [item for item in items if not _is_record(item, shape)]
+    if len(others) == len(items) or any(_list_in(item, shape) for item in others):
+        return None
+    return Prediction(items)
 
 
 def _is_record(value: Any, shape: Shape) -> bool:
@@ -90,7 +104,7 @@ def _only(lists: list[Prediction], shape: Shape, conflict: str) -> Prediction | 
 
 
 def _salvaged(text: str, shape: Shape, error: ValueError) -> Prediction:
-    """The list in text that is not one JSON value: JSON Lines, or JSON with prose, fences, faults or no end."""
+    """The list in JSON Lines, or in JSON that has prose, fences, faults or no end."""
     where = f"{error.msg}: line {error.lineno}" if isinstance(error, json.JSONDecodeError) else str(error)
     stretches = list(json_text.search(text))
     lists: list[tuple[Found, Prediction]] = []
@@ -152,7 +166,7 @@ def _repairs(text: str, used: list[Found]) -> tuple[str, ...]:
     lines = "\n".join(around[:-1] if used[-1].cut else around).split("\n")
     prose = any(line.strip(", \t`").lower() not in ("", "json", "jsonl") for line in lines)
     repairs = {
-        "removed a code fence": any("```" in line for line in lines),
+        "removed a code fence": any(line.strip().startswith("```") or line.endswith("```") for line in lines),
         "ignored text around the JSON": prose,
         "removed trailing commas": any(one.commas for one in used),
     }

@@ -9,8 +9,12 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_array, eye_array, hstack
-from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+from scipy.sparse import coo_array, csr_array, eye_array, hstack
+from scipy.sparse.csgraph import (
+    connected_components,
+    maximum_bipartite_matching,
+    min_weight_full_bipartite_matching,
+)
 
 from longlist.evaluate.rules.trees import Token, numbered
 
@@ -20,6 +24,7 @@ _CANDIDATES_PER_ROW = 8
 _ROUNDS = 4
 _CHUNK = 100_000
 _BATCH = 2000
+_SOLVER_LIMIT = 10_000
 
 Rows = Sequence[Sequence[Token]]
 Matrix = Any
@@ -27,7 +32,7 @@ Indices = Any
 
 
 def pair(gold: Rows, predicted: Rows) -> tuple[dict[int, int], bool]:
-    """Gold index to predicted index, and whether that is proven optimal. Paired rows share at least one value."""
+    """Gold index to predicted index, and whether that is proven optimal. A pair shares some value."""
     if not gold or not predicted:
         return {}, True
     values = _incidence(gold, predicted)
@@ -58,7 +63,7 @@ def _dense(gold: Matrix, predicted: Matrix, ties: Matrix = None) -> tuple[Indice
     shared = (gold @ predicted.T).toarray()
     weights = shared.astype(np.float64)
     if ties is not None:
-        # Among equally good pairings, prefer rows with the same fields. All ties together weigh under one value.
+        # Among equal pairings, prefer rows with the same fields. All ties together weigh under one value.
         weights += ties * (shared > 0) / (float(ties.max()) * min(shared.shape) + 1)
     rows, columns = linear_sum_assignment(weights, maximize=True)
     keep = shared[rows, columns] > 0
@@ -110,18 +115,36 @@ def _by_rare_values(gold: Matrix, predicted: Matrix) -> tuple[Indices, Indices, 
     for part in _batches(graph):
         row_ids, row = np.unique(graph.row[part], return_inverse=True)
         column_ids, column = np.unique(graph.col[part], return_inverse=True)
-        # A spare column for each row lets it stay unpaired; adding one keeps every weight above zero.
-        edges = csr_array((weights[part].astype(np.float64) + 1, (row, column)))
-        block = hstack([edges, eye_array(len(row_ids))], format="csr")
-        row, column = min_weight_full_bipartite_matching(block, maximize=True)
-        real = column < len(column_ids)
-        rows.append(row_ids[row[real]])
-        columns.append(column_ids[column[real]])
+        edges = coo_array((weights[part].astype(np.float64), (row, column)))
+        row, column = _mutual_best(edges) if len(row_ids) > _SOLVER_LIMIT else _sparse(edges)
+        rows.append(row_ids[row])
+        columns.append(column_ids[column])
     return np.concatenate(rows), np.concatenate(columns), bound
 
 
+def _sparse(edges: Matrix) -> tuple[Indices, Indices]:
+    # A spare column for each row lets it stay unpaired; adding one keeps every weight above zero.
+    raised = coo_array((edges.data + 1, edges.coords))
+    block = hstack([raised, eye_array(edges.shape[0])], format="csr")
+    rows, columns = min_weight_full_bipartite_matching(block, maximize=True)
+    real = columns < edges.shape[1]
+    return rows[real], columns[real]
+
+
+def _mutual_best(edges: Matrix) -> tuple[Indices, Indices]:
+    """As many pairs as possible in which neither row has a better candidate."""
+    keep = np.ones(edges.nnz, bool)
+    for ends, count in zip(edges.coords, edges.shape, strict=True):
+        best = np.zeros(count)
+        np.maximum.at(best, ends, edges.data)
+        keep &= edges.data == best[ends]
+    tight = csr_array((edges.data[keep], (edges.row[keep], edges.col[keep])), shape=edges.shape)
+    partners = maximum_bipartite_matching(tight, perm_type="column")
+    return np.flatnonzero(partners >= 0), partners[partners >= 0]
+
+
 def _batches(graph: Matrix) -> list[Indices]:
-    """The edges of `graph` in independent batches of bounded size, as the solver's time grows with its square."""
+    """The edges in small independent batches, as the solver's time grows with the square of the rows."""
     if not graph.nnz:
         return []
     count = graph.shape[0]

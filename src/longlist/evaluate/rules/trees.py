@@ -1,4 +1,4 @@
-"""Normalised records ("trees"): their values, their identity, and what a rule set makes of two lists of them."""
+"""Normalised records ("trees"): their values, their identity, and two lists of them compared."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The `longlist` rules: values compared by declared type, exact records anchored, the rest paired optimally."""
+"""The `longlist` rules: values compared by type, exact records anchored, the rest paired optimally."""
 
 from collections import Counter
 from collections.abc import Sequence

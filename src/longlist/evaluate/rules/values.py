@@ -1,4 +1,4 @@
-"""The `longlist` rules for when two values are the same: each is reduced to a form set by its declared type."""
+"""When two values are the same under the `longlist` rules: each is reduced by its declared type."""
 
 import math
 import re
