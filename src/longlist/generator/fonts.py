@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 
 from longlist.errors import Error
 
@@ -35,7 +36,7 @@ def font_faces(fonts: Iterable[str]) -> str:
     )
 
 
-def fetch(url: str) -> bytes | None:
+def file_at(url: str) -> Path | None:
     """The font that `font_faces` gave this address to."""
     package, _, face = url.removeprefix(SCHEME).partition("/")
     for font, (home, _, _) in FONTS.items():
@@ -74,18 +75,15 @@ def text_width(text: str, font: str, bold: bool) -> float:
     return sum(advances.get(code) or _advances(FALLBACK, face).get(code, 1) for code in map(ord, text))
 
 
-@cache
-def _file(font: str, face: str) -> bytes:
+def _file(font: str, face: str) -> Path:
     package, stem, _ = FONTS[font]
-    return (files(package) / "files" / f"{stem}-{face}.ttf").read_bytes()
+    return Path(str(files(package)), "files", f"{stem}-{face}.ttf")
 
 
 @cache
 def _advances(font: str, face: str) -> dict[int, float]:
-    from io import BytesIO
-
     from fontTools.ttLib import TTFont
 
-    with TTFont(BytesIO(_file(font, face)), lazy=True) as file:
+    with TTFont(_file(font, face), lazy=True) as file:
         metrics, em = file["hmtx"], file["head"].unitsPerEm
         return {code: metrics[glyph][0] / em for code, glyph in file.getBestCmap().items()}

@@ -53,8 +53,8 @@ def _weasyprint(html: str, problems: list[str]) -> bytes:
         def fetch(self, url: str, headers: Any = None) -> Any:
             if url.startswith("data:"):
                 return super().fetch(url, headers)
-            if font := fonts.fetch(url):
-                return URLFetcherResponse(url, font)
+            if font := fonts.file_at(url):
+                return URLFetcherResponse(url, font.read_bytes())
             raise ValueError(_refusal(url))
 
     class Collector(logging.Handler):
@@ -77,8 +77,9 @@ def _plutoprint(html: str, problems: list[str]) -> bytes:
         def fetch_url(self, url: str) -> Any:
             if url.startswith("data:"):
                 return plutoprint.default_resource_fetcher.fetch_url(url)
-            if font := fonts.fetch(url):
-                return plutoprint.ResourceData(font, "font/ttf")
+            if font := fonts.file_at(url):
+                # Its font cache outlives the interpreter, and would crash at exit on memory that Python owned.
+                return plutoprint.default_resource_fetcher.fetch_url(font.as_uri())
             problems.append(_refusal(url))
             return plutoprint.ResourceData(b"")
 

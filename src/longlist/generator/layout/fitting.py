@@ -20,6 +20,7 @@ class Demand(NamedTuple):
     ample: float
     natural: float
     least: float
+    stretches: bool = True
 
 
 def fit(
@@ -43,21 +44,23 @@ def _widths(
     room = math.floor(width / step) - (0 if look.is_typed else 1)
     ample, natural, least = (
         [math.ceil((ems * type.size + pad) / step - 0.001) for ems in level]
-        for level in zip(*demands, strict=True)
+        for level in list(zip(*demands, strict=True))[:3]
     )
     if sum(least) > room:
         return None
     if sum(natural) > room:
         steps = _between(least, natural, room)
     elif "tight" in style:
-        steps = natural
+        # The columns huddle at the left, and an empty one gives lines that span them the rest of the page.
+        steps = [*natural, room - sum(natural)] if room - sum(natural) > pad / step + 1 else natural
     elif sum(ample) > room:
         steps = _between(natural, ample, room)
     else:
         spare = room - sum(ample)
         if look.layout in ("spreadsheet", "mainframe"):  # these do not stretch a table far
             spare = min(spare, round(len(ample) * 5 * type.size / step))
-        steps = [own + spare // len(ample) + (index < spare % len(ample)) for index, own in enumerate(ample)]
+        most = [own + spare * demand.stretches for own, demand in zip(ample, demands, strict=True)]
+        steps = _between(ample, most, sum(ample) + spare)
     return [count * step for count in steps]
 
 

@@ -105,7 +105,7 @@ def _lowered(table: Table) -> list[Column]:
     if all(one.below for one in columns):
         columns[0] = replace(columns[0], below=False)
     needed = table.wants("row_split_across_pages") or (table.wants("multi_row") and not table.note)
-    if needed and len(columns) > 1 and not any(one.below for one in columns):
+    if needed and sum(one not in table.key for one in columns) > 1 and not any(one.below for one in columns):
         columns[-1] = replace(columns[-1], below=True)
     return columns
 

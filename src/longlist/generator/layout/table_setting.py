@@ -39,7 +39,7 @@ class Setting:
         return [*strips, Strip(cells, "head")]
 
     def spanning(self, html: str, style: str) -> Strip:
-        return Strip([self.grid.cell(html, 0, len(self.across), bold=style != "empty")], style)
+        return Strip([self.grid.cell(html, 0, len(self.grid.widths), bold=style != "empty")], style)
 
     def strips(self, row: Row, stripe: bool = False) -> list[Strip]:
         if row.kind in ("band", "empty"):
@@ -65,7 +65,7 @@ class Setting:
         strips = [Strip(cells, row.kind + shade, merged, row.group)]
         for html, style in texts:
             if html:
-                cell = grid.cell(html, indent, len(self.across) - indent, bold=bold)._replace(style=style)
+                cell = grid.cell(html, indent, len(grid.widths) - indent, bold=bold)._replace(style=style)
                 strips[-1] = replace(strips[-1], style=strips[-1].style + " open")
                 kind = "below sum" if bold else "below"
                 strips.append(Strip([*[Cell([BLANK])] * indent, cell], kind + shade, merged, row.group))
@@ -98,8 +98,10 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
                 need - sum(one[level] for one in wanted[:lead])
                 for level, need in enumerate((ample, labels, labels))
             ]
-            widened = [own + max(0, lack) for own, lack in zip(wanted[lead - 1], short, strict=True)]
-            wanted[lead - 1] = Demand(max(widened), max(widened[1:]), widened[2])
+            widened = [own + max(0, lack) for own, lack in zip(wanted[lead - 1][:3], short, strict=True)]
+            wanted[lead - 1] = wanted[lead - 1]._replace(
+                ample=max(widened), natural=max(widened[1:]), least=widened[2]
+            )
         return fit(look, type, wanted, room, style, smallest)
 
     if (
@@ -136,4 +138,9 @@ def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
     heading = widest_word(column.heading, bold)
     # A heading wraps to two lines before any cell does.
     half = min(extent(column.heading, bold), max(heading, bold.width(plain_text(column.heading)) * 0.6))
-    return Demand(max(natural, extent(column.heading, bold)), max(natural, half), max(least, heading))
+    return Demand(
+        max(natural, extent(column.heading, bold)),
+        max(natural, half),
+        max(least, heading),
+        stretches=column.source != "",
+    )
