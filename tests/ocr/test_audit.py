@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from longlist import Document, Error, Evidence
+from longlist import Document, Error, Evidence, generate, transcribe
 from longlist.document import Decoy, Fragment
+from longlist.families import resolve
 from longlist.ocr.audit import audit
 from longlist.ocr.transcript import join
 
@@ -311,9 +312,17 @@ def test_panels_that_are_not_level_may_share_lines(drop, degrees):
     document = turned(replace(document, evidence=tuple(evidence)), degrees)
     assert missed(document, page) == set()
     assert missed(document, page.replace("\n2.5", "\n2.6")) == {(5, "miles")}
-    assert missed(document, page.replace("\n0.0", "\n   ", 1)) == {(1, "miles")}
+    assert missed(document, re.sub(r"(\n7.5.*\n)0.0", r"\1   ", page)) == {(4, "miles")}
 
 
 def test_of_two_equal_neighbours_only_the_dropped_one_is_lost():
     rows = [[f"Depot {n}", f"{n}1.50", f"{n}1.50", "0.00", "5"] for n in range(1, 7)]
     assert missed(table(rows), written("aligned", {(2, "owed"): ""}, rows)) == {(2, "owed")}
+
+
+@pytest.mark.parametrize("layout", ["portal", "spreadsheet", "mainframe", "form"])
+def test_the_text_layer_of_a_stressed_document_loses_nothing(layout):
+    family = "ifta_mileage_by_vehicle"
+    stressors = [name for name in resolve(family).stressors if name != "broken_text_layer"]
+    document = generate(family, records=30, layout=layout, stressors=stressors, renderer="plutoprint")
+    assert missed(document, *transcribe(document.pdf, ocr="text_layer")) == set()
