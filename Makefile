@@ -9,6 +9,8 @@ LOCK = requirements.lock
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+# Compiling every library takes longer than installing it, so those in use are compiled when first imported.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Homebrew keeps Pango where macOS does not look for libraries.
 BREW_LIB = $(if $(shell command -v brew),DYLD_FALLBACK_LIBRARY_PATH="$(shell brew --prefix)/lib:/usr/lib")

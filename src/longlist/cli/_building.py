@@ -1,7 +1,9 @@
 """What `generate` and `release` share."""
 
+import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -49,7 +51,6 @@ def build(
     scheduler: str | None = None,
     release: bool,
 ) -> None:
-    import signal
     from dataclasses import replace
 
     from longlist.cli._progress import progress
@@ -66,10 +67,7 @@ def build(
     if seed == "random":
         print(f"seed {suite.seed}", file=sys.stderr)
     pool = cluster.cluster_pool(scheduler, renderer, jobs) if scheduler else scheduling.local_pool(jobs)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))  # Clean up, as after Ctrl-C.
-    with progress("Documents", len(orders)) as advance:
+    with _tidy_on_signals(), progress("Documents", len(orders)) as advance:
         tally = job.Tally(advance)
         try:
             manifest = building.build(suite, orders, out, pool, tally, release=release, timeout=timeout)
@@ -97,6 +95,19 @@ def summary(manifest: Mapping[str, Any]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def _tidy_on_signals() -> Iterator[None]:
+    """Unwind as after Ctrl-C. A signal that is ignored, as under nohup, stays ignored."""
+    numbers = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _seed(text: str) -> int:
