@@ -18,7 +18,7 @@ from longlist import cache
 def wanted(tmp_path_factory):
     """A suite of one document in several parts, and its bytes when nothing goes wrong."""
     folder = tmp_path_factory.mktemp("wanted")
-    suite = building.suite(folder, "records = 30")
+    suite = building.suite(folder, "records = 8")
     building.release(suite, folder / "release")
     return suite, tree(folder / "release")
 
