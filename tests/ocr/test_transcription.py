@@ -1,3 +1,4 @@
+import io
 import os
 import pickle
 import shutil
@@ -10,6 +11,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pypdf import PdfWriter
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, read_object
 from support.printed import printed
 
 from longlist import Error, OcrEngine, transcribe
@@ -51,6 +54,7 @@ needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="tess
 def _fresh(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.delitem(sys.modules, "mine", raising=False)
     Path("mine.py").write_text(ENGINES)
 
@@ -171,6 +175,26 @@ def test_a_page_cannot_forge_a_page_heading(texts):
 )
 def test_a_reference_names_its_condition(reference, name, tags):
     assert (resolve(reference).name, resolve(reference).tags) == (name, tags)
+
+
+def test_an_engine_may_import_its_neighbours_late():
+    Path("a_library_that_is_absent.py").write_text("import mine\nmine.Needy.identity = 'met'")
+    Path("mine.py").write_text(f"{ENGINES}\nNeedy.read = Ink.read")
+    try:
+        assert resolve("mine:Needy").identity == "met"
+    finally:
+        sys.modules.pop("a_library_that_is_absent", None)
+
+
+def test_what_was_typed_into_a_form_is_in_the_pixels():
+    writer = PdfWriter(clone_from=io.BytesIO(printed("")))
+    field = b"<< /Subtype /Widget /FT /Tx /T (n) /V (1234) /Rect [20 90 200 120] /DA (/Helv 12 Tf 0 g) >>"
+    added = writer.add_annotation(0, read_object(io.BytesIO(field), None))
+    fields = {NameObject("/Fields"): ArrayObject([added.indirect_reference])}
+    writer.root_object[NameObject("/AcroForm")] = DictionaryObject(fields)
+    writer.write("form.pdf")
+    transcribe("form.pdf", ocr=(reader := Scripted("")))
+    assert reader.seen[0].min() < 100
 
 
 def test_an_entry_point_registers_an_engine(monkeypatch, tmp_path):

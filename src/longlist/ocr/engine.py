@@ -133,6 +133,8 @@ def _imported(reference: str) -> Any:
         ) from error
     finally:
         sys.path.remove(place)
+    if place not in sys.path:
+        sys.path.append(place)  # For neighbours that it imports later; last, so that it hides no library.
     if where.endswith(".py") and Path(found.__file__ or "").resolve() != Path(where).resolve():
         raise Error(f'OCR engine "{reference}": another module is named {module}; rename the file')
     try:

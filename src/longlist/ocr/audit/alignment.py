@@ -133,7 +133,8 @@ class _Search:
         panel = np.searchsorted(gutters, sheet.left)
         if not len(cuts := character_columns(sheet, text, first, gutters)):
             return {}
-        columns, placed = Columns(sheet, text, first), {}
+        columns = Columns(sheet, text, first)
+        placed: Placed = {}
         bonuses = [
             np.where(np.searchsorted(cuts, text.column[spans[:, 0]]) == panel[index], bonus, -np.inf)
             + 0.01 * columns.fit(index, spans)
