@@ -2,6 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,20 +33,19 @@ def hold_ballot(glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes) -> Ballot:
 
 def elect(ballot: Ballot) -> list[str]:
     """The text of each shape."""
-    names = [_leader(votes) for votes in ballot.votes]
+    weighed = _weighed(ballot)
+    names = [_leader(votes) for votes in weighed]
     for shape in _impostors(ballot, names):
-        others = [vote for vote in ballot.votes[shape] if len(vote.text) > 1]
+        others = [vote for vote in weighed[shape] if len(vote.text) > 1]
         names[shape] = _leader(others) or names[shape].replace("m", "rn")
     return names
 
 
 def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
     first = wanted == ROUNDS[0][0]
-    suspects = set() if first else _impostors(ballot, [_leader(votes) for votes in ballot.votes])
-    needs = [
-        0 if _is_settled(votes, 2 if first else 1) and shape not in suspects else wanted - len(votes)
-        for shape, votes in enumerate(ballot.votes)
-    ]
+    weighed = _weighed(ballot)
+    suspects = set() if first else _impostors(ballot, [_leader(votes) for votes in weighed])
+    needs = [0 if _is_settled(votes, first) else wanted - len(votes) for votes in weighed]
     for shape in suspects:
         needs[shape] = int(stretch > 1.2)
     words = {
@@ -53,6 +53,20 @@ def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
     }
     for number in _cover(words, needs):
         ballot.read(number, stretch)
+
+
+def _weighed(ballot: Ballot) -> list[list[Reading]]:
+    """The votes for each shape. One counts for little if the same reading lost or gained a character beside it."""
+    leaders = [_leader(votes) for votes in ballot.votes]
+    weighed: list[list[Reading]] = [[] for _ in leaders]
+    for (number, _), readings in ballot.readings.items():
+        word = ballot.words[number]
+        of = ballot.shapes.of[word.start : word.stop].tolist()
+        lengths = [len(read.text) == len(leaders[shape]) for shape, read in zip(of, readings, strict=True)]
+        for at, (shape, read) in enumerate(zip(of, readings, strict=True)):
+            sound = all(lengths[max(at - 1, 0) : at]) and all(lengths[at + 1 : at + 2])
+            weighed[shape].append(read if sound else replace(read, confidence=read.confidence / 2))
+    return weighed
 
 
 def _distinct(ballot: Ballot) -> Words:
@@ -83,10 +97,12 @@ def _cover(words: Words, needs: list[int]) -> list[int]:
     return chosen
 
 
-def _is_settled(votes: list[Reading], least: int) -> bool:
+def _is_settled(votes: list[Reading], first_round: bool) -> bool:
     """Whether the votes agree, leaving aside the lookalikes that context decides."""
-    if len(votes) < least:
-        return False
+    if len(votes) < 2:
+        # One reading will do for a rare shape, if it is a single plain character and the network is sure.
+        plain = (len(vote.text) == 1 and vote.text.isascii() and vote.confidence > 0.98 for vote in votes)
+        return not first_round and any(plain)
     text, count = Counter(skeleton(vote.text) for vote in votes).most_common(1)[0]
     belief = sum(vote.confidence for vote in votes if skeleton(vote.text) == text)
     return belief >= 0.9 * len(votes) or count >= 3 * (len(votes) - count + 1)
@@ -101,10 +117,11 @@ def _leader(votes: list[Reading]) -> str:
 
 def _whole_letters(ballot: Ballot) -> Ints:
     """A group for each glyph, where a piece that the network gave no character joins what it lies against."""
-    is_piece = np.array(
-        [4 * sum(not vote.text for vote in votes) >= max(len(votes), 1) for votes in ballot.votes]
-    )
-    piece, box = is_piece[ballot.shapes.of], ballot.glyphs.box
+    silent = [sum(not vote.text for vote in votes) / max(len(votes), 1) for votes in ballot.votes]
+    # The network sometimes skips a whole letter too, so a glyph as large as a capital is never a piece.
+    width, height = (ballot.glyphs.box[:, 2:] - ballot.glyphs.box[:, :2]).T / ballot.glyphs.size
+    enough = np.where((width > 0.55) & (height > 0.85), 2, 0.25)
+    piece, box = np.array(silent)[ballot.shapes.of] >= enough, ballot.glyphs.box
     gap = np.where(np.diff(ballot.word_of) == 0, box[1:, 0] - box[:-1, 2], 99)
     around = np.pad(gap, 1, constant_values=99)
     joins = (gap <= 1) & ((piece[:-1] & (gap <= around[:-2])) | (piece[1:] & (gap <= around[2:])))

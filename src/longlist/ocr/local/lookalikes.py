@@ -21,7 +21,7 @@ _AFTER_DIGIT = r"[\d!?]*\d[\d!?.,/]*_[\d!?.,/]*"
 _AMONG_CAPITALS = r"(?=(.*[A-Z]){2})[A-Z!?_]+"
 _CLUES = {
     BARS: [
-        (rf"{_AFTER_DIGIT}|\$[\d!?.,]*_[\d!?.,]*|_[\d!?]*\d[\d!?]*\d.*", "1"),
+        (rf"{_AFTER_DIGIT}|\$[\d!?.,]*_[\d!?.,]*", "1"),
         (r"(?!Ma?c_)[A-Za-z!?]*[a-z][!?]*_[a-z!?]*|[A-Z!?]+_[!?]*[a-z][a-z!?]*", "l"),
         (rf"{_AMONG_CAPITALS}|_[A-Z][A-Z!?]*", "I"),
         (r"_[cdfgmnprsv][a-z!?]+|_[b!][a-z!?]{3,}", "I"),  # no word starts "ld", "ln" or the like
@@ -35,10 +35,11 @@ _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
 _HIDE = str.maketrans("Il|O0o!?", "!!!???  ")
 
 
+Slot = tuple[int, int]  # a glyph or a shape, and a place in its text: letters that touch share one
+
+
 @dataclass
 class _Company:
-    """What is known of one shape."""
-
     clues: set[tuple[str, str]] = field(default_factory=set)  # a character, and the word that suggests it
     neighbours: set[int] = field(default_factory=set)  # shapes in the same words, so of the same font
 
@@ -49,40 +50,43 @@ class _Company:
 def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> list[str]:
     """The glyphs' texts with every bar and ring decided."""
     clues, company = _gather(texts, starts, shapes)
-    support = {shape: known.support() for shape, known in company.items()}
+    support = {slot: known.support() for slot, known in company.items()}
     hangs = glyphs.box[:, 3] - glyphs.baseline > 0.13 * glyphs.size
-    verdicts: dict[tuple[int, str, str | None], str] = {}
+    is_bar = {shape: _is_bar(shapes.bitmaps[shape]) for shape, _ in company}
+    verdicts: dict[tuple[Slot, str, str | None], str] = {}
     settled = list(texts)
-    for index, clue in clues.items():
-        shape, text = int(shapes.of[index]), texts[index]
-        if (shape, text, clue) not in verdicts:
-            verdict = _by_clues(text, clue, support[shape], _is_bar(shapes.bitmaps[shape]))
-            verdicts[shape, text, clue] = verdict or _by_twins(text, shape, company, support, shapes)
-        is_pipe = text in BARS and hangs[index] and _is_bar(shapes.bitmaps[shape])
-        settled[index] = "|" if is_pipe else verdicts[shape, text, clue]
+    for (index, offset), clue in clues.items():
+        shape, text = int(shapes.of[index]), settled[index]
+        case = ((shape, offset), text[offset], clue)
+        if case not in verdicts:
+            verdict = _by_clues(text[offset], clue, support[shape, offset], is_bar[shape])
+            if verdict is None and len(text) == 1:
+                verdict = _by_twins(text, shape, company, support, shapes)
+            verdicts[case] = verdict or text[offset]
+        char = "|" if is_bar[shape] and hangs[index] else verdicts[case]
+        settled[index] = text[:offset] + char + text[offset + 1 :]
     return settled
 
 
 def _gather(
     texts: list[str], starts: Mask, shapes: Shapes
-) -> tuple[dict[int, str | None], dict[int, _Company]]:
-    """The clue, if any, for each glyph that is a lookalike, and the company of each such shape."""
-    pieces = [" " * start + text for text, start in zip(texts, starts.tolist(), strict=True)]
-    glyph_at = np.repeat(np.arange(len(texts)), [len(piece) for piece in pieces]).tolist()
-    of = shapes.of.tolist()
-    clues: dict[int, str | None] = {}
-    company: dict[int, _Company] = defaultdict(_Company)
+) -> tuple[dict[Slot, str | None], dict[Slot, _Company]]:
+    """The clue, if any, for each lookalike of each glyph, and the company of each lookalike of each shape."""
+    spaces, of = starts.tolist(), shapes.of.tolist()
+    pieces = [" " * space + text for text, space in zip(texts, spaces, strict=True)]
+    slots = [(index, at - spaces[index]) for index, piece in enumerate(pieces) for at in range(len(piece))]
+    clues: dict[Slot, str | None] = {}
+    company: dict[Slot, _Company] = defaultdict(_Company)
     for match in _WORD.finditer("".join(pieces).translate(_HIDE)):
-        word, members = match[0], glyph_at[match.start() : match.end()]
-        for position, index in enumerate(members):
-            if word[position] in "!?1" and len(text := texts[index]) == 1:
+        word, members = match[0], slots[match.start() : match.end()]
+        for position, (index, offset) in enumerate(members):
+            if word[position] in "!?1":
                 pattern = f"{word[:position]}_{word[position + 1 :]}"
-                clues[index] = clue = _clue(pattern, BARS if text in BARS else RINGS)
-                if clue == "1" and _is_bar(shapes.bitmaps[of[index]]) and text != "1":
-                    clues[index] = clue = "I"  # a bare bar among digits: a one would have a flag
+                clues[index, offset] = clue = _clue(pattern, RINGS if word[position] == "?" else BARS)
+                known = company[of[index], offset]
                 if clue:
-                    company[of[index]].clues.add((clue, pattern))
-                company[of[index]].neighbours.update(of[member] for member in members)
+                    known.clues.add((clue, pattern))
+                known.neighbours.update(of[member] for member, _ in members)
     return clues, company
 
 
@@ -103,28 +107,30 @@ def _by_clues(text: str, clue: str | None, support: Counter[str], is_bar: bool) 
 
 
 def _by_twins(
-    text: str, shape: int, company: dict[int, _Company], support: dict[int, Counter[str]], shapes: Shapes
+    text: str, shape: int, company: dict[Slot, _Company], support: dict[Slot, Counter[str]], shapes: Shapes
 ) -> str:
-    """A shape without clues is its font's proven lookalike if it resembles it, and the other one if not."""
-    bitmap = shapes.bitmaps[shape]
+    """A shape without clues is the proven lookalike that it resembles, or else the one that its font lacks."""
+    bitmap, neighbours = shapes.bitmaps[shape], company[shape, 0].neighbours
     if text == "|" or (text == "1" and _is_bar(bitmap) and bitmap.shape[1] <= 3 + 2 * FRINGE):
         text = "I"
     if text not in "Il0O":
         return text
-    mates = [
-        (difference(bitmap, shapes.bitmaps[other]), char)
-        for other, known in company.items()
-        if support[other]
-        and (char := support[other].most_common(1)[0][0]) in ("Il" if text in BARS else "0O")
+    family = "Il" if text in BARS else "0O"
+    proven = [
+        (difference(bitmap, shapes.bitmaps[other]), char, not known.neighbours.isdisjoint(neighbours))
+        for (other, offset), known in company.items()
+        if support[other, offset]
+        and (char := support[other, offset].most_common(1)[0][0]) in family
+        and np.abs(np.subtract(shapes.bitmaps[other].shape, bitmap.shape)).max() <= 4
         and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 2
-        and not known.neighbours.isdisjoint(company[shape].neighbours)
     ]
-    if not mates:
-        return "I" if text == "l" and company[shape].neighbours == {shape} else text
-    distance, nearest = min(mates)
-    if distance < (0.03 if text in BARS else 0.3):
+    in_font = {char for _, char, is_mate in proven if is_mate}
+    distance, nearest, _ = min(proven, default=(1.0, text, False))
+    if distance < (0.05 if text in BARS else 0.3) or (len(in_font) == 2 and distance < 0.15):
         return nearest
-    return _TWINS.get(text, text) if all(char == text for _, char in mates) else text
+    if in_font == {text} or (text == "l" and neighbours == {shape}):
+        return _TWINS.get(text, text)
+    return text
 
 
 def _is_bar(bitmap: Image) -> bool:
