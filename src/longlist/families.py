@@ -130,9 +130,7 @@ def _neighbours(file: Path) -> list[Path]:
     found = []
     for name, module in list(sys.modules.items()):
         path = Path(getattr(module, "__dict__", {}).get("__file__") or "")
-        if (
-            file.parent / name.partition(".")[0] in (path.with_suffix(""), *path.parents)
-            and path.suffix == ".py"
-        ):
+        home = file.parent / name.partition(".")[0]
+        if path.suffix == ".py" and home in (path.with_suffix(""), *path.parents):
             found.append(path)
     return sorted(found)
