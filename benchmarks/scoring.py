@@ -1,6 +1,6 @@
 """How scoring scales, and how it compares with omni-extract-bench: python benchmarks/scoring.py
 
-Each case runs in a process of its own, so that its peak memory is its own. Times are CPU seconds for one call,
+Each case runs in its own process, to measure its peak memory. Times are CPU seconds for one call,
 imports excluded. Ours covers reading, pairing, verdicts, causes and severities.
 """
 

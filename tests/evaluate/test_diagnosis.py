@@ -79,6 +79,16 @@ def test_a_value_from_a_distant_table_is_a_missed_join():
     assert score(replace(DOC, evidence=moved), changed(4, account=None)).errors[0].cause == "not_joined"
 
 
+def test_a_misplaced_value_points_to_where_it_came_from():
+    [difference] = score(DOC, changed(4, amount=ROWS[5]["amount"])).errors[0].differences
+    assert (difference.places, difference.source) == (((1, box(4, 3)),), ((1, box(5, 3)),))
+
+
+def test_a_notice_that_names_a_record_does_not_move_it():
+    notice = [Evidence(4, name, 9, box(0, column), "") for column, name in enumerate(ROWS[4])]
+    assert score(replace(DOC, evidence=(*DOC.evidence, *notice)), without(4)).errors[0].page == 1
+
+
 def test_a_true_duplicate_must_be_given_twice():
     doc = replace(DOC, records=[*ROWS[:5], ROWS[4], *ROWS[6:]])
     [error] = score(doc, without(5)).errors

@@ -68,6 +68,7 @@ CLEAN = {
     "list in a string": json.dumps(LIST),
     "list in a wrapper's string": {"records": LIST},
     "csv": CSV,
+    "csv padded with NUL": CSV.replace("Birch", "Birch\0\0").encode(),
     "csv joined twice over": CSV.replace("\n120", "\n" + CSV.partition("\n")[0] + "\n120"),
     "fenced csv": f"Sure:\n```csv\n{CSV}```\nDone.",
     "markdown": MARKDOWN,

@@ -17,7 +17,7 @@ def pytest_runtest_call() -> Generator[None, object, object]:
 
 
 def _restore_diff(error: AssertionError) -> None:
-    # This runs in every project that has longlist installed, so it imports nothing for those that never score.
+    # This runs wherever longlist is installed, so it imports nothing in a project that never scores.
     results = sys.modules.get("longlist.evaluate.results")
     if results is None:
         return

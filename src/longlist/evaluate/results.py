@@ -96,7 +96,10 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """One value on which a record and its prediction disagree. `cause` is a key of `CAUSES`."""
+    """One value on which a record and its prediction disagree.
+
+    `cause` is a key of `CAUSES`. The expected value is printed at `places`, the predicted one at `source`.
+    """
 
     field: str
     verdict: Verdict
@@ -106,9 +109,10 @@ class Difference:
     cause: str
     explanation: str
     places: tuple[Place, ...]
+    source: tuple[Place, ...]
 
     def __str__(self) -> str:
-        why = f"  ({self.explanation})" if self.explanation else ""
+        why = f"  ({_why(self)})" if _why(self) else ""
         return f"{printable(self.field)}: expected {show(self.expected)}, got {show(self.predicted)}{why}"
 
 
@@ -145,7 +149,7 @@ class Mistake:
         if self.differences:
             return "\n".join([f"~ {head}", *(f"    {difference}" for difference in self.differences)])
         sign, record = ("+", self.predicted) if self.kind == "extra" else ("-", self.expected)
-        return f"{sign} {head} {self.explanation}".rstrip() + f"\n    {show(record, width=300)}"
+        return f"{sign} {head} {_why(self)}".rstrip() + f"\n    {show(record, width=300)}"
 
     def as_json(self) -> dict[str, Any]:
         about = ("severity", "cause", "explanation", "expected", "predicted")
@@ -279,6 +283,10 @@ def ratio(part: float, whole: float, empty: float = 0.0) -> float:
 
 def harmonic(a: float, b: float) -> float:
     return ratio(2 * a * b, a + b)
+
+
+def _why(error: Difference | Mistake) -> str:
+    return error.explanation or ("" if error.cause == "unknown" else CAUSES[error.cause])
 
 
 def _pick(source: object, *names: str) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from typing import Any
 from longlist.corpus import Corpus, Instance, inside
 from longlist.document import Document
 from longlist.errors import Error, unknown
-from longlist.evaluate.diagnosis import Diagnosis, Truth
+from longlist.evaluate.diagnosis.clues import Clues, Truth
+from longlist.evaluate.diagnosis.mistakes import diagnose
 from longlist.evaluate.predictions import read
 from longlist.evaluate.reading.folders import locate
 from longlist.evaluate.results import VERDICTS, Outcome, Prediction, Score, Tally, Verdict
@@ -123,7 +124,7 @@ def _score(about: Document | Instance, truth: Truth, source: object, rules: str)
         comparison = compare(truth.records, [], truth.shape)
     gold, predicted = comparison.gold, comparison.predicted
     differing = {g: list(disagreements(gold[g], predicted[p])) for g, p in comparison.inexact.items()}
-    errors = Diagnosis(truth, prediction, comparison).errors(differing)
+    errors = diagnose(Clues(truth, prediction, comparison), differing)
     fields, verdicts = _tallies(comparison, differing, truth.shape)
 
     outcomes: list[Outcome] = ["exact"] * len(gold)

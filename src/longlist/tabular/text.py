@@ -12,6 +12,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -24,15 +25,15 @@ def decode(data: bytes) -> str:
     else:
         text = _STRAY_BYTE.sub(_windows, data.decode("utf-8", "surrogateescape"))
     text = tidy(text)
-    if "\0" in text:
+    if len(_CONTROL.findall(text, 0, 4096)) * 8 > min(len(text), 1024) or text.startswith("%PDF-"):
         raise Error("it is binary data, not text; save it as JSON, CSV or xlsx")
     return text
 
 
 def tidy(text: str) -> str:
-    """Text without byte-order marks at the start of a line, DOS's end marker, or `\\r`."""
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").rstrip("\x1a\0")
+    """Text without byte-order marks at the start of a line, NUL padding, DOS's end marker, or `\\r`."""
+    text = text.replace("\0", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
 def _unmarked(start: bytes) -> str | None:

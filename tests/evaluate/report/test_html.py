@@ -20,7 +20,7 @@ PIXELS = """canvas => {
     const colour = data[i + 1] > 60 ? null : data[i] > 200 ? "red" : data[i] < 60 ? "black" : null;
     found[colour]?.push([(i / 4) % canvas.width, Math.floor(i / 4 / canvas.width)]);
   }
-  const edges = (points) => [Math.min, Math.max].flatMap((f) => [0, 1].map((k) => f(...points.map((p) => p[k]))));
+  const edges = (all) => [Math.min, Math.max].flatMap((f) => [0, 1].map((k) => f(...all.map((p) => p[k]))));
   return [edges(found.red), edges(found.black)];
 }"""
 

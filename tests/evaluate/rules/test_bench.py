@@ -13,9 +13,10 @@ INCIDENT = {
     **dict.fromkeys(("cause_code", "agency", "driver_name")),
     **dict.fromkeys(("policy_state", "loss_state"), "TX"),
     **dict.fromkeys(("date_of_loss", "date_reported"), "01/02/2024"),
-    **dict.fromkeys(
-        ("bi", "pd", "lae", "ded"), {"reserve": 0, "paid": 1.5, "recovered": 0, "total_incurred": 0}
-    ),
+    **{
+        name: {"reserve": 0, "paid": 1.5, "recovered": 0, "total_incurred": 0}
+        for name in ("bi", "pd", "lae", "ded")
+    },
     "incident_number": "#12",
     "unit_number": "2022 VL 440019",
     "claimants": ["A", "B"],

@@ -88,7 +88,13 @@ def _errors(corpus: Corpus, scores: Sequence[Score]) -> tuple[list[dict[str, Any
         views = _views(error)
         if not instance.has("evidence") and (place := pdfs[index].search(error.expected or error.predicted)):
             views = [
-                {"page": place.page, "marked": [], "context": _boxes([place], place.page), "searched": True}
+                {
+                    "page": place.page,
+                    "marked": [],
+                    "source": [],
+                    "context": _boxes([place], place.page),
+                    "searched": True,
+                }
             ]
         for view in views:
             key = f"{index}/{view['page']}"
@@ -141,16 +147,18 @@ def _cell(value: Any) -> str:
 
 
 def _views(error: Mistake) -> list[dict[str, Any]]:
-    """One crop for each page that matters: the wrong values marked, and the rest of the record outlined."""
+    """One crop for each page that matters: the values marked, their source, and the rest of the record."""
     marked = [place for one in error.differences for place in one.places if place.page == one.places[0].page]
     if not error.differences:
         marked = list(error.places)
-    pages = list(dict.fromkeys(place.page for place in (*marked, *error.places[:1])))[:3]
-    context = [place for place in error.places if place not in marked]
-    return [
-        {"page": page, "marked": _boxes(marked, page), "context": _boxes(context, page)}
-        for page in sorted(pages)
-    ]
+    source = [place for one in error.differences for place in one.source if place.page == one.source[0].page]
+    pages = list(dict.fromkeys(place.page for place in (*marked, *source, *error.places[:1])))[:3]
+    kinds = {
+        "marked": marked,
+        "source": source,
+        "context": [one for one in error.places if one not in marked],
+    }
+    return [{"page": page, **{name: _boxes(kinds[name], page) for name in kinds}} for page in sorted(pages)]
 
 
 def _boxes(places: Sequence[Place], page: int) -> list[list[float]]:

@@ -2,6 +2,11 @@
 "use strict";
 
 const PAGE_SIZE = 50;
+const PENS = {
+  context: { strokeStyle: "#2563a8", lineWidth: 0.5, dashes: [] },
+  source: { strokeStyle: "#c77700", lineWidth: 1.25, dashes: [3, 2] },
+  marked: { strokeStyle: "#e02d1f", lineWidth: 1.25, dashes: [] },
+};
 const data = JSON.parse(document.getElementById("data").textContent);
 const form = document.getElementById("filters");
 const labels = { document: data.documents, cause: data.causes, severity: {}, kind: {} };
@@ -21,15 +26,18 @@ function union(boxes) {
 
 // The whole record if it is compact; otherwise only its marked values, or the first of them.
 function region(view, picture) {
-  const all = [...view.marked, ...view.context];
-  const choices = [all, view.marked, all.slice(0, 1)].filter((boxes) => boxes.length).map(union);
+  const all = [...view.marked, ...view.source, ...view.context];
+  const choices = [all, [...view.marked, ...view.context], view.marked, all.slice(0, 1)].filter((boxes) => boxes.length).map(union);
   const [left, top, right, bottom] = choices.find((box) => box[3] - box[1] < 220) ?? choices.at(-1);
-  const margin = view.searched ? picture.width : Math.max(24, (400 - (right - left)) / 2);
+  const [x0, y0, x1, y1] = all[0];
+  const sideways = y1 - y0 > 1.5 * (x1 - x0) && y1 - y0 > 16;
+  const across = view.searched ? picture.width : Math.max(24, (400 - (right - left)) / 2);
+  const down = sideways ? Math.max(30, (220 - (bottom - top)) / 2) : 30;
   return [
-    Math.max(0, left - margin),
-    Math.max(0, top - 30),
-    Math.min(picture.width, right + margin),
-    Math.min(picture.height, bottom + 30),
+    Math.max(0, left - across),
+    Math.max(0, top - down),
+    Math.min(picture.width, right + across),
+    Math.min(picture.height, bottom + down),
   ];
 }
 
@@ -44,9 +52,9 @@ async function draw(canvas, view, picture) {
   const pen = canvas.getContext("2d");
   pen.setTransform(2, 0, 0, 2, -2 * left, -2 * top);
   pen.drawImage(image, 0, 0, picture.width, picture.height);
-  for (const [boxes, colour, width] of [[view.context, "#2563a8", 0.5], [view.marked, "#e02d1f", 1.25]]) {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
-    for (const [x0, y0, x1, y1] of boxes) pen.strokeRect(x0 - 2, y0 - 1, x1 - x0 + 4, y1 - y0 + 2);
+  for (const [name, { dashes, ...style }] of Object.entries(PENS)) {
+    Object.assign(pen, style).setLineDash(dashes);
+    for (const [x0, y0, x1, y1] of view[name]) pen.strokeRect(x0 - 2, y0 - 1, x1 - x0 + 4, y1 - y0 + 2);
   }
   canvas.dataset.drawn = "";
 }

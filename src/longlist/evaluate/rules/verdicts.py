@@ -1,6 +1,7 @@
 """The values on which two paired records disagree, each with its verdict."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from longlist.evaluate.results import Verdict
@@ -22,12 +23,17 @@ class Disagreement(NamedTuple):
     @property
     def field(self) -> str:
         """The name that evidence uses."""
-        return ".".join(map(str, self.gold_path or self.predicted_path))
+        return _names(self.gold_path or self.predicted_path)[0]
 
     @property
     def column(self) -> str:
         """The name without list indices."""
-        return ".".join(step for step in self.gold_path or self.predicted_path if isinstance(step, str))
+        return _names(self.gold_path or self.predicted_path)[1]
+
+
+@lru_cache(maxsize=4096)
+def _names(path: Path) -> tuple[str, str]:
+    return ".".join(map(str, path)), ".".join(step for step in path if isinstance(step, str))
 
 
 def disagreements(gold: Any, predicted: Any, here: Path = (), there: Path = ()) -> Iterator[Disagreement]:

@@ -1,7 +1,7 @@
 """What the evidence says about where each record is printed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from longlist.document import Evidence
 from longlist.evaluate.results import Place
@@ -17,9 +17,17 @@ class Layout:
             self._printings[one.record].append(one)
         self.page_of: dict[int, int] = {}
         self.on_page: defaultdict[int, list[int]] = defaultdict(list)
-        for record in sorted(self._printings):
-            counts = Counter(one.page for one in self._own(record))
-            self.page_of[record] = page = min(counts, key=lambda page: (-counts[page], page))
+        spread = {
+            record: Counter(page for page, _ in {(one.page, one.field) for one in self._own(record)})
+            for record in self._printings
+        }
+        for record, counts in sorted(spread.items()):
+            # Its neighbours have a say, or a correction notice could outweigh the row that it corrects.
+            near: list[Mapping[int, int]] = [
+                spread.get(other, {}) for other in (record - 1, record, record + 1)
+            ]
+            _, page = min((-sum(one.get(page, 0) for one in near), page) for page in counts)
+            self.page_of[record] = page
             self.on_page[page].append(record)
 
     def places(self, record: int) -> tuple[Place, ...]:

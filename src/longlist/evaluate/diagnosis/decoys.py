@@ -1,7 +1,7 @@
 """Recognising the decoy that an extractor took for a record."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,7 @@ class Bait:
 
 class Baits:
     def __init__(self, decoys: Sequence[Decoy], shape: Shape) -> None:
+        self._shape = shape
         self._holders: defaultdict[Token, list[Bait]] = defaultdict(list)
         containers: dict[str, Any] = {
             name: dict for name, inner in shape.fields.items() if inner.kind in ("object", "list")
@@ -51,14 +52,11 @@ class Baits:
             for token in bait.values:
                 self._holders[token].append(bait)
 
-    def __bool__(self) -> bool:
-        return bool(self._holders)
-
-    def taken(self, tree: Tree, wrong_fields: set[str]) -> Bait | None:
+    def taken(self, item: Any, wrong_fields: Collection[str] = ()) -> Bait | None:
         """The decoy that a predicted record most resembles. It must explain one of `wrong_fields`, if any."""
-        held = list(tokens(tree))
+        held = list(tokens(tree_of(item, self._shape))) if self._holders else []
         have = set(held)
-        best, most = None, (0, 0.0)
+        best, most = None, (0, 0)
         for token in held:
             holders = self._holders.get(token, ())
             if len(holders) > _MAX_HOLDERS or (wrong_fields and token[0] not in wrong_fields):
@@ -66,6 +64,6 @@ class Baits:
             for bait in holders:
                 shared = len(bait.values & have)
                 share = shared / min(len(bait.values), max(len(have), 2))
-                if share >= _RESEMBLANCE and (shared, share) > most:
-                    best, most = bait, (shared, share)
+                if share >= _RESEMBLANCE and (shared, -len(bait.values)) > most:
+                    best, most = bait, (shared, -len(bait.values))
         return best

@@ -1,0 +1,1 @@
+"""From a comparison to its errors, each with a severity and its likeliest cause."""
