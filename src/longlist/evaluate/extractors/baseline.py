@@ -6,7 +6,7 @@ the lines beneath as rows, and fills other fields from labelled values above. It
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,7 +63,7 @@ def extract(pdf: bytes, schema: dict[str, Any]) -> list[Record]:
     for lines in _pages(pdf):
         table, at = None, 0
         while at < len(lines):
-            if found := _table(lines[at : at + _DEEPEST_HEADING], kinds):
+            if found := _table(lines[at : at + _DEEPEST_HEADING], kinds, labelled):
                 table, at = found, at + found.depth
                 continue
             line, at = lines[at], at + 1
@@ -125,7 +125,7 @@ def _stacked(upper: Line, lower: Line) -> Line:
     return sorted(cells, key=lambda cell: cell.left)
 
 
-def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]]) -> Table | None:
+def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Collection[str]) -> Table | None:
     """The table whose headings start on the first of these lines and may wrap onto the others."""
     tables: list[Table] = []
     headings: Line = []
@@ -136,7 +136,7 @@ def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]]) -> Table | N
         if len(headings) < len(line):  # What stands above is a title.
             break
         texts = [cell.text for cell in headings]
-        tables += [Table(headings, assign(texts, fields), fields, depth) for fields in kinds]
+        tables += [Table(headings, assign(texts, fields, filled), fields, depth) for fields in kinds]
     likely = [table for table in tables if len(table.columns) >= max(2, len(table.headings) / 2)]
     return max(likely, key=lambda table: table.fit, default=None)
 

@@ -1,10 +1,11 @@
 """How `baseline` matches headings to a schema's fields, and turns printed text into their values."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from longlist.document import Record
@@ -13,6 +14,7 @@ _FILLER = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "it", "of"
 _NUMBER = re.compile(r"(?P<sign>[-\u2212(]?)\$?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)[)%]?")
 _DATES = ("%m/%d/%Y", "%Y-%m-%d", "%m/%d/%y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y")
 _FLAGS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+_COUNTER = re.compile(r"(#|no|line|row|seq|item)\.?", re.IGNORECASE)
 _LEAST_LIKENESS = 0.3
 
 
@@ -45,16 +47,27 @@ def _fields(schema: Mapping[str, Any], prefix: str = "") -> Iterator[Field]:
             yield Field(prefix + name, part)
 
 
-def assign(headings: Sequence[str], fields: Sequence[Field]) -> dict[int, Field]:
-    """Pair headings, by position, with fields: the closest likeness first, and each used once."""
+def assign(
+    headings: Sequence[str], fields: Sequence[Field], filled: Collection[str] = ()
+) -> dict[int, Field]:
+    """Pair headings, by position, with fields: the closest likeness first, and each used once.
+
+    A last heading is paired with a last field by elimination, not counting those `filled` from elsewhere.
+    """
     pairs = [(likeness(text, field), n, field) for n, text in enumerate(headings) for field in fields]
     chosen: dict[int, Field] = {}
     for score, position, field in sorted(pairs, key=lambda pair: -pair[0]):
         if score >= _LEAST_LIKENESS and position not in chosen and field not in chosen.values():
             chosen[position] = field
+    spare = [n for n, text in enumerate(headings) if n not in chosen and not _COUNTER.fullmatch(text)]
+    unused = [field for field in fields if field not in chosen.values() and "const" not in field.schema]
+    unused = [field for field in unused if field.name not in filled]
+    if len(spare) == len(unused) == 1 and len(chosen) > 1:
+        chosen[spare[0]] = unused[0]
     return chosen
 
 
+@cache
 def likeness(heading: str, field: Field) -> float:
     """From 0 to 1. A word found in the field's name counts for twice one found in its description."""
     words, name = _words(heading), _words(field.name)
@@ -68,6 +81,7 @@ def likeness(heading: str, field: Field) -> float:
     return 0.75 * explained / len(words) + 0.25 * covered / len(name)
 
 
+@cache
 def _words(text: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower().replace("#", " number ")
     words = re.findall(r"[^\W_]+", re.sub(r"\bno\b", "number", spaced))

@@ -46,12 +46,12 @@ class Effect:
 
 @dataclass(frozen=True)
 class Ablation:
-    """`effects` are ranked, worst first. `inert` names the switches that changed no document."""
+    """`effects` are ranked, worst first. `untried` says why each other change has none."""
 
     base: Case
     plain: tuple[Score, ...]
     effects: tuple[Effect, ...]
-    inert: tuple[str, ...]
+    untried: Mapping[str, str]
 
     @property
     def blamed(self) -> list[str]:
@@ -71,22 +71,21 @@ def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = (
         if name not in variants and name != base.layout:
             raise unknown(f"switch, layout or scan profile of {lab.family.name}", name, variants)
     variants = {name: variant for name, variant in variants.items() if not only or name in only}
-    cases = [
-        replace(case, seed=seed)
-        for case in (base, *(case for _, case in variants.values()))
-        for seed in seeds
-    ]
-    scores = {case: trial.score for case, trial in lab.survey(cases, skip_inert=True).items()}
+    optional = [replace(case, seed=seed) for _, case in variants.values() for seed in seeds]
+    trials = lab.survey([replace(base, seed=seed) for seed in seeds], optional)
+    scores = {case: trial.score for case, trial in trials.items()}
     plain = {seed: scores[replace(base, seed=seed)] for seed in seeds}
-    effects, inert = [], []
+    effects, untried = [], {}
     for name, (kind, case) in variants.items():
         changed = {seed: scores[one] for seed in seeds if (one := replace(case, seed=seed)) in scores}
         if changed:
             effects.append(_effect(name, kind, [plain[seed] for seed in changed], list(changed.values())))
         else:
-            inert.append(name)
+            untried[name] = lab.unprintable.get(
+                replace(case, seed=seeds[0]), "it changes none of these pages"
+            )
     effects.sort(key=lambda effect: [effect.changes[metric].value for metric in _METRICS])
-    return Ablation(base, tuple(plain.values()), tuple(effects), tuple(inert))
+    return Ablation(base, tuple(plain.values()), tuple(effects), untried)
 
 
 def _effect(name: str, kind: str, before: Sequence[Score], after: Sequence[Score]) -> Effect:
@@ -120,14 +119,15 @@ def as_text(result: Ablation) -> str:
         lines.append(
             f"Plain documents already fail ({commonest_cause(plain)}); try `longlist sweep` or `shrink`."
         )
+    if unclear := sum(effect.verdict == "unclear" for effect in result.effects):
+        lines.append(f"Unclear: {counted(unclear, 'change')}; more --seeds will narrow the intervals.")
     rows = [("change", "recall, points", "precision, points", "complete", "effect")]
     for one in result.effects:
         verdict = f"{one.verdict}: {one.cause}" if one.cause else one.verdict
         recall, precision = (_brief(one.changes[metric]) for metric in _METRICS[:2])
         rows.append((_label(one), recall, precision, f"{one.complete}/{one.pairs}", verdict))
     lines += ["", aligned(rows), "", _method(result)]
-    if result.inert:
-        lines.append(f"Not tried, as they changed nothing on these pages: {', '.join(result.inert)}")
+    lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items()]
     return "\n".join(lines)
 
 
@@ -143,7 +143,7 @@ def as_json(result: Ablation) -> dict[str, Any]:
             "cause": commonest_cause(result.plain),
         },
         "effects": [{**asdict(effect), "verdict": effect.verdict} for effect in result.effects],
-        "inert": list(result.inert),
+        "untried": dict(result.untried),
     }
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import longlist
 from longlist import cache
 from longlist.document import Document
-from longlist.errors import Error, Unavailable
+from longlist.errors import CheckFailed, Error, Unavailable
 from longlist.evaluate.display import counted, printable
 from longlist.evaluate.results import CAUSES, Score
 from longlist.evaluate.running.calls import Limits, Task, call_all, claimed
@@ -75,6 +75,7 @@ class Lab:
     say: Callable[[str], object] = lambda line: None
     progress: Progress = silent
     calls: int = field(default=0, init=False)
+    unprintable: dict[Case, str] = field(default_factory=dict, init=False)
     _made: set[Slot] = field(default_factory=set, init=False)
 
     @contextmanager
@@ -108,22 +109,30 @@ class Lab:
         pages = longlist.transcribe(document.pdf, ocr=self.ocr)
         return replace(document, transcripts={resolve(self.ocr).name: join(dict(enumerate(pages, 1)))})
 
-    def survey(self, cases: Sequence[Case], *, skip_inert: bool = False) -> dict[Case, Trial]:
-        """Try each case once. `skip_inert` leaves out those with a switch that changed no page."""
+    def document_if_possible(self, case: Case) -> Document | None:
+        """One page that fails its proof should not end a search of many."""
+        try:
+            return self.document(case)
+        except CheckFailed as error:
+            self.unprintable[case] = str(error)
+            self.say(f"Leaving out {case}: {error}")
+            return None
+
+    def survey(self, cases: Sequence[Case], optional: Sequence[Case] = ()) -> dict[Case, Trial]:
+        """Try each case once. An `optional` one is left out if it is unprintable or a switch did nothing."""
+        wanted = dict.fromkeys(cases, True) | dict.fromkeys(optional, False)
         kept = sum(1 for _ in self.out.glob("calls/1/*.json"))
-        self._afford(len(cases) - kept, "up to ")  # Refuse now if we can, not after minutes of rendering.
+        self._afford(len(wanted) - kept, "up to ")  # Refuse now if we can, not after minutes of rendering.
         documents = {}
-        with self.progress("Generating", len(cases)) as advance:
-            for case in cases:
-                document = self.document(case)
-                if not skip_inert or set(case.stressors) <= set(document.stressors):
+        with self.progress("Generating", len(wanted)) as advance:
+            for case, required in wanted.items():
+                document = self.document(case) if required else self.document_if_possible(case)
+                if document and (required or set(case.stressors) <= set(document.stressors)):
                     documents[case] = document
                 advance()
         tasks = self._pending(documents.values(), 1)
         self._afford(len(tasks))
-        reused = (
-            f"; {len(documents) - len(tasks):,} answers are reused" if len(tasks) < len(documents) else ""
-        )
+        reused = f", reusing {len(documents) - len(tasks):,}" if len(tasks) < len(documents) else ""
         self.say(f"Making {counted(len(tasks), 'extractor call')} (cap {self.max_calls:,}){reused}")
         with self.progress("Extracting", len(tasks)) as advance:
             self._call(tasks, advance)
@@ -200,6 +209,9 @@ def commonest_cause(scores: Iterable[Score]) -> str:
     for one in scores:
         if one.status not in ("ok", "truncated"):
             causes[f"{one.status}: {printable(one.reason, 60)}"] += max(one.ground_truth_count, 1)
+            continue
+        if one.errors and not one.predicted_count:
+            causes["no records returned"] += one.ground_truth_count
             continue
         for error in one.errors:
             unexplained = f"wrong {error.differences[0].field}" if error.differences else f"{error.kind} rows"

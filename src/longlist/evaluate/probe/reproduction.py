@@ -39,7 +39,7 @@ def test_every_record_comes_back(tmp_path):
         prediction = tmp_path / "predictions" / str(repeat) / f"{{document.id}}.json"
         assert prediction.exists(), "the extractor gave no answer; its error is in the captured stderr"
         result = longlist.score(document, prediction)
-        assert result.complete, result
+        assert result.complete, str(result)
 '''
 
 

@@ -61,14 +61,14 @@ class _Search:
         return self.found[-1].case
 
     def minimise(self) -> None:
-        self.fails(replace(self.best, scan=None))
-        self.fails(replace(self.best, stressors=()))
+        # Switches go first. On a very short list, any that forces a page break has the effects of the others,
+        # and the wrong one could be left standing.
         previous = None
         while self.best != previous:
             previous = self.best
-            self._fewer_records()
-            self._fewer_switches()
             self.fails(replace(self.best, scan=None))
+            self._fewer_switches()
+            self._fewer_records()
 
     def fails(self, case: Case) -> bool:
         if case in self.passed:
@@ -76,7 +76,8 @@ class _Search:
         if self.found and case == self.best:
             return True
         failure = self.vote(case, first=1)
-        self.lab.say(f"{'fails' if failure else 'passes'}: {case}")
+        if case not in self.lab.unprintable:
+            self.lab.say(f"{'fails' if failure else 'passes'}: {case}")
         if failure:
             self.found.append(failure)
         else:
@@ -84,8 +85,10 @@ class _Search:
         return failure is not None
 
     def vote(self, case: Case, *, first: int) -> Failure | None:
-        document, majority = self.lab.document(case), self.repeats // 2 + 1
-        failures = []
+        document = self.lab.document_if_possible(case) if self.found else self.lab.document(case)
+        if document is None:
+            return None
+        failures, majority = [], self.repeats // 2 + 1
         for made in range(1, self.repeats + 1):
             score = self.lab.attempt(document, first + made - 1).score
             # Another kind of failure, such as a crash on an empty list, is another fault.
