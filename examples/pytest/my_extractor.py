@@ -15,7 +15,8 @@ def extract(pdf: bytes) -> list[dict]:
     records = []
     for row in filter(None, map(ROW.fullmatch, lines)):
         miles = [float(text.replace(",", "")) for text in row.groups()[2:]]
-        miles.remove(total := max(miles))  # Some reports print the total first, and some last.
+        # Some reports print the total last, and some first.
+        total = miles.pop(2 if round(miles[0] + miles[1], 1) == miles[2] else 0)
         records.append(
             {
                 "vehicle": row[1],
