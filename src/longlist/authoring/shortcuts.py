@@ -29,10 +29,10 @@ def patterned_fields(records: Sequence[Record]) -> Iterator[str]:
             steps = Counter(int(b[part]) - int(a[part]) for a, b in pairwise(runs))
             step, count = steps.most_common(1)[0]
             if step and count >= 0.9 * (len(values) - 1):
-                yield f'"{field}" changes by {step} from row to row, so it follows from the row number; draw it at random'
+                yield f'"{field}" steps by {step} a row, so its position gives it away; draw it at random'
         for period in range(2, min(13, len(values) // 5)):
             if values[period:] == values[:-period]:
-                yield f'"{field}" repeats every {period} rows, so it follows from the row number; draw it at random'
+                yield f'"{field}" repeats every {period} rows, so its position gives it away; draw it at random'
                 break
 
 
@@ -79,7 +79,7 @@ def repeated_prose(document: Document) -> Iterator[str]:
     repeats = len(sentences) - len(set(sentences))
     if repeats > 2 and repeats >= MOST_REPEATED * len(sentences):
         commonest = Counter(sentences).most_common(1)[0][0]
-        yield f"{repeats / len(sentences):.0%} of long sentences repeat an earlier one, such as {commonest[:60]!r}; vary them"
+        yield f"{repeats / len(sentences):.0%} of long sentences repeat, such as {commonest[:60]!r}; vary them"
 
 
 def _blocks(html: str) -> list[str]:

@@ -86,7 +86,7 @@ def _draw_sideways(page: PageObject) -> None:
     content: Any = page["/Contents"]
     wrapped = DecodedStreamObject()
     wrapped.set_data(b"q 0 1 -1 0 %g 0 cm\n%s\nQ" % (height, content.get_data()))
-    page.replace_contents(wrapped.flate_encode())  # type: ignore[arg-type]
+    page.replace_contents(wrapped.flate_encode())
     page[NameObject("/MediaBox")] = RectangleObject((0, 0, height, width))
 
 

@@ -18,6 +18,9 @@ _WIDE = Context(prec=400)
 
 
 def as_number(value: Any) -> Decimal:
+    """A number, given as one or as the text that records use for whole dollars, such as $1,250."""
+    if isinstance(value, str) and re.fullmatch(r"\$\d{1,3}(,\d{3})*", value):
+        return Decimal(value[1:].replace(",", ""))
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         raise Error(f"{value!r} is not a number, so it cannot be printed as one")
     return Decimal(str(value))

@@ -105,8 +105,8 @@ class _Typesetter:
         self._environment.filters.update(vocabulary.filters(page))
         del self._environment.filters["random"], self._environment.globals["lipsum"]  # not seeded
         self._environment.globals.update(vocabulary.functions(page))
-        self._macros: Any = self._environment.get_template("base/macros.html").module
-        self._environment.globals["letterhead"] = self._macros.letterhead
+        self._macros = vars(self._environment.get_template("base/macros.html").module)
+        self._environment.globals["letterhead"] = self._macros["letterhead"]
 
     def run(self, truth: Truth) -> Pages:
         page, ledger = self._page, self._page.ledger
@@ -195,7 +195,7 @@ class _Typesetter:
     def _sheet(self, one: _Page, number: int, count: int) -> str:
         page = self._page
         return str(
-            self._macros.sheet(
+            self._macros["sheet"](
                 Markup(one.body + _END),
                 look=page.look,
                 running=page.running,
@@ -235,7 +235,8 @@ class _Typesetter:
         return self._document(f"{faces}{_PRIVATE_CSS}@page{{size:{width:g}pt {height:g}pt}}", body)
 
     def _document(self, css: str, body: str) -> str:
+        title, layout = self._page.running["title"], self._page.look.layout
         return (
-            f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{self._page.running["title"]}</title>\n'
-            f'<style>{css}\n{self._css}</style></head>\n<body class="{self._page.look.layout}">\n{body}</body></html>\n'
+            f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
+            f'<style>{css}\n{self._css}</style></head>\n<body class="{layout}">\n{body}</body></html>\n'
         )

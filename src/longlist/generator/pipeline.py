@@ -138,13 +138,13 @@ def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
     from longlist.generator.finishing import join
 
     parts = list(printed)
-    sightings = (sighting for part in parts for sighting in part.sightings)
-    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
     if overflowing := [page for part in parts for page in part.overflowing]:
         raise CheckFailed(
-            f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and spacing of "
-            "tables, cards and prose to their arguments, and keep other blocks shorter than a page"
+            f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and "
+            "spacing of tables, cards and prose to their arguments, and keep other blocks shorter than a page"
         )
+    sightings = (sighting for part in parts for sighting in part.sightings)
+    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
     records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
     return Document(
         id=draft.id,

@@ -81,13 +81,16 @@ def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin)
     for number, lines in seen.items():
         text, ((field, rows), *_) = ledger.marks[number]
         owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
-        if faulty := next((line for line in lines if line.fault), None):
-            fault = str(faulty.fault)
-            yield f'"{field}" of {owner} is {fault} on page {faulty.page}; {_FIXES[fault]} in {origin.printing(field)}'
-            continue
-        # The same markup may be printed more than once, as a repeated heading is.
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
-        if found != wanted * (len(found) // max(1, len(wanted))):
+        # The same markup may be printed more than once, as a repeated heading is.
+        reads_back = found == wanted * (len(found) // max(1, len(wanted)))
+        faults = [(line.page, line.fault) for line in lines if line.fault]
+        if not reads_back and wanted in found:
+            faults.append((lines[0].page, "overprinted"))
+        if faults:
+            page, fault = faults[0]
+            yield f'"{field}" of {owner} is {fault} on page {page}; {_FIXES[fault]} in {origin.printing(field)}'
+        elif not reads_back:
             shown = " ".join(line.text for line in lines)
             yield (
                 f'"{field}" of {owner} is {text!r}, but page {lines[0].page} shows {shown!r}, '

@@ -15,7 +15,7 @@ from longlist.document import Box
 
 SCALE = 2  # pixels a point
 CONTRAST = 56  # grey levels, of 255, between ink and its surroundings
-SMALLEST = 4.0  # points of line height
+SMALLEST = 2.2  # points: the largest letter of a legible value
 
 Boxes = NDArray[np.float64]
 
@@ -52,7 +52,7 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
         return []
     areas = np.array(boxes)
     width, height = page.get_size()
-    outside = (areas[:, :2] < -0.5).any(axis=1) | (areas[:, 2:] > (width + 0.5, height + 0.5)).any(axis=1)
+    outside = np.asarray(((areas[:, :2] < -0.5) | (areas[:, 2:] > (width + 0.5, height + 0.5))).any(axis=1))
     edges = _edges(page)
     if not text_layer:
         faults = np.where(outside, "off the page", np.where(_count(edges, areas) > 0, "", "invisible"))
@@ -66,28 +66,28 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
     for area, glyph in zip(*(axis.tolist() for axis in np.nonzero(within)), strict=True):
         members[area].append(glyph)
     crossed = _crossed(glyphs, within, members).tolist()
+    sizes = (glyphs[:, 2:] - glyphs[:, :2]).max(axis=1, initial=0).tolist()
 
     readings = []
     for number, own in enumerate(members):
-        left, top, right, bottom = boxes[number]
-        visible = sum(inked[glyph] for glyph in own)
+        found = "".join([text[indices[glyph]] for glyph in own])
+        visible = sum([inked[glyph] for glyph in own])
         fault = None
         if outside[number]:
             fault = "off the page"
-        elif own and (crossed[number] or own[-1] - own[0] >= len(own)):
+        elif not own:
+            pass
+        elif crossed[number] or own[-1] - own[0] >= len(own):
             fault = "overprinted"
-        elif own and (
-            not visible or max(right - left, bottom - top) < SMALLEST or min(right - left, bottom - top) < 1
+        elif not visible or (
+            max([sizes[glyph] for glyph in own]) < SMALLEST and any(map(str.isalnum, found))
         ):
             fault = "invisible"
         elif visible < len(own):
             fault = "clipped"
-        found = (
-            text[indices[own[0]] : indices[own[-1]] + 1]
-            if own and not fault
-            else "".join(text[indices[g]] for g in own)
-        )
-        readings.append(Reading(" ".join(found.replace("\0", "").split()), fault))
+        else:  # with its spaces
+            found = " ".join(text[indices[own[0]] : indices[own[-1]] + 1].replace("\0", "").split())
+        readings.append(Reading(found, fault))
     return readings
 
 
@@ -152,9 +152,11 @@ def _count(edges: NDArray[Any], boxes: Boxes) -> NDArray[Any]:
 def _inked(edges: NDArray[Any], glyphs: Boxes) -> NDArray[np.bool_]:
     """Whether ink reaches all four sides of each glyph's box, as it does unless the glyph is cut."""
     inked = np.ones(len(glyphs), bool)
-    for side, opposite in ((0, 2), (2, 0), (1, 3), (3, 1)):
-        strips = glyphs.copy()
-        strips[:, opposite] = glyphs[:, side] + (glyphs[:, opposite] - glyphs[:, side]) / 4
+    for side, opposite, inwards in ((0, 2, 1), (2, 0, -1), (1, 3, 1), (3, 1, -1)):
+        # Glyphs are snapped to pixels and thin tips fade, so look a pixel further out, and at least two in.
+        strips = glyphs + np.array([-1, -1, 1, 1]) / SCALE
+        depth = np.maximum(abs(glyphs[:, opposite] - glyphs[:, side]) / 4, 2 / SCALE)
+        strips[:, opposite] = glyphs[:, side] + inwards * depth
         inked &= _count(edges, strips) > 0
     return inked
 

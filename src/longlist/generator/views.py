@@ -43,6 +43,8 @@ class Value:
             "print it by itself or through number, money, date, upper or join"
         )
 
+    __len__ = __iter__ = __str__  # asked for by filters that cut text up
+
     def __repr__(self) -> str:
         return f"<{self.label}>"
 

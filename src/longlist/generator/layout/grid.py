@@ -94,7 +94,7 @@ class Grid:
             if is_merged and continues:
                 continue
             classes = " ".join(
-                filter(None, (cell.align != "left" and cell.align, cell.style, is_merged and "merged"))
+                filter(None, (cell.align.removeprefix("left"), cell.style, "merged" * is_merged))
             )
             attributes = f' class="{classes}"' if classes else ""
             attributes += f' colspan="{cell.span}"' if cell.span > 1 else ""

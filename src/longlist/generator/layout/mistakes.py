@@ -62,13 +62,15 @@ def _source(table: Table, purpose: str) -> Source:
 def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column, View] | None:
     """A copy of the row with one value mistyped: a number or a date if the row has one."""
     columns = [one for one in table.columns if one.name and one not in table.key]
+    # A mistake in an excluded field would test nothing.
+    columns = [one for one in columns if row.path or row.ledger.is_target(row.rows[0], one.name)]
     for one in sorted(source.sample(columns, len(columns)), key=lambda one: not one.format):
         wrong = _mistyped(table, one, raw(lookup(row, one.name)), source)
         if wrong is not None:
             decoy = copy_of(row, kind)
             data = decoy.data(decoy.rows[0])
             parent, _, name = ("", "", one.name) if one.name in data else one.name.rpartition(".")
-            holder = lookup(data, parent) if parent else data
+            holder: Any = lookup(data, parent) if parent else data
             holder[int(name) if isinstance(holder, list) else name] = wrong
             return one, decoy
     return None
@@ -81,7 +83,7 @@ def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:
             day - timedelta(days=source.randint(1, 9)), "MM/DD/YYYY" if "/" in value else "YYYY-MM-DD"
         )
     if column.format and value:
-        digits = format(Decimal(str(value)), "f")
+        digits = value if isinstance(value, str) else format(Decimal(str(value)), "f")
         place = source.choice([match.start() for match in re.finditer("[1-9]", digits)])
         other = source.choice([digit for digit in "123456789" if digit != digits[place]])
         return type(value)(digits[:place] + other + digits[place + 1 :])

@@ -64,7 +64,7 @@ def upper(value: Any) -> Markup | str:
         return value.printed_as(as_text(value.raw).upper())
     if isinstance(value, Markup) and "<" in value:
         return Markup('<span class="capitals">{}</span>').format(value)
-    return "" if value is None else value.upper()  # type: ignore[no-any-return]
+    return "" if value is None else value.upper()
 
 
 def total(rows: Any, field: str) -> Decimal:

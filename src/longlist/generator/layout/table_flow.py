@@ -13,7 +13,7 @@ from longlist.generator.layout.table_rows import Row, build
 from longlist.generator.layout.table_setting import Setting, set_table
 from longlist.generator.layout.text import wrap
 
-_AT_BREAKS = ("headerless_continuation", "row_split_across_pages", "carried_forward")
+_AT_BREAKS = ("headerless_continuation", "row_split_across_pages")
 _DEEPEST = 20  # lines: a deeper row may break anywhere
 
 
@@ -66,7 +66,7 @@ class _TableFlow:
             self._orphan = count - 1
         # A table that would fit on one page is broken in the middle, or these switches would do nothing.
         is_short = self._left < max(table.page.look.body(False)) * setting.panels
-        if count > 1 and is_short and any(map(table.wants, _AT_BREAKS)) and table.is_main:
+        if count > 1 and is_short and (carries or any(map(table.wants, _AT_BREAKS))) and table.is_main:
             self._break = count // 2
 
     @property
@@ -176,7 +176,7 @@ class _TableFlow:
             strips += self._forward("Brought forward")
         first = self._waiting[0]
         if resumed and setting.body.banded and first.row.item is not None and not bare:
-            items = []
+            items: list[object] = []
             for unit in self._waiting:
                 if unit.row.group != first.row.group:
                     break

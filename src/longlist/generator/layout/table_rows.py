@@ -93,9 +93,8 @@ def build(table: Table) -> Body:
             body.rows.append(body.sums("subtotal", f"{table.subtotal} {named}", amounts, scope))
     if not table.rows:
         body.rows.append(Row("empty", label=table.empty))
-    elif table.total and (not table.group or len(groups) > 1 or not table.subtotal):
-        if amounts := body.amounts(table.rows):
-            body.rows.append(body.sums("total", table.total, amounts, {}))
+    elif table.total and body.amounts([]) and (not table.group or len(groups) > 1 or not table.subtotal):
+        body.rows.append(body.sums("total", table.total, body.amounts(table.rows), {}))
     return body
 
 
