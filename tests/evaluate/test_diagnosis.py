@@ -47,6 +47,7 @@ def changed(index, **values):
         (changed(12, account=None), "wrong", "page_break", "this value on page 1"),
         (changed(4, account="Account A-000"), "wrong", "extra_text", ""),
         (changed(4, payee="Payee 4"), "wrong", "partial", ""),
+        (changed(24, amount=1587.5), "wrong", "decoy", "subtotal"),
         (changed(4, amount=1), "wrong", "unknown", ""),
     ],
 )

@@ -99,6 +99,8 @@ def test_every_clean_form_reads_alike(form):
         (f"{LIST}\nAgain:\n{LIST}", ["text around"]),
         (f"[{FIRST[:-1]},}}, {SECOND},\n]", ["trailing commas"]),
         (f"I looked for number, name, day, open\n{LIST}", ["text around"]),
+        (f"Perhaps [{SECOND}]?</think>\n{LIST}<think>[]</think>", ["text around"]),
+        (f"See [1-3 for more.\n{LIST}", ["text around"]),
         (f"```jsonl\n{FIRST}\n{SECOND}\n```", ["fence"]),
         (EUROPEAN, ["decimal points", "day first", "note below"]),
     ],
@@ -124,7 +126,17 @@ def test_output_cut_anywhere_in_a_record_keeps_the_whole_ones(form, after):
         ]
 
 
-@pytest.mark.parametrize("text", [LIST[:-1], PRETTY[:-1], CSV + "121,Ce", CSV + '121,"Ce'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        LIST[:-1],
+        PRETTY[:-1],
+        json.dumps({"records": LIST})[:-3],
+        json.dumps(LIST)[:-1],
+        CSV + "121,Ce",
+        CSV + '121,"Ce',
+    ],
+)
 def test_truncated_output_is_never_complete(text):
     result = score(DOC, text)
     assert (result.status, result.exact_record_recall, result.complete) == ("truncated", 1, False)

@@ -192,10 +192,11 @@ def _tallies(
 
 
 def _audit(instance: Instance, condition: str | None) -> Mapping[str, Any]:
-    """The audit of this condition's transcript, or else of the one that `files.ocr_md` names."""
+    """The audit of this condition's transcript, or else of the first."""
     files = instance.entry["files"]
     audits = files.get("audits") or {}
-    condition = condition or (Path(files["ocr_md"]).parent.name if instance.has("ocr_md") else None)
+    first = Path(files["ocr_md"]).parent.name if instance.has("ocr_md") else None
+    condition = condition or (first if first in audits else next(iter(audits), None))
     if condition not in audits:
         return {}
     path = inside(instance.root, audits[condition])

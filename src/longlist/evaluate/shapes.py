@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -48,7 +48,9 @@ TEXT = Shape("text")
 
 def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = ()) -> Shape:
     """The shape of one record of an answer. Fields that only `records` have are typed by their values."""
-    lists = (part for part in schema.get("properties", {}).values() if "items" in part)
+    lists: Iterator[Mapping[str, Any]] = (
+        part for part in schema.get("properties", {}).values() if "items" in part
+    )
     declared = _declared(next(lists, {}).get("items", {}))
     return _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
 

@@ -52,6 +52,10 @@ class Baits:
             for token in bait.values:
                 self._holders[token].append(bait)
 
+    def printing(self, token: Token) -> Bait | None:
+        """A decoy that has this value."""
+        return next(iter(self._holders.get(token, ())), None)
+
     def taken(self, item: Any, wrong_fields: Collection[str] = ()) -> Bait | None:
         """The decoy that a predicted record most resembles. It must explain one of `wrong_fields`, if any."""
         held = list(tokens(tree_of(item, self._shape))) if self._holders else []

@@ -101,6 +101,18 @@ def _other_row(clues: Clues, value: Suspect) -> Cause | None:
     return Cause("other_row", f"this is the value of record {row}", clues.layout.places_of(row, one.field))
 
 
+def _decoy_value(clues: Clues, value: Suspect) -> Cause | None:
+    """One value that only a decoy has, such as a former driver's name from a lookup table."""
+    token = (value.one.column, value.one.predicted)
+    if (
+        len(str(token[1])) >= _TELLING_LENGTH
+        and token not in clues.holders
+        and (bait := clues.baits.printing(token))
+    ):
+        return Cause("decoy", bait.describe(), bait.places)
+    return None
+
+
 def _overlooked(clues: Clues, value: Suspect) -> Cause | None:
     if not value.places:
         return None
@@ -142,6 +154,7 @@ _RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
     _sign,
     _other_field,
     _other_row,
+    _decoy_value,
     _lost_in_transcript,
     _extra_text,
     _overlooked,

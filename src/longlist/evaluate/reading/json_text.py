@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +16,13 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _START = re.compile(
-    r'<(?P<tag>think|thinking|reasoning)>|\{\s*+(?:"|```|\Z)|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
+    r'<(?P<slash>/?)(?P<tag>think|thinking|reasoning)>|\{\s*+(?:"|```|\Z)|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
 )
-_LANDMARK = re.compile(r'(?P<object>\{\s*+"(?=[^"\n]{0,200}":))|"(?:[^"\\\n{]++|\\.)*+"?|[\[\]{}]')
+_LANDMARK = re.compile(r'(?P<object>(?:\[\s*+)?\{\s*+"(?=[^"\n]{0,200}":))|"(?:[^"\\\n{]++|\\.)*+"?|[\[\]{}]')
+_CUT_STRING = re.compile(
+    r'(?:\{\s*+"\w+"\s*+:\s*+)?"(\[(?:[^"\\]++|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*+)(?:\\(?:u\w{0,3})?)?',
+    re.ASCII,
+)
 _CLOSERS = {"[": "]", "{": "}"}
 
 
@@ -63,21 +66,31 @@ def check_depth(value: Any) -> None:
     raise TooDeep
 
 
-def search(text: str) -> Iterator[Found]:
+def search(text: str) -> list[Found]:
     """Each outermost list or object in `text`, outside the model's tagged reasoning."""
+    found: list[Found] = []
     position = 0
     unclosed: set[str] = set()
     while match := _START.search(text, position):
         position = match.end()
-        if tag := match["tag"]:
-            end = -1 if tag in unclosed else text.find(f"</{tag}>", position)
-            if end < 0:
-                unclosed.add(tag)
-            position = max(position, end)
+        if not (tag := match["tag"]):
+            found.append(_scan(text, match.start()))
+            position = max(found[-1].end, match.start() + 1)
+        elif match["slash"]:
+            # Some chat templates put the opening tag in the prompt, so all before this was reasoning.
+            found.clear()
+        elif tag not in unclosed and (end := text.find(f"</{tag}>", position)) >= 0:
+            position = end + 1
         else:
-            found = _scan(text, match.start())
-            position = max(found.end, match.start() + 1)
-            yield found
+            unclosed.add(tag)
+    return found
+
+
+def cut_string(text: str) -> str | None:
+    """The start of a list that was written inside a JSON string, if the text ends before the string does."""
+    if match := _CUT_STRING.fullmatch(text.strip()):
+        return str(loads(f'"{match[1]}"'))
+    return None
 
 
 def _scan(text: str, start: int) -> Found:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from longlist.evaluate.display import printable, show
@@ -27,6 +28,8 @@ def from_text(text: str, shape: Shape, layers: int = 3) -> Prediction:
     try:
         value = json_text.loads(text)
     except ValueError as error:
+        if layers and (inner := json_text.cut_string(text)):
+            return replace(from_text(inner, shape, layers - 1), status="truncated", reason=_CUT_OFF)
         # A table's cells may hold JSON, and prose before JSON may list the fields as headings do.
         names = "|".join(map(re.escape, shape.fields))
         table = None if re.search(rf'[{{,]\s*+"(?:{names})"\s*+:', text) else sheets.from_text(text, shape)
@@ -106,10 +109,9 @@ def _only(lists: list[Prediction], shape: Shape, conflict: str) -> Prediction | 
 def _salvaged(text: str, shape: Shape, error: ValueError) -> Prediction:
     """The list in JSON Lines, or in JSON that has prose, fences, faults or no end."""
     where = f"{error.msg}: line {error.lineno}" if isinstance(error, json.JSONDecodeError) else str(error)
-    stretches = list(json_text.search(text))
     lists: list[tuple[Found, Prediction]] = []
     loose, damaged = [], []
-    for one in stretches:
+    for one in json_text.search(text):
         if found := _list_in(one.value, shape):
             # A list without objects, such as the citation [1], is part of the prose.
             if not found.records or any(isinstance(item, dict) for item in found.records):

@@ -42,7 +42,7 @@ def pair(gold: Rows, predicted: Rows) -> tuple[dict[int, int], bool]:
         if proven or size > _DENSE_LIMIT:
             return pairs, proven
     names = _incidence(*([[name for name, _ in row] for row in side] for side in (gold, predicted)))
-    rows, columns = _dense(*values, ties=(names[0].toarray() @ names[1].toarray().T))
+    rows, columns = _dense(values[0], values[1], ties=(names[0].toarray() @ names[1].toarray().T))
     return dict(zip(rows.tolist(), columns.tolist(), strict=True)), True
 
 

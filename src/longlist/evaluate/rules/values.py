@@ -63,7 +63,7 @@ def normalise(value: Any, shape: Shape, undeclared: Counter[str], path: str = ""
         # Empty items keep their place, so that an index still leads to the value as it was written.
         items = [normalise(item, shape.item or TEXT, undeclared, path) for item in value]
         return items if any(item is not None for item in items) else None
-    return None if value is None else _SCALARS.get(shape.kind, _text)(value)
+    return None if value is None else _SCALARS[shape.kind](value)
 
 
 def _text(value: Any) -> str | None:
@@ -116,6 +116,7 @@ def _boolean(value: Any) -> str | None:
 
 
 _SCALARS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("text", "object", "list"), _text),
     "number": number,
     "money": number,
     "date": _date,
