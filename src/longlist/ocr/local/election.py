@@ -118,12 +118,14 @@ def _leader(votes: list[Reading]) -> str:
 def _whole_letters(ballot: Ballot) -> Ints:
     """A group for each glyph, where a piece that the network gave no character joins what it lies against."""
     silent = [sum(not vote.text for vote in votes) / max(len(votes), 1) for votes in ballot.votes]
-    # The network sometimes skips a whole letter too, so a glyph as large as a capital is never a piece.
+    # The network sometimes skips a whole letter too, so a piece must be small and never stand clear.
     width, height = (ballot.glyphs.box[:, 2:] - ballot.glyphs.box[:, :2]).T / ballot.glyphs.size
     enough = np.where((width > 0.55) & (height > 0.85), 2, 0.25)
-    piece, box = np.array(silent)[ballot.shapes.of] >= enough, ballot.glyphs.box
+    of, box = ballot.shapes.of, ballot.glyphs.box
     gap = np.where(np.diff(ballot.word_of) == 0, box[1:, 0] - box[:-1, 2], 99)
     around = np.pad(gap, 1, constant_values=99)
+    abuts = np.bincount(of, np.minimum(around[:-1], around[1:]) <= 1) / np.bincount(of)
+    piece = (np.array(silent)[of] >= enough) & (abuts[of] > 0.95)
     joins = (gap <= 1) & ((piece[:-1] & (gap <= around[:-2])) | (piece[1:] & (gap <= around[2:])))
     return np.append(0, np.cumsum(~joins))
 

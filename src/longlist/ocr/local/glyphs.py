@@ -91,11 +91,11 @@ def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
 
     baseline, size = phrases.measure(box, phrase)
     row, extent = phrases.rows(baseline, size), bounds(box, phrase)
-    struck = _struck(blots.ink.rules, extent, baseline, size)
+    struck = _struck(blots.ink, extent, baseline, size)
     rank = np.argsort(np.lexsort((extent[:, 0], row)))
     order = np.lexsort((box[:, 0] + box[:, 2], rank[phrase]))
     box, phrase = box[order], phrase[order]
-    place = _places(box, baseline[phrase], size[phrase])
+    place = places(box, baseline[phrase], size[phrase])
     return Glyphs(
         box, keys[order], place, rank[phrase], row[phrase], baseline[phrase], size[phrase], struck[phrase]
     )
@@ -124,9 +124,7 @@ def fuse(glyphs: Glyphs, bitmaps: Bitmaps, group: Ints) -> Glyphs:
                 width, height = box[number, 2:] - box[number, :2] + 2 * FRINGE
                 bitmaps[key] = _paste([bitmaps[k] for k in glyphs.bitmap[at]], placed, height, width)
     kept = {field.name: getattr(glyphs, field.name)[firsts] for field in fields(Glyphs)}
-    return Glyphs(
-        **kept | {"box": box, "bitmap": keys, "place": _places(box, kept["baseline"], kept["size"])}
-    )
+    return Glyphs(**kept | {"box": box, "bitmap": keys, "place": places(box, kept["baseline"], kept["size"])})
 
 
 def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:
@@ -185,15 +183,17 @@ def _bitmap(blots: Blots, box: Ints, owner: Ints, glyph: int) -> Image:
     return bitmap
 
 
-def _places(box: Ints, baseline: Floats, size: Floats) -> Ints:
+def places(box: Ints, baseline: Floats, size: Floats) -> Ints:
     rise = (baseline - (box[:, 1] + box[:, 3]) / 2) / size
     small = box[:, 3] - box[:, 1] < 0.56 * size
     return np.where(small, np.digitize(rise, [0.2, 0.66]), FULL)
 
 
-def _struck(rules: Image, extent: Ints, baseline: Floats, size: Floats) -> Mask:
-    """For each phrase, whether a rule ran through the middle of its letters from end to end."""
-    y = np.clip(np.rint(baseline[:, None] - size[:, None] * np.linspace(0.25, 0.65, 9)), 0, len(rules) - 1)
-    x = np.linspace(extent[:, 0] + 1, extent[:, 2] - 2, 3).T.clip(0, rules.shape[1] - 1)
-    crossed = rules[y.astype(int)[:, :, None], x.astype(int)[:, None, :]].min(axis=2).max(axis=1) > 90
-    return np.asarray(crossed & (extent[:, 3] - extent[:, 1] >= phrases.SMALLEST_LETTER))
+def _struck(ink: Ink, extent: Ints, baseline: Floats, size: Floats) -> Mask:
+    """For each phrase, whether a line runs through the middle of its letters from end to end."""
+    left, top, right, bottom = extent.T
+    y = np.rint(baseline[:, None] - size[:, None] * np.linspace(0.25, 0.65, 9)).astype(int)
+    y = y.clip(0, len(ink.text) - 1)[:, :, None]
+    x = np.linspace(left + 1, right - 2, 64).T.astype(int).clip(0, ink.text.shape[1] - 1)[:, None, :]
+    crossed = np.maximum(ink.rules[y, x], ink.text[y, x]).min(axis=2).max(axis=1) > 90
+    return np.asarray(crossed & (bottom - top >= phrases.SMALLEST_LETTER) & (right - left > 1.6 * size))

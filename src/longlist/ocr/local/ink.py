@@ -111,8 +111,9 @@ def _bands(dark: Image, closed: Image) -> Iterator[Image]:
     enclosed[light[closed == 0]] = 0
     for outline in _outlines(_opened(enclosed[light], *SMALLEST_BAND)):
         _, _, width, height = cv2.boundingRect(outline)
-        band = np.zeros_like(dark)
-        cv2.drawContours(band, [outline], -1, (255,), cv2.FILLED)
+        band, hull = np.zeros_like(dark), cv2.convexHull(outline)
+        notched = cv2.contourArea(outline) > 0.9 * cv2.contourArea(hull)  # by letters that touch its edge
+        cv2.drawContours(band, [hull if notched and height < 200 else outline], -1, (255,), cv2.FILLED)
         is_letter = width < 1.3 * height and width < 90
         if not is_letter and cv2.mean(dark, band)[0] > 0.6 * 255:
             yield band

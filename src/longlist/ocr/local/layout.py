@@ -1,5 +1,6 @@
 """Set a page's phrases as plain text, so that columns stay aligned and blank cells stay blank."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,11 @@ def typeset(phrases: Sequence[Phrase]) -> str:
     lines: dict[int, str] = defaultdict(str)
     last: dict[int, Phrase] = {}
 
+    lefts, rights = sorted(p.left for p in phrases), sorted(p.right for p in phrases)
+
+    def is_flush_right(phrase: Phrase) -> bool:
+        return _sharing(rights, phrase.right) > _sharing(lefts, phrase.left)
+
     def earliest(phrase: Phrase) -> int:
         if phrase.row not in last:
             return 0
@@ -33,8 +39,12 @@ def typeset(phrases: Sequence[Phrase]) -> str:
 
     for column in _columns(phrases):
         # Phrases that start under one another move together when one of them needs more room.
-        start = max(round((column[0].left - margin) / pitch), *map(earliest, column))
+        ragged = [phrase for phrase in column if not is_flush_right(phrase)]
+        shared = max([round((column[0].left - margin) / pitch), *map(earliest, ragged)])
         for phrase in column:
+            start = shared
+            if is_flush_right(phrase):
+                start = round((phrase.right - margin) / pitch) - len(phrase.text)
             lines[phrase.row] = lines[phrase.row].ljust(max(start, earliest(phrase))) + phrase.text
             last[phrase.row] = phrase
 
@@ -49,6 +59,10 @@ def typeset(phrases: Sequence[Phrase]) -> str:
         text.append(lines[row])
         above = last[row].baseline
     return "\n".join(text)
+
+
+def _sharing(edges: list[int], edge: int) -> int:
+    return bisect_right(edges, edge + SAME_EDGE) - bisect_left(edges, edge - SAME_EDGE)
 
 
 def _columns(phrases: Sequence[Phrase]) -> Iterator[list[Phrase]]:

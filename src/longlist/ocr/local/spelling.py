@@ -14,6 +14,7 @@ from longlist.ocr.local.layout import Phrase, typeset
 from longlist.ocr.local.phrases import SMALLEST_LETTER
 from longlist.ocr.local.shapes import sort_glyphs
 from longlist.ocr.local.spaces import find_word_starts
+from longlist.ocr.local.touching import part_letters
 from longlist.ocr.local.upright import cut_upright
 from longlist.ocr.local.ballot import Ballot
 from longlist.ocr.local.election import elect, hold_ballot
@@ -26,7 +27,7 @@ def read_run(pages: Iterable[Image]) -> list[str]:
     printed = [page for page in cut if page is not None]
     if not printed:
         return [""] * len(cut)
-    glyphs = join(printed)
+    glyphs = part_letters(join(printed), bitmaps)
     ballot = hold_ballot(glyphs, bitmaps, sort_glyphs(glyphs, bitmaps))
     phrases = _phrases(ballot.glyphs, _spell(ballot))
     counts = [0 if page is None else int(page.phrase[-1]) + 1 for page in cut]

@@ -1,0 +1,109 @@
+"""Part letters that touch, by laying bitmaps seen elsewhere in the run over them.
+
+A clean rendering draws a letter the same way every time, so a touching pair is exactly two known bitmaps.
+Nothing repeats in a scan, whose touching letters are left to the network.
+"""
+
+from dataclasses import fields, replace
+from itertools import product
+
+import numpy as np
+
+from longlist.ocr.local.arrays import Floats, Image
+from longlist.ocr.local.glyphs import FRINGE, Bitmaps, Glyphs, places
+
+ABOVE, BELOW = 36, 14  # the rows of the canvas on each side of the baseline; headings do not fit
+TOLERANCE = 0.2  # of black, at any pixel
+INKED = 0.3
+MOST_LETTERS = 6
+Part = tuple[int, int, int]  # a known bitmap, and the left and top of its fringe on the canvas
+
+
+def part_letters(glyphs: Glyphs, bitmaps: Bitmaps) -> Glyphs:
+    """The glyphs, with each that is made of commoner ones replaced by those."""
+    keys, firsts, kind, counts = np.unique(
+        glyphs.bitmap, return_index=True, return_inverse=True, return_counts=True
+    )
+    tops = (glyphs.box[firsts, 1] - np.rint(glyphs.baseline[firsts]).astype(int) + ABOVE - FRINGE).tolist()
+    if np.count_nonzero(counts[kind] > 1) < 0.3 * len(glyphs):
+        return glyphs
+    known = _Known()
+    found: dict[int, list[Part]] = {}
+    # Narrow ones first, so that a pair is never used as a part of three.
+    for index in np.lexsort((-counts, (glyphs.box[:, 2] - glyphs.box[:, 0])[firsts])).tolist():
+        bitmap, top = bitmaps[keys[index]], tops[index]
+        if top < 1 or top + len(bitmap) >= ABOVE + BELOW:
+            continue
+        canvas = np.zeros((ABOVE + BELOW, bitmap.shape[1] + 2), np.float32)
+        canvas[top : top + len(bitmap), 1:-1] = bitmap / 255
+        parts = known.explain(canvas, MOST_LETTERS)
+        if parts is None and counts[index] > 1:
+            known.add(int(keys[index]), bitmap, top, canvas)
+        elif parts is not None and len(parts) > 1:
+            found[index] = [(key, x - 1, y - top) for key, x, y in parts]
+    return _replaced(glyphs, bitmaps, [found.get(index) for index in kind.tolist()])
+
+
+class _Known:
+    """Bitmaps of single glyphs, found by their first two columns of ink."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[int, Floats, int, int]] = []  # key, pixels, top, first column of ink
+        self.heads: Floats = np.zeros((0, ABOVE + BELOW, 2), np.float32)
+
+    def add(self, key: int, bitmap: Image, top: int, canvas: Floats) -> None:
+        if (start := _first_ink(canvas)) is not None:
+            self.entries.append((key, bitmap / np.float32(255), top, start - 1))
+            self.heads = np.concatenate([self.heads, canvas[None, :, start : start + 2]])
+
+    def explain(self, canvas: Floats, most: int) -> list[Part] | None:
+        """Known bitmaps that together make up all of the canvas's ink, from left to right."""
+        start = _first_ink(canvas)
+        if start is None:
+            return []
+        for shift, lift in product((0, 1, -1), (0, 1, -1)) if most and self.entries else ():
+            head = np.roll(canvas[:, start + shift : start + shift + 2], -lift, axis=0)
+            if head.shape[1] < 2:
+                continue
+            rows = np.flatnonzero(head.max(axis=1) > INKED)
+            near = np.flatnonzero((self.heads[:, rows[:1]].max(axis=(1, 2), initial=0) > 0.1))
+            for entry in near[np.abs(self.heads[near] - head).max(axis=(1, 2)) < TOLERANCE][:12].tolist():
+                key, pixels, top, inset = self.entries[entry]
+                x, y = start + shift - inset, top + lift
+                if (rest := _lifted(canvas, pixels, x, y)) is not None:
+                    if (others := self.explain(rest, most - 1)) is not None:
+                        return [(key, x, y), *others]
+        return None
+
+
+def _first_ink(canvas: Floats) -> int | None:
+    columns = np.flatnonzero(canvas.max(axis=0) > INKED)
+    return int(columns[0]) if len(columns) else None
+
+
+def _lifted(canvas: Floats, pixels: Floats, x: int, y: int) -> Floats | None:
+    """The canvas without the glyph at this place, if the glyph is there and only its right end is shared."""
+    height, width = pixels.shape
+    under = canvas[y : y + height, max(x, 0) : x + width]
+    if under.shape != pixels.shape or (pixels - under).max() > TOLERANCE:
+        return None
+    # Two letters have a lighter column between them, which the two halves of a bold stem have not.
+    weights, end = canvas.sum(axis=0), x + width - FRINGE
+    beyond = weights[end:].max(initial=0)
+    if beyond > 1 and weights[end - 2 : end + 2].min() > 0.8 * min(beyond, weights[:end].max()) > 3:
+        return None
+    rest = canvas.copy()
+    # Ink laid over ink darkens it by less than its own share, and under solid ink nothing can be known.
+    rest[y : y + height, x : x + width] = (under - pixels).clip(0) / np.maximum(1 - pixels, 0.6)
+    return rest if rest[:, : x + width - FRINGE - 3].max(initial=0) < TOLERANCE else None
+
+
+def _replaced(glyphs: Glyphs, bitmaps: Bitmaps, parts: list[list[Part] | None]) -> Glyphs:
+    lengths = np.array([len(found) if found else 1 for found in parts])
+    parted = Glyphs(*(np.repeat(getattr(glyphs, field.name), lengths, axis=0) for field in fields(Glyphs)))
+    for start, found in zip((np.cumsum(lengths) - lengths).tolist(), parts, strict=True):
+        for index, (key, x, y) in enumerate(found or (), start):
+            height, width = (side - 2 * FRINGE for side in bitmaps[key].shape)
+            left, top = parted.box[index, 0] + x, parted.box[index, 1] + y
+            parted.box[index], parted.bitmap[index] = (left, top, left + width, top + height), key
+    return replace(parted, place=places(parted.box, parted.baseline, parted.size))
