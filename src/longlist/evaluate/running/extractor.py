@@ -23,6 +23,7 @@ _PLACEHOLDER = re.compile(rf"\{{({'|'.join(_NAMES)})\}}")
 _FUNCTION = re.compile(r"(?P<where>[\w.]+|.+\.py):(?P<name>[^\W\d][\w.]*)")
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1"})
 _SCRIPTS = frozenset({".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".R", ".jar"})
+_SECONDS_TO_IMPORT = 120
 _WORKER = (sys.executable, "-P", "-m", "longlist.evaluate.running.worker")
 
 
@@ -53,7 +54,7 @@ def resolve(text: str, *, timeout: float) -> Extractor:
     """Check that the extractor can start, without calling it. Paths are relative to this folder."""
     text = text.strip()
     if (match := _FUNCTION.fullmatch(text)) and not _PLACEHOLDER.search(text):
-        return _function(text, match["where"], match["name"], timeout)
+        return _function(text, match["where"], match["name"], max(timeout, _SECONDS_TO_IMPORT))
     try:
         words = shlex.split(text)
     except ValueError as error:
