@@ -27,6 +27,7 @@ def generate(
     """
     from longlist.generator import pipeline
     from longlist.ocr import scan as scanning
+    from longlist.ocr.pdf import LOCK
 
     found = families.resolve(family)
     spec = pipeline.plan(
@@ -38,6 +39,7 @@ def generate(
     if stored := cache.get("generated", key):
         document: Document = pickle.loads(stored)
     else:
-        document = pipeline.produce(found, spec)
+        with LOCK:  # PDFium is not thread-safe
+            document = pipeline.produce(found, spec)
         cache.put("generated", key, pickle.dumps(document))
     return scanning.scan(document, scan, seed=f"{seed}/{spec.id}") if scan else document

@@ -1,25 +1,59 @@
 """The `longlist` command. Each module here is one command, and imports its work only when run."""
 
 import os
-import pkgutil
 import sys
 from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
 from longlist.errors import Error
 
+COMMANDS = {
+    "Make a benchmark": ("families", "generate", "release", "verify", "view", "export"),
+    "Test an extractor": ("run", "score", "compare", "ablate", "sweep", "shrink"),
+    "Write a family": ("new", "check"),
+    "Tools": ("transcribe", "cache"),
+}
+_TRACEBACK = "LONGLIST_TRACEBACK"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"longlist {version('longlist')}")
+        raise typer.Exit
+
+
+def _options(
+    traceback: Annotated[bool, typer.Option("--traceback", help="Show where an error came from.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Fresh, proven benchmarks for long-list extraction from PDFs."""
+    if traceback:
+        os.environ[_TRACEBACK] = "1"
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for panel, names in COMMANDS.items():
+        for name in names:
+            if not find_spec(f"{__name__}.{name}"):
+                continue
+            app.command(name, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
+    return app
+
 
 def main() -> None:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(lambda: None)
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            app.command(module.name)(import_module(f"{__name__}.{module.name}").command)
     try:
-        app()
-    except Error as error:
-        if os.environ.get("LONGLIST_TRACEBACK"):
+        application()()
+    except (Error, OSError) as error:
+        if os.environ.get(_TRACEBACK):
             raise
         print(f"longlist: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        sys.exit(error.exit_status if isinstance(error, Error) else Error.exit_status)
