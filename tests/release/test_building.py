@@ -188,6 +188,7 @@ def test_two_families_of_one_name_are_refused(tmp_path):
         (f"generate {MILEAGE} --jobs 0", "1 or more"),
         (f"generate {MILEAGE} --timeout 0", "more than 0"),
         (f"generate {MILEAGE} --data rows.csv", "goes with a JSON Schema"),
+        ("release business_documents --scheduler 127.0.0.1", "is not a scheduler address"),
         ("release smok", 'did you mean "smoke"'),
         ("release absent.toml", "absent.toml: cannot be read"),
     ],

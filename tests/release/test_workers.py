@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -21,6 +22,14 @@ def test_a_child_is_kept_between_calls_and_replaced_once_dead(run):
     assert run(os.getpid) == first != os.getpid()
     os.kill(first, signal.SIGKILL)
     assert run(os.getpid) != first
+
+
+def test_a_child_is_not_shared_between_builds_or_with_a_task_apart():
+    workers, task = Workers(), Task("", os.getpid, (), 60)
+    apart = replace(task, name="large", apart=True)
+    pids = [workers.run(task, "a"), workers.run(task, "b"), workers.run(apart, "b"), workers.run(apart, "b")]
+    workers.close()
+    assert len(set(pids)) == 4
 
 
 def test_a_task_that_always_kills_its_child_is_given_up(run):

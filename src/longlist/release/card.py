@@ -38,6 +38,7 @@ def card(manifest: Mapping[str, Any]) -> str:
         manifest,
         front_matter=configs(manifest),
         by_config=by_config(entries),
+        supplied=any("data_sha256" in entry["generation"] for entry in entries),
         tag_counts=Counter(tag for entry in entries for tag in entry["problems"]),
     )
 

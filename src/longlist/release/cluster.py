@@ -58,7 +58,7 @@ def cluster_pool(address: str, renderer: str, jobs: int | None) -> Iterator[Pool
             yield Pool(submit, size)
         except distributed.KilledWorker as error:
             raise Unavailable(f"{address}: workers keep dying; see their logs, then run again") from error
-        except (CancelledError, TimeoutError, distributed.comm.CommClosedError) as error:
+        except (CancelledError, TimeoutError, distributed.comm.core.CommClosedError) as error:
             raise Unavailable(f"{address}: the cluster went away; run again to resume") from error
 
 
@@ -112,11 +112,16 @@ def _workers() -> Workers:
 
 def _connect(distributed: Any, address: str) -> Any:
     try:
+        scheme, place = distributed.comm.parse_address(address)
+        distributed.comm.registry.get_backend(scheme).get_address_host_port(place)
+    except (ValueError, NotImplementedError) as error:
+        raise Error(f'"{address}" is not a scheduler address; write one like tcp://host:8786') from error
+    try:
         return distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except OSError as error:
         raise Unavailable(f"{address}: no Dask scheduler answers; start one with `dask scheduler`") from error
-    except (ValueError, TypeError) as error:
-        raise Error(f'"{address}" is not a scheduler address; write one like tcp://host:8786') from error
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise Error(f"{address}: cannot connect ({error}); check Dask's configuration") from error
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import accumulate
@@ -49,8 +49,13 @@ def problems(instance: Instance, reaudit: bool) -> list[str]:
     ]
 
 
-def contradictions(document: Document, target: str, scan: str | None) -> Iterator[tuple[str, str, str]]:
-    """The kind of file at fault, what is wrong, and the kind of file that says otherwise."""
+def contradictions(
+    document: Document, target: str, scan: str | None, pages: Container[int] | None = None
+) -> Iterator[tuple[str, str, str]]:
+    """The kind of file at fault, what is wrong, and the kind of file that says otherwise.
+
+    Evidence is held against the PDF on the given `pages`, or on all.
+    """
     yield from _schema(document, target)
     if malformed := next(_malformed(document), None):
         yield malformed
@@ -58,14 +63,15 @@ def contradictions(document: Document, target: str, scan: str | None) -> Iterato
     yield from _answers(document)
     try:
         with opened(document.pdf) as pdf:
-            pages = len(pdf)
+            count = len(pdf)
     except Error:
         yield "pdf", "cannot be opened", ""
         return
-    if pages != document.pages:
-        yield "pdf", f"has {pages} pages, not the {document.pages} that are listed", ""
+    if count != document.pages:
+        yield "pdf", f"has {count} pages, not the {document.pages} that are listed", ""
     text_layer = not scan and "broken_text_layer" not in document.stressors
-    for problem in recheck(document.pdf, document.evidence, text_layer=text_layer):
+    evidence = (line for line in document.evidence if pages is None or line.page in pages)
+    for problem in recheck(document.pdf, evidence, text_layer=text_layer):
         yield "evidence", problem, "pdf"
 
 
@@ -151,7 +157,7 @@ def _is_date(text: str, value: Any) -> bool:
     months = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
     words = re.findall(r"\d+|[a-z]+", text.lower())
     parts = sorted(int(word) if word.isdigit() else months.get(word[:3], -1) for word in words)
-    years = ([], [day.year], [day.year % 100])
+    years: tuple[list[int], ...] = ([], [day.year], [day.year % 100])
     joined = [f"{day:{form}}" for form in ("%Y%m%d", "%m%d%Y", "%d%m%Y", "%y%m%d", "%m%d%y", "%d%m%y")]
     return any(parts == sorted([day.day, day.month, *year]) for year in years) or text in joined
 

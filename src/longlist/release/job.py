@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from longlist import cache
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
     from longlist.ocr.transcription import Reading
 
 _PRINTING_SHARE = 0.65
+# Past this, a step that holds the whole document gets its own process, so that peaks of memory do not add up.
+_MANY_RECORDS = 8000
 
 
 @dataclass
@@ -35,11 +36,16 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[stages.Packaged]:
 
     def whole(doing: str, function: Callable[..., Any], *arguments: Any) -> Task:
         seconds = timeout * (1 + order.spec.records // 2000)
-        return Task(f"{order.spec.id}: {doing}", function, (order, *arguments), seconds)
+        apart = order.spec.records > _MANY_RECORDS
+        return Task(f"{order.spec.id}: {doing}", function, (order, *arguments), seconds, apart)
 
     inputs = yield from _inputs(order, whole("making its records", stages.fingerprint))
     engines = [(one.name, one.identity, one.source, one.tags) for one in order.conditions]
-    key = cache.key(inputs, repr((order.scan, engines, order.labels)), environment.source("ocr", "release"))
+    key = cache.key(
+        inputs,
+        repr((order.scan, engines, order.labels, order.data_sha256)),
+        environment.source("ocr", "release"),
+    )
     if stored := cache.get("documents", key):
         tally.reused += 1
         tally.advance(1)
@@ -60,12 +66,15 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[stages.Packaged]:
         tally.paid += [reading.usage] if reading.usage else []
         tally.advance((1 - share) * len(reading.pages) / assembled.pages / len(pages))
 
-    checking = whole("checking", stages.check, assembled.document), lambda _: None
-    yield chain(_reading(order, assembled.pdf, timeout, take), [checking])
+    yield _reading(order, assembled.pdf, timeout, take)
     transcripts = {name: join(dict(sorted(texts.items()))) for name, texts in pages.items()}
-    packaged = yield from call(whole("packaging", stages.package, assembled.document, transcripts))
-    cache.put("documents", key, pickle.dumps(packaged))
-    return packaged
+    made: list[stages.Packaged] = []
+    yield [
+        (whole("checking", stages.check, assembled.document, assembled.to_check), lambda _: None),
+        (whole("packaging", stages.package, assembled.document, transcripts), made.append),
+    ]
+    cache.put("documents", key, pickle.dumps(made[0]))
+    return made[0]
 
 
 def _inputs(order: Order, fingerprinting: Task) -> Job[str]:

@@ -1,5 +1,6 @@
 """Checking all that was asked for before any work starts."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +28,12 @@ class Order:
     labels: dict[str, str]
     family_version: int
     is_built_in: bool
+
+    @property
+    def data_sha256(self) -> str | None:
+        """The checksum of the user's own records, where they are printed in place of invented ones."""
+        data = self.family.data
+        return hashlib.sha256(dict(self.family.files)[data]).hexdigest() if data else None
 
 
 def conditions(references: Sequence[str]) -> tuple[Condition, ...]:

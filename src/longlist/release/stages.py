@@ -7,7 +7,7 @@ import hashlib
 import json
 import pickle
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from longlist import families
@@ -26,6 +26,7 @@ class Assembled:
     pdf: bytes
     pages: int
     document: bytes
+    to_check: set[int]
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,26 @@ def fingerprint(order: Order) -> str:
 def compose(order: Order) -> tuple[bytes, list[bytes]]:
     renderers.check(order.spec.renderer)
     draft = pipeline.compose(families.unpack(order.family), order.spec)
-    return pickle.dumps(draft), [pickle.dumps(part) for part in draft.parts]
+    bare = tuple(replace(part, html="") for part in draft.parts)  # Assembling needs only their page numbers.
+    return pickle.dumps(replace(draft, parts=bare)), [pickle.dumps(part) for part in draft.parts]
 
 
 def print_part(part: bytes) -> bytes:
     return pickle.dumps(pipeline.print_part(pickle.loads(part)))
 
 
-def assemble(order: Order, draft: bytes, printed: list[bytes]) -> Assembled:
-    document = pipeline.assemble(pickle.loads(draft), [pickle.loads(part) for part in printed])
+def assemble(order: Order, pickled: bytes, printed: list[bytes]) -> Assembled:
+    draft: pipeline.Draft = pickle.loads(pickled)
+    document = pipeline.assemble(draft, map(pickle.loads, printed))
+    # Every page was proven in its part. One page of each shows that joining them did no harm.
+    to_check = {part.pages[-1] for part in draft.parts}
+    del draft
     if order.scan:
         from longlist.ocr.scan import scan
 
         document = scan(document, order.scan, seed=f"{order.spec.seed}/{order.spec.id}")
-    return Assembled(document.pdf, document.pages, pickle.dumps(document))
+        to_check = set(range(1, document.pages + 1))
+    return Assembled(document.pdf, document.pages, pickle.dumps(document), to_check)
 
 
 def read(name: str, run: Callable[[], "Reading"]) -> "Reading":
@@ -67,11 +74,12 @@ def read(name: str, run: Callable[[], "Reading"]) -> "Reading":
         raise
 
 
-def check(order: Order, pickled: bytes) -> None:
+def check(order: Order, pickled: bytes, pages: set[int]) -> None:
     """Hold the finished document to what `verify` will ask of it."""
     from longlist.release.contents import contradictions
 
-    for kind, problem, _ in contradictions(pickle.loads(pickled), order.labels["target_field"], order.scan):
+    document = pickle.loads(pickled)
+    for kind, problem, _ in contradictions(document, order.labels["target_field"], order.scan, pages):
         raise CheckFailed(f"{order.spec.id}: its {kind.replace('_', ' ')} fails verification: {problem}")
 
 
@@ -98,7 +106,7 @@ def package(order: Order, pickled: bytes, transcripts: Mapping[str, str]) -> Pac
     paths = {kind: path for kind, (path, _) in contents.items()}
     if order.conditions and order.conditions[0].is_ocr:  # A text layer is never passed off as OCR.
         paths["ocr_md"] = transcript_paths[order.conditions[0].name]
-    entry = {
+    entry: dict[str, Any] = {
         "id": spec.id,
         **order.labels,
         "num_target_records": len(document.records),
@@ -122,6 +130,8 @@ def package(order: Order, pickled: bytes, transcripts: Mapping[str, str]) -> Pac
             "renderer": spec.renderer,
         },
     }
+    if order.data_sha256:
+        entry["generation"]["data_sha256"] = order.data_sha256
     return Packaged(entry, files)
 
 

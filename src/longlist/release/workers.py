@@ -30,12 +30,16 @@ _START = "import sys; sys.path[:] = sys.argv[2:]; from longlist.release.workers 
 
 @dataclass(frozen=True)
 class Task:
-    """A call that is safe to repeat. `name` reads like `mileage_001: printing part 3`."""
+    """A call that is safe to repeat. `name` reads like `mileage_001: printing part 3`.
+
+    A task that runs `apart` gets a new child, which no other task uses afterwards.
+    """
 
     name: str
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     seconds: float
+    apart: bool = False
 
 
 class Workers:
@@ -51,7 +55,7 @@ class Workers:
         """A child serves one `build` only, since it keeps the modules of a user's family or engine."""
         message = pickle.dumps(task)
         for _ in range(ATTEMPTS):
-            child = self._take(build)
+            child = self._take(task.name if task.apart else build)
             try:
                 child.pipe.send_bytes(message)
                 if not child.pipe.poll(task.seconds):
@@ -64,8 +68,11 @@ class Workers:
             except (EOFError, OSError):
                 status = self._end(child)
                 continue
-            with self._lock:
-                self._idle.append(child)
+            if task.apart:
+                self._end(child)
+            else:
+                with self._lock:
+                    self._idle.append(child)
             result, error = pickle.loads(reply)
             if error:
                 raise error
@@ -83,16 +90,16 @@ class Workers:
         for child in children:
             child.kill()
 
-    def _take(self, build: str) -> "_Child":
+    def _take(self, tenant: str) -> "_Child":
         while True:
             with self._lock:
                 if self._closed:
                     raise Unavailable("the build has stopped")
                 if not self._idle:
-                    self._all.add(child := _Child(build))
+                    self._all.add(child := _Child(tenant))
                     return child
                 child = self._idle.pop()
-            if child.build == build and not child.pipe.poll():  # An idle child says nothing until it ends.
+            if child.tenant == tenant and not child.pipe.poll():  # An idle child says nothing until it ends.
                 return child
             self._end(child)
 
@@ -105,8 +112,8 @@ class Workers:
 
 
 class _Child:
-    def __init__(self, build: str) -> None:
-        self.build = build
+    def __init__(self, tenant: str) -> None:
+        self.tenant = tenant
         self.pipe, theirs = Pipe()
         self._lock = threading.Lock()
         with theirs:
