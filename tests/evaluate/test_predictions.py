@@ -200,6 +200,11 @@ def test_a_bad_item_costs_only_itself(text):
     json.dumps(result.as_json(), allow_nan=False)
 
 
+def test_empty_cells_are_nulls_and_empty_lists():
+    record = predictions.read(CSV, shape_of(DOC.schema)).records[1]
+    assert (record["note"], record["people"]) == (None, [])
+
+
 def test_extra_keys_are_reported_and_cost_nothing():
     result = score(
         DOC, [{**record, "name_meta": {"page": 1}, "_citations": [1, 2]} for record in DOC.records]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from longlist.errors import Error
 from longlist.tabular import grids
@@ -22,12 +22,13 @@ class Ambiguous(Error):
 class Table:
     """Rows by column name. A heading that spells a wanted name takes it: `Total Miles` is `total_miles`.
 
-    Empty cells are left out. `numbers` has each row's number in the file, from 1. `cut` says that the file
-    ended inside a further row.
+    Empty cells are left out. `numbers` has each row's number in the file, from 1. `columns` has the wanted
+    names that were found, and `cut` says that the file ended inside a further row.
     """
 
     rows: list[dict[str, Cell]]
     numbers: list[int]
+    columns: list[str]
     cut: bool = False
 
 
@@ -71,7 +72,7 @@ def from_text(text: str, names: Iterable[str]) -> Table | None:
     if len(widths) == 1 and fit < sum(map(bool, grid[row])):
         return None
     table = _table(grid[:-1] if cut else grid, row, wanted)
-    return Table(table.rows, table.numbers, cut)
+    return replace(table, cut=cut)
 
 
 def _spellings(names: Iterable[str]) -> dict[str, str]:
@@ -125,7 +126,7 @@ def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Table:
         if row and cells[: len(headings)] != headings:
             rows.append(row)
             numbers.append(number)
-    return Table(rows, numbers)
+    return Table(rows, numbers, known)
 
 
 def _clean(cell: Cell) -> Cell:

@@ -40,6 +40,7 @@ class Bait:
 class Baits:
     def __init__(self, decoys: Sequence[Decoy], shape: Shape) -> None:
         self._shape = shape
+        self._alike: defaultdict[frozenset[Token], list[Bait]] = defaultdict(list)
         self._holders: defaultdict[Token, list[Bait]] = defaultdict(list)
         containers: dict[str, Any] = {
             name: dict for name, inner in shape.fields.items() if inner.kind in ("object", "list")
@@ -49,8 +50,13 @@ class Baits:
             record = {**decoy.values, **nested(dotted, containers)}
             places = tuple(Place(part.page, part.box) for part in decoy.fragments)
             bait = Bait(decoy.kind, frozenset(tokens(tree_of(record, shape))), places)
+            self._alike[bait.values].append(bait)
             for token in bait.values:
                 self._holders[token].append(bait)
+
+    def alike(self, bait: Bait) -> list[Bait]:
+        """The decoys with the same values, as a line carried forward and the one brought forward have."""
+        return self._alike[bait.values]
 
     def printing(self, token: Token) -> Bait | None:
         """A decoy that has this value."""

@@ -1,6 +1,7 @@
 """The errors of one prediction: the missing and wrong records in their order, then the extra ones."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import cycle
 
 from longlist.evaluate.diagnosis.clues import UNKNOWN, Cause, Clues
 from longlist.evaluate.diagnosis.records import explain_extra, explain_missing
@@ -74,8 +75,8 @@ def _extras(clues: Clues, pairs: Mapping[int, int]) -> Iterator[Mistake]:
     trees = clues.comparison.predicted
     extra = unpaired(len(trees), clues.comparison.exact.values(), pairs.values())
     paired = {identity(trees[p]): g for g, p in pairs.items()} | clues.found if extra else {}
-    causes: dict[Hashable, Cause] = {}
+    causes: dict[Hashable, Iterator[Cause]] = {}
     for p in extra:
         if (key := identity(trees[p])) not in causes:
-            causes[key] = explain_extra(clues, p, paired.get(key))
-        yield Mistake("extra", None, p, None, clues.prediction.records[p], "critical", *causes[key])
+            causes[key] = cycle(explain_extra(clues, p, paired.get(key)))
+        yield Mistake("extra", None, p, None, clues.prediction.records[p], "critical", *next(causes[key]))

@@ -43,21 +43,24 @@ def explain_missing(clues: Clues, missing: list[int]) -> dict[int, Cause]:
     return causes
 
 
-def explain_extra(clues: Clues, position: int, copied: int | None) -> Cause:
-    """`copied` is the record that an equal item was already paired with, if any."""
+def explain_extra(clues: Clues, position: int, copied: int | None) -> list[Cause]:
+    """The causes of an extra item and of its further copies, in turn.
+
+    `copied` is the record that an equal item was already paired with, if any.
+    """
     item, layout = clues.prediction.records[position], clues.layout
     if not isinstance(item, dict):
-        return Cause("not_a_record")
+        return [Cause("not_a_record")]
     bait = clues.baits.taken(item)
     # A row that is printed twice, as a restatement is, explains a repeat better than looping does.
     if bait and (copied is None or bait.is_whole(tree_of(item, clues.truth.shape))):
-        return Cause("decoy", bait.describe(), bait.places)
+        return [Cause("decoy", one.describe(), one.places) for one in clues.baits.alike(bait)]
     if copied is not None:
-        return Cause("repeated", f"a second copy of record {copied}", layout.places(copied))
+        return [Cause("repeated", f"a second copy of record {copied}", layout.places(copied))]
     whole = _part_of(clues, clues.comparison.predicted[position])
     if whole is not None and (page := layout.break_at(whole)):
-        return Cause("page_break", f"part of record {whole}, {_at_break(page)}", layout.places(whole))
-    return UNKNOWN
+        return [Cause("page_break", f"part of record {whole}, {_at_break(page)}", layout.places(whole))]
+    return [UNKNOWN]
 
 
 def _part_of(clues: Clues, tree: Tree) -> int | None:

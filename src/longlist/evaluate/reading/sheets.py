@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from longlist.document import Record
 from longlist.evaluate.results import Prediction
 from longlist.evaluate.shapes import Shape
 from longlist.tabular import conventions, tables
@@ -44,12 +45,21 @@ def _prediction(table: Table | None, shape: Shape) -> Prediction | None:
         "ignored a note below the table": notes > 0,
     }
     containers = {name: _CONTAINERS[one.kind] for name, one in _columns(shape) if one.kind in _CONTAINERS}
+    headed = {name.partition(".")[0] for name in table.columns}
     return Prediction(
-        [nested(row, containers) for row in rows],
+        [_filled(nested(row, containers), shape, headed) for row in rows],
         "truncated" if table.cut else "ok",
         "the table stops in the middle of a row; its whole rows were kept" if table.cut else "",
         tuple(name for name, made in repairs.items() if made),
     )
+
+
+def _filled(record: Record, shape: Shape, headed: set[str]) -> Record:
+    """Empty cells as nulls and empty lists, which LongListBench's rules tell apart from absent keys."""
+    fields = shape.of(record).fields
+    return {
+        name: [] if one.kind == "list" else None for name, one in fields.items() if name in headed
+    } | record
 
 
 def _is_note(table: Table, index: int) -> bool:
