@@ -1,0 +1,127 @@
+"""Choosing how records are printed: which fields are columns, which go beneath the row, and which switches work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from longlist.document import Record, leaves
+from longlist.generator.proof import squeezed
+from longlist.generator.stressors import in_order
+from longlist.schemas import nodes, numbers
+from longlist.schemas.drawing import Roles
+from longlist.schemas.fields import Field, Path, columns_of
+from longlist.schemas.nodes import Schema
+
+# Widths are in characters of the widest font, at a size that is still easy to read.
+PANEL, PORTRAIT, LANDSCAPE = 56, 108, 150
+WRAPPED = 24  # what a column of running text is given
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """`across` are columns, and `beneath` go on lines under each row."""
+
+    roles: Roles
+    across: tuple[Path, ...]
+    beneath: tuple[Path, ...]
+    totals: tuple[Path, ...]
+    landscape: bool
+    size: int
+    switches: tuple[str, ...]
+
+
+def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
+    """The key and group that given records happen to have. They are never reordered to make one."""
+    columns = {
+        name: [squeezed(str(record[name])) for record in records]
+        for name in nodes.properties(node)
+        if "." not in name and all(type(record.get(name)) in (str, int) for record in records)
+    }
+    columns = {
+        name: values
+        for name, values in columns.items()
+        if max(map(len, values)) <= 40
+        and not (isinstance(records[0][name], int) and numbers.quantity(name).adds)
+    }
+
+    def is_group(name: str) -> bool:
+        runs = len(list(groupby(record[name] for record in records)))
+        return 1 < runs == len(set(columns[name])) <= len(records) / 2
+
+    group = next(filter(is_group, columns), None) if len(nodes.properties(node)) > 2 else None
+    keys = [(name,) for name in columns] + [(group, name) for name in columns if group and name != group]
+    distinct = (
+        key for key in keys if len(set(zip(*map(columns.__getitem__, key), strict=True))) == len(records)
+    )
+    return Roles(next(distinct, ()), group)
+
+
+def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int) -> Arrangement:
+    """`records` are all of them or a fair sample, and `most` is how many a document may hold."""
+    fields = columns_of(node, records)
+    values = {path: [_at(record, path) for record in records] for path in fields}
+    widths = {path: _width(field, values[path]) for path, field in fields.items()}
+    fixed = [(name,) for name in dict.fromkeys([*roles.key, roles.group]) if name]
+    flat = [path for path in fields if fields[path].is_scalar]
+    currencies = [path for path in flat if "currency" in path[-1].lower()]
+    is_mixed = any(len(set(values[path]) - {None}) > 1 for path in currencies)
+    totals = [
+        path
+        for path in flat
+        if fields[path].name and fields[path].is_numeric and path not in fixed
+        if (meaning := numbers.quantity(path[-1])).adds and not (is_mixed and meaning.is_money)
+    ][-4:]
+
+    chosen, width = list(fixed), sum(widths[path] for path in fixed)
+    for path in dict.fromkeys([*flat[:2], *totals, *flat]):
+        if path not in chosen and width + widths[path] <= LANDSCAPE:
+            chosen.append(path)
+            width += widths[path]
+    across = [path for path in fields if path in chosen and path != (roles.group,)]
+    across = across or [next(path for path in fields if path not in chosen)]
+    beneath = [path for path in fields if path not in chosen and path not in across]
+    totals = [path for path in totals if path in across]
+
+    size = 100 if any(next(leaves(values[path]), None) for path in beneath) else 200
+    own = [path for path in across if path not in fixed]
+    keyed, several = bool(roles.key) and most > 3, most > 3
+    amounts = [
+        value for path in fields if fields[path].format == "number" for _, value in leaves(values[path])
+    ]
+    needs = {
+        "duplicates multiple_tables merged_cells superseded_rows": most > 0,
+        "headerless_continuation orphan_last_row": most > 1,
+        "multi_row": len(own) > 1,
+        "row_split_across_pages": several and len(own) > 1,
+        "tight_columns": len(chosen) > 1,
+        "multi_column": several and width <= PANEL and not beneath,
+        "vertical_merges": several and roles.group,
+        "carried_forward": several and totals,
+        "negative_styles": sum(value < 0 for value in amounts) > (0 if most == len(records) else 2),
+        "late_corrections": keyed and any(_can_be_wrong(fields[path], values[path]) for path in own),
+        "split_records cross_section_join": keyed and len(own) > 1,
+        "long_range_evidence": keyed and len(own) > 1 and most >= size,
+    }
+    switches = in_order(name for names, works in needs.items() if works for name in names.split())
+    return Arrangement(roles, tuple(across), tuple(beneath), tuple(totals), width > PORTRAIT, size, switches)
+
+
+def _at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def _width(field: Field, values: Sequence[Any]) -> int:
+    texts = [str(value) for value in values if value is not None]
+    longest = 12 if field.format == "date" else max(map(len, texts), default=0)
+    if field.format == "number":  # room for separators, a sign and a total
+        longest += field.places + 3
+    unbroken = max((len(word) for text in (*texts, field.heading) for word in text.split()), default=0)
+    return max(min(longest, WRAPPED), min(unbroken, 40)) + 2
+
+
+def _can_be_wrong(field: Field, values: Sequence[Any]) -> bool:
+    plain = {value for value in values if type(value) in (str, int)}
+    return bool(field.name) and (any(values) if field.format else len(plain) > 1)

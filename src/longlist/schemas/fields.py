@@ -1,0 +1,137 @@
+"""A record's fields as the template needs them: with headings and formats, and nested values set out in lines."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from longlist.document import Record
+from longlist.generator.formats import places_of
+from longlist.generator.proof import squeezed
+from longlist.generator.views import View
+from longlist.schemas import nodes, numbers
+from longlist.schemas.nodes import Schema
+
+FEW = 3  # an object with no more fields than this becomes columns
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Field:
+    """It has `parts` if it holds objects. Called with a record or an object, it gives its value there.
+
+    `name` is set if every record has the field, so that a table may read it directly.
+    """
+
+    path: Path
+    heading: str
+    parts: tuple["Field", ...]
+    is_scalar: bool
+    format: str | None
+    places: int
+    is_numeric: bool
+    separator: str
+    name: str
+    total: bool = False
+
+    def __call__(self, owner: Any) -> Any:
+        for step in self.path:
+            names = owner.fields() if isinstance(owner, View) else owner if isinstance(owner, dict) else ()
+            if step not in names:
+                return None
+            owner = owner[step]
+        return owner
+
+
+Line = tuple[str, list[tuple[Field, list[Any]]]]
+"""A caption such as "Parts 2", and fields with their values."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Sets out an object: its plain values and lists on one line, then a line for each object inside it."""
+
+    def __call__(self, fields: Sequence[Field], owner: Any, caption: str = "") -> list[Line]:
+        own: list[tuple[Field, list[Any]]] = []
+        inner: list[Line] = []
+        for field in fields:
+            for heading, value in _numbered(field.heading, field(owner)):
+                if isinstance(value, View | dict):
+                    inner += self(field.parts, value, f"{caption} / {heading}" if caption else heading)
+                elif value is not None and (items := value if isinstance(value, list) else [value]):
+                    own.append((replace(field, heading=heading), items))
+        return [(caption, own), *inner] if own else inner
+
+
+def _numbered(heading: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """A list of objects or of lists, item by item; anything else whole."""
+    if isinstance(value, list) and any(isinstance(item, View | dict | list) for item in value):
+        for number, item in enumerate(value, 1):
+            yield from _numbered(f"{heading} #{number}", item)
+    else:
+        yield heading, value
+
+
+def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
+    """The fields of an object, formatted to suit the values that they have in these objects."""
+    declared = nodes.properties(node)
+    headings = {name: field.get("title", "").strip() or nodes.label(name) for name, field in declared.items()}
+    used = Counter(map(squeezed, headings.values()))
+    found = []
+    for name, field in declared.items():
+        heading = headings[name] if used[squeezed(headings[name])] == 1 else name
+        nodes.check_printable(heading, f'the heading of "{name}"')
+        values = list(_innermost([one.get(name) for one in objects]))
+        is_scalar = all(nodes.kind(one) not in ("object", "array") for one in nodes.branches(field))
+        while inner := nodes.items(field):
+            field = inner
+        scalars = [value for value in values if not isinstance(value, dict)]
+        is_numeric = bool(scalars) and all(type(value) in (int, float) for value in scalars)
+        meaning = numbers.quantity(name)
+        format, places = None, 0
+        if is_numeric and (meaning.adds or meaning.is_money or any(value % 1 for value in scalars)):
+            format, places = "number", max(map(places_of, scalars))
+            places = max(places, 2) if meaning.is_money and nodes.kind(field) == "number" else places
+        elif all(one.get("format") == "date" for one in nodes.branches(field)):
+            format = "date"
+        found.append(
+            Field(
+                (name,),
+                heading,
+                tuple(fields_of(field, [value for value in values if isinstance(value, dict)])),
+                is_scalar,
+                format,
+                places,
+                is_numeric,
+                separator=" \u2022 " if any(";" in str(value) for value in scalars) else "; ",
+                name=name if "." not in name and all(name in one for one in objects) else "",
+            )
+        )
+    return found
+
+
+def columns_of(node: Schema, records: Sequence[Record]) -> dict[Path, Field]:
+    """The fields of a record, with each small object opened into fields of its own."""
+    declared, found = nodes.properties(node), {}
+    for field in fields_of(node, records):
+        inner = declared[field.path[0]]
+        is_small = (
+            all(nodes.kind(one) == "object" for one in nodes.branches(inner)) and len(field.parts) <= FEW
+        )
+        if not is_small or not all(part.is_scalar for part in field.parts):
+            found[field.path] = field
+            continue
+        for part in field.parts:
+            path = (*field.path, *part.path)
+            name = ".".join(path) if field.name and part.name else ""
+            found[path] = replace(part, path=path, heading=f"{field.heading} / {part.heading}", name=name)
+    return found
+
+
+def _innermost(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _innermost(item)
+    elif value is not None:
+        yield value

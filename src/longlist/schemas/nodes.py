@@ -1,0 +1,123 @@
+"""Questions about a flat schema.
+
+Each node of one has a single `type`, alone or listed with "null", or else is an `anyOf` or `oneOf` of such nodes.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema.protocols import Validator
+
+from longlist.errors import Error
+from longlist.generator import fonts
+
+Schema = dict[str, Any]
+
+_PRIVATE = ("title", "default", "examples", "x-faker", "x-records")
+_WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
+_ACRONYMS = {"id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"}
+
+
+def branches(node: Schema) -> list[Schema]:
+    """What a value that is not null may be: the node itself, unless it is a union."""
+    options = node.get("anyOf") or node.get("oneOf") or [node]
+    return [one for one in options if one["type"] != "null"] or options
+
+
+def kind(node: Schema) -> str:
+    """The type of the node, or of its first branch."""
+    types = branches(node)[0]["type"]
+    return str(types if isinstance(types, str) else types[0])
+
+
+def is_nullable(node: Schema) -> bool:
+    return any("null" in one["type"] for one in node.get("anyOf") or node.get("oneOf") or [node])
+
+
+def properties(node: Schema) -> dict[str, Schema]:
+    """The fields of an object, or of every object in a union."""
+    found: dict[str, Schema] = {}
+    for branch in branches(node):
+        for name, field in branch.get("properties", {}).items():
+            found.setdefault(name, field)
+    return found
+
+
+def items(node: Schema) -> Schema | None:
+    return next((one["items"] for one in branches(node) if "items" in one), None)
+
+
+def words(text: str) -> str:
+    """`unitPrice` and `UNIT_PRICE` are both "unit price"."""
+    return " ".join(_WORD.findall(text)).lower()
+
+
+def label(name: str) -> str:
+    """A field's name as a heading. One that is already written for people stays as it is."""
+    if not re.fullmatch(r"[\w.-]+", name) or not words(name):
+        return name
+    text = " ".join(word.upper() if word in _ACRONYMS else word for word in words(name).split())
+    return text[0].upper() + text[1:]
+
+
+def published(node: Schema) -> Schema:
+    """The node as extractors get it: closed, described, and with null allowed for every optional field."""
+    result = {key: value for key, value in node.items() if key not in _PRIVATE and key != "oneOf"}
+    if options := node.get("anyOf") or node.get("oneOf"):
+        result["anyOf"] = [published(one) for one in options]
+    if "items" in node:
+        result["items"] = published(node["items"])
+    if "properties" in node:
+        result["additionalProperties"] = False
+        result["properties"] = {
+            name: {
+                **published(field if name in node["required"] else or_null(field)),
+                "description": field.get("description", "").strip()
+                or f"{field.get('title') or label(name)}.",
+            }
+            for name, field in node["properties"].items()
+        }
+    if node.get("multipleOf", 1) % 1:
+        del result["multipleOf"]  # Most validators divide floats, and so reject 19.99 as a multiple of 0.01.
+    return result
+
+
+def or_null(node: Schema) -> Schema:
+    if is_nullable(node):
+        return node
+    for union in ("anyOf", "oneOf"):
+        if union in node:
+            return {**node, union: [*node[union], {"type": "null"}]}
+    result = {**node, "type": [node["type"], "null"]}
+    if "const" in result:
+        result["enum"] = [result.pop("const")]
+    return {**result, "enum": [*result["enum"], None]} if "enum" in result else result
+
+
+def validator(node: Schema, *, exact: bool = False) -> Validator:
+    """`exact` reckons `multipleOf` in decimals. Without it, a value passes only if floats agree too."""
+
+    def multiple_of(checker: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+        if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):
+            yield ValidationError(f"{value} is not a multiple of {step}")
+
+    base: Any = Draft202012Validator
+    chosen = validators.extend(base, {"multipleOf": multiple_of}) if exact else base  # type: ignore[no-untyped-call]
+    return chosen(node, format_checker=FormatChecker(["date"]))  # type: ignore[no-any-return]
+
+
+def check_printable(text: str, place: str) -> None:
+    if not (text.isascii() and text.isprintable()):
+        try:
+            fonts.needed([fonts.FALLBACK], text)
+        except Error as error:
+            raise Error(f"{place}: {error}") from None
+
+
+def quoted(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return text if len(text) <= 80 else f"{text[:77]}..."
