@@ -21,10 +21,10 @@ SCORES = (
     "longlist run smoke --extractor baseline --out run",
     "longlist score smoke run --json",
 )
-SUBJECT = "ifta_mileage_by_vehicle --extractor baseline --out why"
+SUBJECT = "ifta_mileage_by_vehicle --extractor baseline --renderer plutoprint --out why"
 PROBES = {
     "ablate": f"longlist ablate {SUBJECT} --records 60 --seeds 5",
-    "sweep": f"longlist sweep {SUBJECT} --records 5,10,20,40,80,160 --stressors headerless_continuation",
+    "sweep": f"longlist sweep {SUBJECT} --records 1,10,40,160,320 --stressors headerless_continuation",
     "shrink": f"longlist shrink {SUBJECT} --records 60 --stressors multi_row,carried_forward,orphan_last_row",
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from longlist.errors import unknown
 from longlist.evaluate.compare.formats import aligned
-from longlist.evaluate.compare.intervals import CONFIDENCE, Change, paired
+from longlist.evaluate.compare.intervals import CONFIDENCE, Change, paired, points
 from longlist.evaluate.display import counted, percent
 from longlist.evaluate.probe import charts
 from longlist.evaluate.probe.lab import Case, Lab, commonest_cause
@@ -16,6 +16,7 @@ from longlist.ocr.scan import PROFILES
 
 # Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
 _METRICS = ("exact_record_recall", "exact_record_precision", "complete_document")
+_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,7 @@ def as_text(result: Ablation) -> str:
     plain, base = result.plain, result.base
     complete = sum(score.complete for score in plain)
     lines = [
-        f"Hurt by: {', '.join(result.blamed)}"
-        if result.blamed
-        else "No switch, layout or scan clearly hurts.",
+        _headline(result),
         f"Plain ({counted(base.records, 'record')}, {base.layout} layout): "
         f"recall {percent(result.mean(_METRICS[0]))}, precision {percent(result.mean(_METRICS[1]))}, "
         f"{complete} of {len(plain)} complete",
@@ -152,12 +151,20 @@ def as_chart(result: Ablation) -> str:
         charts.Row(_label(one), [one.changes[metric] for metric in _METRICS[:2]], one.verdict == "hurts")
         for one in result.effects
     ]
-    title = f"Change from the plain {result.base.layout} layout, in points"
+    title = f"Change from the plain {result.base.layout} layout, in points; red hurts"
     return charts.effects(title, ("Exact-record recall", "Exact-record precision"), rows, _method(result))
 
 
+def _headline(result: Ablation) -> str:
+    hurting = [_label(effect) for effect in result.effects if effect.verdict == "hurts"]
+    if not hurting:
+        return "No switch, layout or scan clearly hurts."
+    more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
+    return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
+
+
 def _brief(change: Change) -> str:
-    return "0" if change.at_worst == change.at_best == 0 else str(change)
+    return points(change.value) if change.at_worst == change.at_best else str(change)
 
 
 def _label(effect: Effect) -> str:
@@ -167,4 +174,4 @@ def _label(effect: Effect) -> str:
 def _method(result: Ablation) -> str:
     if len(result.plain) == 1:
         return "One seed gives no interval, and so no verdict."
-    return f"Mean paired differences over {len(result.plain)} seeds, with {CONFIDENCE:.0%} Student intervals."
+    return f"Mean paired differences over {len(result.plain)} seeds, with {CONFIDENCE:.0%} Student intervals where seeds differ."

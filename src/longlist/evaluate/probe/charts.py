@@ -73,7 +73,7 @@ def curves(title: str, lengths: Sequence[int], panels: Sequence[Panel], mark: in
         for x, length in zip(xs, lengths, strict=True):
             if length == mark:
                 parts.append(f'<g stroke-dasharray="4 3">{_line(x, top, x, bottom, _FAINT)}</g>')
-            if x - labelled >= 7 * len(str(length)) + 4:
+            if x - labelled >= 7 * len(str(length)) + 3:
                 parts.append(_text(labelled := x, bottom + 18, str(length)))
         spots = [(x, bottom - (bottom - top) * v / ticks[-1]) for x, v in zip(xs, panel.values, strict=True)]
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in spots)
