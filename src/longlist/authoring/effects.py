@@ -106,7 +106,10 @@ def _merges_downwards(document: Document, plain: Document) -> bool:
     def merged(one: Document) -> int:
         return sum(any(line[0][1] > records for _, records in line) for line in _lines(one))
 
-    return merged(document) > merged(plain)
+    # In a mixed list a row's key already serves more records than its other cells; then count the printings.
+    return merged(document) > merged(plain) or (
+        merged(document) > 0 and len(served(document)) < len(served(plain))
+    )
 
 
 def _carries_forward(document: Document, plain: Document) -> bool:
