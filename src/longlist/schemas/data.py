@@ -5,13 +5,14 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from jsonschema.exceptions import best_match
 
 from longlist.document import Record, leaves
-from longlist.errors import Error, unknown
+from longlist.errors import Error
 from longlist.schemas import cells, nodes
 from longlist.schemas.loading import Answer, parse_json
 from longlist.schemas.nodes import Schema
@@ -151,7 +152,9 @@ def _explained(problem: Any) -> str:
     if isinstance(problem.instance, dict) and problem.validator in ("required", "additionalProperties"):
         fields = problem.schema["properties"]
         if extra := next((name for name in problem.instance if name not in fields), None):
-            return f"{unknown('field', prefix + extra, (prefix + name for name in fields))} Or add it to the schema"
+            nearest = get_close_matches(extra, fields, n=1)
+            fix = f'rename it to "{nearest[0]}"' if nearest else "remove it"
+            return f'the schema has no field "{prefix}{extra}"; {fix}, or add it to the schema'
         missing = next(name for name in problem.schema["required"] if name not in problem.instance)
         return f'"{prefix}{missing}" is empty, but required; fill it in, or let the schema allow null'
     subject = f'"{prefix[:-1]}"' if prefix else "the record"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -22,6 +22,9 @@ ABSENT = 0.15
 _TRIES = 200
 _GROUPS = (
     r"\b(department|category|region|warehouse|branch|location|vendor|supplier|site|division|type)( name)?$"
+)
+_PARTIES = (
+    r"\b(bill|ship|origin|destination|from|to|sender|recipient|manager|agent|adjuster|physician|\w+ by)"
 )
 # These read the clock or give no text, whatever the seed.
 _UNSEEDED = (
@@ -91,15 +94,17 @@ def draw(
 
 def draw_header(header: Schema, source: Source) -> Record:
     """Values for the fields that stand beside the list."""
-    scene = _scene(source)
+    scene = _scene(source, "header")
+    closing = Scene(scene.source, scene.start, scene.start + timedelta(190))
     return {
-        name: _value(field, name, "", scene)(scene.another())
+        name: _value(field, name, "", scene)(closing.of(_party(name, field)))
         for name, field in header.get("properties", {}).items()
     }
 
 
-def _scene(source: Source) -> Scene:
-    return Scene(source, date(source.randint(2023, 2025), source.randint(1, 12), 1))
+def _scene(source: Source, purpose: str = "records") -> Scene:
+    period = source.stream("period")
+    return Scene(source.stream(purpose), date(period.randint(2023, 2025), period.randint(1, 12), 1))
 
 
 def _value(node: Schema, name: str, owner: str, trial: Scene, *, distinct: int = 0) -> Maker:
@@ -148,7 +153,7 @@ def _candidates(node: Schema, name: str, owner: str, trial: Scene, distinct: int
     elif nodes.kind(node) != "string":
         yield numbers.maker(node, name, distinct=distinct)
     else:
-        if numbers.quantity(name).is_money and re.search("amount|price|total|cost|balance", name.lower()):
+        if "format" not in node and re.search(r"\b(amount|price|total|cost|balance)$", nodes.words(name)):
             amount = numbers.maker({"type": "number"}, name)
             for form in ("{:.2f}", "${:,.2f}", "${:.2f}", "${:,.0f}"):
                 yield lambda scene, form=form: form.format(abs(amount(scene)))  # type: ignore[misc]
@@ -223,7 +228,7 @@ def _list(node: Schema, name: str, owner: str, trial: Scene) -> Maker:
         for attempt in range(count + _TRIES):
             if len(found) == count or (attempt > 2 * count and len(found) >= least):
                 break
-            value = item(scene.another())
+            value = item(scene.inner())
             may_repeat = attempt > 2 * count and not node.get("uniqueItems")
             if next(leaves(value), None) and (may_repeat or value not in found):
                 found.append(value)
@@ -243,13 +248,17 @@ def _object(node: Schema, owner: str, trial: Scene, special: dict[str, Maker]) -
     ]
     allowed = nodes.validator(fields[product[2]]) if all(product) else None
     # Where nothing is required, the author has not thought about it; such records would be mostly gaps.
-    always = {*special, *(product if allowed else ()), *([] if node["required"] else list(fields)[:3])}
+    core = [
+        name for n, name in enumerate(fields) if n < 3 or fields[name].get("type") in ("number", "integer")
+    ]
+    always = {*special, *(product if allowed else ()), *([] if node["required"] else core)}
+    parties = {name: _party(name, fields[name]) for name in fields}
     optional = {name for name in fields if name not in node["required"] and "default" not in fields[name]}
 
     def make(scene: Scene) -> Record:
         record: Record = {}
         for name, field in fields.items():
-            value = makers[name](scene)
+            value = makers[name](scene.of(parties[name]) if parties[name] else scene)
             is_absent = name not in always and scene.source.random() < ABSENT
             # On a page, an empty list or object looks like a null one.
             if nodes.is_nullable(field) and (is_absent or not next(leaves(value), None)):
@@ -263,6 +272,12 @@ def _object(node: Schema, owner: str, trial: Scene, special: dict[str, Maker]) -
         return record
 
     return make
+
+
+def _party(name: str, field: Schema) -> str:
+    """Who or where a field is about, if not the object itself."""
+    match = re.search(_PARTIES, nodes.words(name))
+    return name if nodes.kind(field) == "object" else match[0] if match else ""
 
 
 def _such_that(make: Maker, holds: Any, problem: str, tries: int = _TRIES) -> Maker:

@@ -108,7 +108,7 @@ def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
     ]
     group = arrangement.roles.group
     beneath = [fields[path] for path in arrangement.beneath]
-    header = _header(plan, source.stream("header"), [_sum(one, records) for one in across if one.total])
+    header = _header(plan, source, [_sum(one, records) for one in across if one.total])
     return Fixture(
         records,
         context={
@@ -122,7 +122,7 @@ def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
             "beneath": beneath,
             "header": fields_of(plan.answer.header, [header]) if header else [],
             "header_values": header,
-            "lines": Lines(),
+            "lines": Lines((arranging.LANDSCAPE if arrangement.landscape else arranging.PORTRAIT) - 24),
         },
     )
 

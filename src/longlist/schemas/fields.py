@@ -8,7 +8,7 @@ from typing import Any
 from longlist.document import Record
 from longlist.generator.formats import places_of
 from longlist.generator.proof import squeezed
-from longlist.generator.views import View
+from longlist.generator.views import View, raw
 from longlist.schemas import nodes, numbers
 from longlist.schemas.nodes import Schema
 
@@ -50,7 +50,9 @@ Line = tuple[str, list[tuple[Field, list[Any]]]]
 
 @dataclass(frozen=True)
 class Lines:
-    """Sets out an object: its plain values and lists on one line, then a line for each object inside it."""
+    """Sets out an object: its plain values and lists, then each object inside it. `width` is in characters."""
+
+    width: int
 
     def __call__(self, fields: Sequence[Field], owner: Any, caption: str = "") -> list[Line]:
         own: list[tuple[Field, list[Any]]] = []
@@ -61,7 +63,16 @@ class Lines:
                     inner += self(field.parts, value, f"{caption} / {heading}" if caption else heading)
                 elif value is not None and (items := value if isinstance(value, list) else [value]):
                     own.append((replace(field, heading=heading), items))
-        return [(caption, own), *inner] if own else inner
+        lines: list[Line] = []
+        room = 0
+        for field, items in own:  # Breaking between fields keeps each value beside its label.
+            length = len(field.heading) + sum(len(str(raw(item))) + 2 for item in items) + 4
+            if length > room:
+                lines.append((caption, []))
+                room = self.width - len(caption)
+            lines[-1][1].append((field, items))
+            room -= length
+        return [*lines, *inner]
 
 
 def _numbered(heading: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -63,7 +63,7 @@ def maker(node: Schema, name: str, *, distinct: int = 0) -> Maker:
     lows = [Fraction(str(node[key])) for key in ("minimum", "exclusiveMinimum") if key in node]
     highs = [Fraction(str(node[key])) for key in ("maximum", "exclusiveMaximum") if key in node]
     floor, ceiling = max(lows, default=None), min(highs, default=None)
-    low, high = _within(Fraction(usual.low), Fraction(max(usual.high, 20 * distinct)), floor, ceiling)
+    low, high = _within(Fraction(usual.low), Fraction(usual.high + 20 * distinct), floor, ceiling)
 
     if "multipleOf" in node:
         step = Fraction(str(node["multipleOf"]))

@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+from longlist.generator import pipeline
+from longlist.schemas import family_from_schema
+
+
+@pytest.fixture
+def family_of(tmp_path):
+    """The family of a schema, and of data given as text, bytes or JSON."""
+
+    def make(schema, data=None, suffix=".csv"):
+        file, rows = tmp_path / "my.schema.json", None
+        file.write_bytes(schema if isinstance(schema, bytes) else json.dumps(schema).encode())
+        if isinstance(data, list | dict):
+            data, suffix = json.dumps(data), ".json"
+        if data is not None:
+            rows = tmp_path / f"rows{suffix}"
+            rows.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return family_from_schema(file, rows)
+
+    return make
+
+
+@pytest.fixture
+def records_of(family_of):
+    def make(schema, data=None, suffix=".csv", *, count=None, seed=0):
+        family = family_of(schema, data, suffix)
+        count = count or (40 if data is None else None)
+        return pipeline.truth(family, pipeline.plan(family, records=count, seed=seed)).records
+
+    return make

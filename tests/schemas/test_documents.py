@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+from html import escape
+
+import pytest
+from jsonschema import Draft202012Validator
+from support.json_schemas import EXAMPLES, INTEGER, NUMBER, TEXT, listing, record
+
+import longlist
+from longlist.authoring.checks import Checks
+from longlist.generator import pipeline
+from longlist.generator.family import LAYOUTS
+from longlist.schemas import family_from_schema
+
+KEYED = {"split_records", "cross_section_join", "long_range_evidence", "late_corrections"}
+
+
+def document_of(family, **options):
+    return pipeline.produce(family, pipeline.plan(family, renderer="plutoprint", **options))
+
+
+def longlist_command(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "longlist", *map(str, arguments)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_corpus_of_the_users_own_records_verifies_and_scores_against_them(tmp_path):
+    schema, data, out = EXAMPLES / "purchases.schema.json", EXAMPLES / "purchases.csv", tmp_path / "corpus"
+    options = "--stressors all --ocr none --renderer plutoprint --jobs 1".split()
+    longlist_command("generate", schema, "--data", data, "--out", out, *options)
+    longlist_command("verify", out)
+    (document,) = json.loads(longlist_command("score", out, data, "--json"))["documents"]
+    assert (document["exact_record_matches"], document["complete_document"]) == (6, True)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_nested_records_are_proven_and_an_answer_in_the_users_shape_is_complete(layout):
+    file = EXAMPLES / "claims.schema.json"
+    document = document_of(family_from_schema(file), records=8, layout=layout, stressors="all")
+    answer = {
+        "policy_number": "P",
+        "insured": "I",
+        "valuation_date": "2025-01-31",
+        "claims": document.records,
+    }
+    Draft202012Validator(json.loads(file.read_text())["json_schema"]["schema"]).validate(answer)
+    assert "payments.1.amount" in {item.field for item in document.evidence}
+    assert "Policy Number" in document.html
+    assert longlist.score(document, answer).complete
+
+
+def test_an_omitted_optional_field_may_be_answered_with_null(family_of):
+    document = document_of(family_of(record(sku=TEXT, memo=TEXT, optional=["memo"])), records=30)
+    answer = {"records": [{"memo": None, **one} for one in document.records]}
+    assert answer["records"] != document.records
+    Draft202012Validator(document.schema).validate(answer)
+    assert longlist.score(document, answer).complete
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_users_text_stays_text(family_of, layout):
+    text = '<a href="x"><script>{{ 7*7 }}</script> &amp; <img src="y">'
+    inner = record({text: listing(TEXT)})
+    schema = record({text: TEXT, "id": TEXT, "kind": {**TEXT, "title": f"{text}!"}, f"{text}?": inner})
+    rows = [
+        {text: f"{text}{n}", "id": f"<b>{n}", "kind": f"<i>{n // 3}", f"{text}?": {text: [text]}}
+        for n in range(6)
+    ]
+    family = family_of(
+        {**record({"rows": listing(schema), text: TEXT}), "title": text}, {"rows": rows, text: text}
+    )
+    document = document_of(family, layout=layout, stressors="all")
+    assert document.records == rows
+    assert not any(tag in document.html.lower() for tag in ("<script", "<img", "<a ", "<i>", "&amp;lt;"))
+    assert escape("<script>{{") in document.html
+
+
+def test_amounts_are_totalled_but_never_years_ids_or_prices(family_of):
+    family = family_of(
+        record(order_id=INTEGER, tax_year=INTEGER, unit_price=NUMBER, miles=INTEGER, fee=NUMBER)
+    )
+    (total,) = document_of(family, records=5).decoys
+    assert (total.kind, set(total.values)) == ("total", {"miles", "fee"})
+
+
+def test_money_in_several_currencies_has_no_total(family_of):
+    rows = [{"currency": code, "amount": 5} for code in ("EUR", "USD", "EUR", "GBP")]
+    assert document_of(family_of(record(currency=TEXT, amount=NUMBER), rows)).decoys == ()
+
+
+def test_switches_are_offered_only_where_the_records_allow_them(family_of):
+    plain = set(family_of(record(name=TEXT, city=TEXT, notes=TEXT)).stressors)
+    rich = set(family_of(record(sku=TEXT, category=TEXT, name=TEXT, amount=NUMBER)).stressors)
+    assert rich - plain == {*KEYED, "vertical_merges", "carried_forward", "negative_styles"}
+    repeated = family_of(record(sku=TEXT, a=TEXT, b=TEXT), [{"sku": "A", "a": "x", "b": "y"}] * 5)
+    assert not KEYED & set(repeated.stressors)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", ["purchases", "claims"])
+def test_the_examples_pass_the_contract(name):
+    checks = Checks(family_from_schema(EXAMPLES / f"{name}.schema.json"), renderer="plutoprint")
+    assert {check: problems for check in checks.all if (problems := checks.run(check))} == {}
