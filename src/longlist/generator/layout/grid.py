@@ -121,7 +121,9 @@ class Grid:
                 before = {"left": 0, "center": spare // 2, "right": spare}[cell.align]
                 html = f'<span class="{cell.style}">{html}</span>' if cell.style and html else html
                 lines[number] += " " * before + html + " " * (spare - before + gap)
-            underlined = strip.style.startswith("head") or (cell.align == "right" and cell.lines[0].html)
+            underlined = strip.style.startswith("head") or (
+                cell.align == "right" and any(line.html for line in cell.lines)
+            )
             rule += ("-" if underlined and "tight" not in self.style else " ") * size + " " * gap
         kind = strip.style.split()[0]
         lines = (
