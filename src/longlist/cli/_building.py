@@ -58,8 +58,8 @@ def build(
     from longlist.release.suite import names
 
     check_jobs(jobs)
-    if not 0 < timeout <= 10_000:
-        raise Error(f"--timeout is {timeout:g}; give more than 0 and at most 10000 seconds")
+    if not 0 < timeout <= 86_400:
+        raise Error(f"--timeout is {timeout:g}; give more than 0 and at most 86400 seconds")
     suite = replace(
         suite, seed=suite.seed if seed is None else _seed(seed), ocr=tuple(names(ocr or "")) or suite.ocr
     )

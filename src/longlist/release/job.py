@@ -34,10 +34,11 @@ class Tally:
 def make(order: Order, timeout: float, tally: Tally) -> Job[stages.Packaged]:
     """The document's files. They are cached last, under a hash of all their inputs."""
 
+    size = 1 + order.spec.records // 500
+
     def whole(doing: str, function: Callable[..., Any], *arguments: Any) -> Task:
-        seconds = timeout * (1 + order.spec.records // 2000)
         apart = order.spec.records > _MANY_RECORDS
-        return Task(f"{order.spec.id}: {doing}", function, (order, *arguments), seconds, apart)
+        return Task(f"{order.spec.id}: {doing}", function, (order, *arguments), timeout * size, apart)
 
     inputs = yield from _inputs(order, whole("making its records", stages.fingerprint))
     engines = [(one.name, one.identity, one.source, one.tags) for one in order.conditions]
@@ -54,6 +55,7 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[stages.Packaged]:
 
     share = _PRINTING_SHARE if order.conditions else 1
     draft, parts = yield from call(whole("composing", stages.compose))
+    size += len(parts) // 2
     printed = [b""] * len(parts)
     yield _printing(order, inputs, parts, printed, timeout, partial(tally.advance, share / len(parts)))
     assembled = yield from call(whole("assembling", stages.assemble, draft, printed))

@@ -23,6 +23,7 @@ from longlist.errors import Error, Unavailable
 
 ATTEMPTS = 3
 _IDLE_SECONDS = 60
+_LONGEST_WAIT = 2_000_000  # poll(2) takes milliseconds in 32 bits.
 # Work is already spread over the cores, one process each.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _START = "import sys; sys.path[:] = sys.argv[2:]; from longlist.release.workers import serve; serve()"
@@ -58,7 +59,7 @@ class Workers:
             child = self._take(task.name if task.apart else build)
             try:
                 child.pipe.send_bytes(message)
-                if not child.pipe.poll(task.seconds):
+                if not child.pipe.poll(min(task.seconds, _LONGEST_WAIT)):
                     self._end(child)
                     raise Unavailable(
                         f"{task.name} had not finished after {task.seconds:g} seconds and was stopped; "
