@@ -66,13 +66,15 @@ def align(characters: Sequence[Character], boxes: Ints, size: float) -> list[Rea
                     if total < paths[after].get(stop, (math.inf,))[0]:
                         shares = (start if piece < owner else stop for piece in range(first, after))
                         paths[after][stop] = (total, (*cuts, *shares))
+    # The network tends to skip a bare "I" as if it were a rule, so its silence on a tall glyph means little.
+    is_tall = [bottom - top > 0.8 * size for _, top, _, bottom in edges]
     return [
         Reading(
             "".join(char.text for char in chars[start:stop]),
-            min((char.confidence for char in chars[start:stop]), default=0.8),
+            min((char.confidence for char in chars[start:stop]), default=0.25 if tall else 0.8),
             start in spaced and stop > start,
         )
-        for start, stop in pairwise(paths[-1][len(chars)][1])
+        for (start, stop), tall in zip(pairwise(paths[-1][len(chars)][1]), is_tall, strict=True)
     ]
 
 

@@ -105,7 +105,7 @@ def _is_settled(votes: list[Reading], first_round: bool) -> bool:
         return not first_round and any(plain)
     text, count = Counter(skeleton(vote.text) for vote in votes).most_common(1)[0]
     belief = sum(vote.confidence for vote in votes if skeleton(vote.text) == text)
-    return belief >= 0.9 * len(votes) or count >= 3 * (len(votes) - count + 1)
+    return belief >= 0.9 * len(votes) or (count >= 3 * (len(votes) - count + 1) and belief > 0.4 * count)
 
 
 def _leader(votes: list[Reading]) -> str:

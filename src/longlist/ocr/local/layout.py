@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 SAME_EDGE = 3  # pixels
@@ -51,7 +52,7 @@ def typeset(phrases: Sequence[Phrase]) -> str:
     text, above = [], None
     size = median(phrase.size for phrase in phrases)
     rows = sorted(last)
-    steps = [last[b].baseline - last[a].baseline for a, b in zip(rows, rows[1:], strict=False)]
+    steps = [last[b].baseline - last[a].baseline for a, b in pairwise(rows)]
     paragraph = max(1.6 * median(steps or [0]), 2.4 * size)
     for row in rows:
         if above is not None and last[row].baseline - above > paragraph:

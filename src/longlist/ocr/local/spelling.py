@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from longlist.ocr.local import lookalikes
-from longlist.ocr.local.case import settle_case
 from longlist.ocr.local.arrays import Image, runs
+from longlist.ocr.local.ballot import Ballot
+from longlist.ocr.local.case import settle_case
+from longlist.ocr.local.election import elect, hold_ballot
 from longlist.ocr.local.glyphs import FRINGE, LOW, Bitmaps, Glyphs, join
 from longlist.ocr.local.layout import Phrase, typeset
 from longlist.ocr.local.phrases import SMALLEST_LETTER
@@ -16,8 +18,6 @@ from longlist.ocr.local.shapes import sort_glyphs
 from longlist.ocr.local.spaces import find_word_starts
 from longlist.ocr.local.touching import part_letters
 from longlist.ocr.local.upright import cut_upright
-from longlist.ocr.local.ballot import Ballot
-from longlist.ocr.local.election import elect, hold_ballot
 
 
 def read_run(pages: Iterable[Image]) -> list[str]:
@@ -55,8 +55,10 @@ def _elected(ballot: Ballot) -> list[str]:
 
 
 def _plain_mark(bitmap: Image, place: int, size: float) -> str:
-    """A dash or the like by its outline: the network reads nothing in an empty cell's dash or a ruler."""
+    """A bar or dash by its outline: the network reads nothing in a ruler or a cell that holds only a stroke."""
     height, width = (side - 2 * FRINGE for side in bitmap.shape)
+    if 0.85 * size <= height <= 1.1 * size and width <= 0.25 * height and height < 30:
+        return "I"
     if height > SMALLEST_LETTER + 2 or width < 1.5 * height:
         return ""
     if bitmap[len(bitmap) // 2].max() < 0.4 * bitmap.max() and height >= 5:

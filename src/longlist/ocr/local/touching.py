@@ -4,6 +4,7 @@ A clean rendering draws a letter the same way every time, so a touching pair is 
 Nothing repeats in a scan, whose touching letters are left to the network.
 """
 
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from itertools import product
 
@@ -15,7 +16,7 @@ from longlist.ocr.local.glyphs import FRINGE, Bitmaps, Glyphs, places
 ABOVE, BELOW = 36, 14  # the rows of the canvas on each side of the baseline; headings do not fit
 TOLERANCE = 0.2  # of black, at any pixel
 INKED = 0.3
-MOST_LETTERS = 6
+MOST_TRIES = 10  # bitmaps laid over one glyph: near-twins would otherwise multiply the search
 Part = tuple[int, int, int]  # a known bitmap, and the left and top of its fringe on the canvas
 
 
@@ -36,7 +37,7 @@ def part_letters(glyphs: Glyphs, bitmaps: Bitmaps) -> Glyphs:
             continue
         canvas = np.zeros((ABOVE + BELOW, bitmap.shape[1] + 2), np.float32)
         canvas[top : top + len(bitmap), 1:-1] = bitmap / 255
-        parts = known.explain(canvas, MOST_LETTERS)
+        parts = known.explain(canvas, np.zeros_like(canvas), iter(range(MOST_TRIES)))
         if parts is None and counts[index] > 1:
             known.add(int(keys[index]), bitmap, top, canvas)
         elif parts is not None and len(parts) > 1:
@@ -56,23 +57,33 @@ class _Known:
             self.entries.append((key, bitmap / np.float32(255), top, start - 1))
             self.heads = np.concatenate([self.heads, canvas[None, :, start : start + 2]])
 
-    def explain(self, canvas: Floats, most: int) -> list[Part] | None:
-        """Known bitmaps that together make up all of the canvas's ink, from left to right."""
-        start = _first_ink(canvas)
+    def explain(self, canvas: Floats, drawn: Floats, tries: Iterator[int]) -> list[Part] | None:
+        """Known bitmaps, from left to right, that turn what is `drawn` so far into the canvas."""
+        start = _first_ink(canvas - drawn)
         if start is None:
             return []
-        for shift, lift in product((0, 1, -1), (0, 1, -1)) if most and self.entries else ():
-            head = np.roll(canvas[:, start + shift : start + shift + 2], -lift, axis=0)
-            if head.shape[1] < 2:
+        # Where letters overlap, the first column of the second may be hidden.
+        shifts = (0, -1, 1, -2) if drawn.any() else (0, -1, 1)
+        for shift, lift in product(shifts, (0, 1, -1)):
+            left = start + shift
+            if not 0 <= left < canvas.shape[1] - 1:
                 continue
-            rows = np.flatnonzero(head.max(axis=1) > INKED)
-            near = np.flatnonzero((self.heads[:, rows[:1]].max(axis=(1, 2), initial=0) > 0.1))
-            for entry in near[np.abs(self.heads[near] - head).max(axis=(1, 2)) < TOLERANCE][:12].tolist():
+            seen, under = (np.roll(image[:, left : left + 2], -lift, axis=0) for image in (canvas, drawn))
+            row = int((seen - under).max(axis=1).argmax())
+            near = np.flatnonzero(
+                np.abs(_over(self.heads[:, row], under[row]) - seen[row]).max(axis=1) < TOLERANCE
+            )
+            errors = np.abs(_over(self.heads[near], under) - seen).max(axis=(1, 2))
+            for entry in near[np.argsort(errors, kind="stable")[: np.count_nonzero(errors < TOLERANCE)]][:6]:
                 key, pixels, top, inset = self.entries[entry]
-                x, y = start + shift - inset, top + lift
-                if (rest := _lifted(canvas, pixels, x, y)) is not None:
-                    if (others := self.explain(rest, most - 1)) is not None:
-                        return [(key, x, y), *others]
+                x, y = left - inset, top + lift
+                more = _laid(canvas, drawn, pixels, x, y)
+                if more is None:
+                    continue
+                if next(tries, None) is None:
+                    return None
+                if (others := self.explain(canvas, more, tries)) is not None:
+                    return [(key, x, y), *others]
         return None
 
 
@@ -81,21 +92,25 @@ def _first_ink(canvas: Floats) -> int | None:
     return int(columns[0]) if len(columns) else None
 
 
-def _lifted(canvas: Floats, pixels: Floats, x: int, y: int) -> Floats | None:
-    """The canvas without the glyph at this place, if the glyph is there and only its right end is shared."""
+def _over(ink: Floats, under: Floats) -> Floats:
+    return ink + under - ink * under
+
+
+def _laid(canvas: Floats, drawn: Floats, pixels: Floats, x: int, y: int) -> Floats | None:
+    """The drawing with a glyph added, if the canvas has it there and shares only its right end."""
     height, width = pixels.shape
-    under = canvas[y : y + height, max(x, 0) : x + width]
-    if under.shape != pixels.shape or (pixels - under).max() > TOLERANCE:
+    window, end = np.s_[y : y + height, max(x, 0) : x + width], x + width - FRINGE
+    if canvas[window].shape != pixels.shape:
         return None
-    # Two letters have a lighter column between them, which the two halves of a bold stem have not.
-    weights, end = canvas.sum(axis=0), x + width - FRINGE
-    beyond = weights[end:].max(initial=0)
-    if beyond > 1 and weights[end - 2 : end + 2].min() > 0.8 * min(beyond, weights[:end].max()) > 3:
+    drawn = drawn.copy()
+    drawn[window] = _over(pixels, drawn[window])
+    missing = canvas - drawn
+    if missing.min() < -TOLERANCE or missing[:, : max(end - 3, x + FRINGE + 1)].max() > TOLERANCE:
         return None
-    rest = canvas.copy()
-    # Ink laid over ink darkens it by less than its own share, and under solid ink nothing can be known.
-    rest[y : y + height, x : x + width] = (under - pixels).clip(0) / np.maximum(1 - pixels, 0.6)
-    return rest if rest[:, : x + width - FRINGE - 3].max(initial=0) < TOLERANCE else None
+    # Two stems have a lighter column between them, which the two halves of a bold stem have not.
+    weights = canvas.sum(axis=0)
+    stems = min(weights[end:].max(initial=0), weights[:end].max())
+    return None if stems > 6 and weights[end - 2 : end + 2].min() > 0.8 * stems else drawn
 
 
 def _replaced(glyphs: Glyphs, bitmaps: Bitmaps, parts: list[list[Part] | None]) -> Glyphs:

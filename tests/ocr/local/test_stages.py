@@ -1,0 +1,59 @@
+import numpy as np
+from support.sheets import sheet
+
+from longlist.ocr.local import ink
+from longlist.ocr.local.align import align
+from longlist.ocr.local.glyphs import cut, find_blots
+from longlist.ocr.local.layout import Phrase, typeset
+from longlist.ocr.local.network import Character
+from longlist.ocr.local.shapes import sort_glyphs
+from longlist.ocr.local.touching import part_letters
+
+
+def glyphs_of(page):
+    bitmaps = {}
+    return cut(find_blots(ink.separate(page)), bitmaps), bitmaps
+
+
+def shared_out(characters, edges):
+    boxes = np.array([(left, 0, right, 16) for left, right in edges])
+    return align([Character(text, x, 1.0) for text, x in characters], boxes, 16)
+
+
+def test_a_shape_is_the_same_on_shaded_paper_and_differs_between_characters():
+    page = sheet([("3 8 , . 0 O",)] * 2, under=lambda pen: pen.rectangle((0, 80, 400, 125), fill=225))
+    shapes = sort_glyphs(*glyphs_of(page))
+    assert shapes.of[:6].tolist() == shapes.of[6:].tolist()
+    assert len(shapes) == 6
+
+
+def test_the_parts_of_a_letter_are_one_glyph():
+    glyphs, _ = glyphs_of(sheet([("mañana: Zoë is",)]))
+    assert len(glyphs) == len("mañana:Zoëis")
+
+
+def test_touching_letters_are_parted_into_the_bitmaps_seen_elsewhere():
+    page = sheet([("O 8 O 8",), ("O",)])
+    eight = glyphs_of(page)[0].box[1]
+    (left, top, right, bottom), after = eight, glyphs_of(page)[0].box[0, 2]
+    under = page[top + 38 : bottom + 42, after - 2 : after + right - left + 2]
+    under[:] = under * (page[top - 2 : bottom + 2, left - 2 : right + 2] / 255)
+    glyphs, bitmaps = glyphs_of(page)
+    assert len(glyphs) == 5
+    assert part_letters(glyphs, bitmaps).bitmap.tolist() == glyphs.bitmap[:2].tolist() * 3
+
+
+def test_touching_letters_share_a_glyph_and_spaces_fall_between_glyphs():
+    read = shared_out([("a", 5), ("v", 16), (" ", 25), ("e", 36)], [(0, 21), (30, 40)])
+    assert [(reading.text, reading.after_space) for reading in read] == [("av", False), ("e", True)]
+
+
+def test_a_broken_letter_goes_to_its_largest_piece():
+    read = shared_out([("w", 3), ("a", 22)], [(0, 4), (4, 15), (18, 28)])
+    assert [reading.text for reading in read] == ["", "w", "a"]
+
+
+def test_a_column_moves_as_one_when_a_cell_before_it_needs_room():
+    cells = [("i" * 20, 0, 0, 80), ("A", 0, 120, 130), ("WWWW", 1, 0, 90), ("B", 1, 120, 130)]
+    first, second = typeset([Phrase(*cell, baseline=30 * cell[1], size=16) for cell in cells]).splitlines()
+    assert first.index("A") == second.index("B") == 22
