@@ -174,4 +174,5 @@ def _label(effect: Effect) -> str:
 def _method(result: Ablation) -> str:
     if len(result.plain) == 1:
         return "One seed gives no interval, and so no verdict."
-    return f"Mean paired differences over {len(result.plain)} seeds, with {CONFIDENCE:.0%} Student intervals where seeds differ."
+    intervals = f"{CONFIDENCE:.0%} Student intervals where seeds differ"
+    return f"Mean paired differences over {len(result.plain)} seeds, with {intervals}."
