@@ -1,7 +1,7 @@
 """Cut a page into glyphs in reading order. Each distinct bitmap is kept once, so no page need be held."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
@@ -81,7 +81,7 @@ def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
     phrase[glyph] = chained
 
     offset = (parts[:, :2] - box[glyph, :2]) & 255
-    keys = np.zeros(len(box), np.int64)
+    keys = (box[:, 2] - box[:, 0]) * 1024 + box[:, 3] - box[:, 1]
     np.add.at(keys, glyph, blots.digest[keep].astype(np.int64) * (1 + 2 * offset[:, 0] + 512 * offset[:, 1]))
     owner = np.full(int(blots.labels.max()) + 1, -2)
     owner[0], owner[blots.number[keep]] = -1, glyph
@@ -123,8 +123,8 @@ def fuse(glyphs: Glyphs, bitmaps: Bitmaps, group: Ints) -> Glyphs:
             if key not in bitmaps:
                 width, height = box[number, 2:] - box[number, :2] + 2 * FRINGE
                 bitmaps[key] = _paste([bitmaps[k] for k in glyphs.bitmap[at]], placed, height, width)
-    kept = {field.name: getattr(glyphs, field.name)[firsts] for field in fields(Glyphs)}
-    return Glyphs(**kept | {"box": box, "bitmap": keys, "place": places(box, kept["baseline"], kept["size"])})
+    kept = Glyphs(*(getattr(glyphs, field.name)[firsts] for field in fields(Glyphs)))
+    return replace(kept, box=box, bitmap=keys, place=places(box, kept.baseline, kept.size))
 
 
 def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:

@@ -51,14 +51,14 @@ def separate(page: Image) -> Ink:
     """The text of a level page, apart from everything that it is printed on or between."""
     page = _invert_bands(page)
     paper = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
-    ink = 255 - cv2.divide(page, np.maximum(paper, DARK), scale=255)
+    ink = 255 - cv2.divide(page, cv2.max(paper, np.full_like(paper, DARK)), scale=255)
     across = _opened(ink, LONGEST_STROKE, 1)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
-    erased = _above(rules, FAINTEST_RULE) & _above(70 - np.minimum(cv2.subtract(ink, rules), 70), 0)
+    erased = cv2.subtract(_above(rules, FAINTEST_RULE), _above(cv2.subtract(ink, rules), 69))
     text = cv2.subtract(ink, erased)
     # A stroke that goes in at one side of a rule and comes out at the other is mended.
-    crossing = cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, 7)) & erased
+    crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, 7)), erased)
     return Ink(cv2.max(text, cv2.min(crossing, ink)), across)
 
 
@@ -70,7 +70,7 @@ def solid(text: Image) -> tuple[Image, Image]:
     peak = cv2.dilate(text, _box(15, 9))
     shades = np.arange(256)
     table = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * 0.5, 110)).astype(np.uint8)
-    threshold = cv2.LUT(peak, table)
+    threshold: Image = cv2.LUT(peak, table)
     return cv2.compare(text, threshold, cv2.CMP_GT), cv2.compare(text, threshold >> 1, cv2.CMP_GT)
 
 
@@ -109,7 +109,7 @@ def _bands(dark: Image, closed: Image) -> Iterator[Image]:
     count, light = cv2.connectedComponents(~dark, connectivity=4)
     enclosed = np.full(count, 255, np.uint8)
     enclosed[light[closed == 0]] = 0
-    for outline in _outlines(_opened(enclosed[light], *SMALLEST_BAND)):
+    for outline in _outlines(_opened(enclosed[light.astype(np.int32, copy=False)], *SMALLEST_BAND)):
         _, _, width, height = cv2.boundingRect(outline)
         band, hull = np.zeros_like(dark), cv2.convexHull(outline)
         notched = cv2.contourArea(outline) > 0.9 * cv2.contourArea(hull)  # by letters that touch its edge

@@ -106,7 +106,7 @@ def _fit(gaps: _Gaps, said: Ints, count: int) -> Floats:
     for _ in range(3):
         # A pair that is printed often says little more than one printed once: kerning is its own.
         weight = closed / repeats[pair] ** 0.7
-        right, left = np.zeros(count), np.zeros(count)
+        left: Floats = np.zeros(count)
         target = np.maximum(gaps.excess, -0.08)
         for _ in range(6):
             right = _means(gaps.before, target - left[gaps.after], weight, count)
