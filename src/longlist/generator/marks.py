@@ -1,6 +1,7 @@
 """Marks: each printed value is wrapped in a link to a private address, which the PDF then locates for us."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -42,8 +43,17 @@ class Ledger:
         )
 
     def mark(self, text: str, claims: tuple[Claim, ...]) -> Markup:
+        text = printable(text)
         self.marks.append(Mark(text, claims))
         return Markup(f'<a href="{SCHEME}{len(self.marks) - 1}">{escape(text)}</a>')
+
+
+def printable(text: str) -> str:
+    """Text that looks the same and that a PDF gives back: composed accents, plain spaces and no ligatures."""
+    if text.isascii():
+        return text
+    composed = unicodedata.normalize("NFC", text)
+    return re.sub(r"[\s\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), composed)
 
 
 def marks_in(html: str) -> list[int]:

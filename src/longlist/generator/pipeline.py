@@ -72,6 +72,8 @@ def plan(
     if type(seed) is not int:
         raise Error(f"the seed {seed!r} is not a whole number")
     count = family.size if records is None else records
+    if len(family.sizes) == 1 and count != family.size:
+        raise Error(f"{family.name} has exactly {family.size:,} records, not {count!r}; leave the count out")
     if type(count) is not int or count not in family.sizes:
         step = f", in steps of {family.sizes.step}" if family.sizes.step > 1 else ""
         raise Error(

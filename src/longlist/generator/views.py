@@ -142,6 +142,10 @@ def as_text(value: Any) -> str:
 
 def lookup(item: Any, field: str) -> Any:
     """A dotted field of a view, a mapping or any other object."""
+    if type(item) is View and len(item.rows) == 1 and not item.path:  # the common case, a cell of a record
+        value = item.ledger.rows[item.rows[0]].get(field)
+        if type(value) in (str, int, float):
+            return Value(item.ledger, ((field, item.rows),), value)
     whole = item.data(item.rows[0]) if isinstance(item, View) and item.rows else item
     for step in [field] if isinstance(whole, dict) and field in whole else field.split("."):
         if item is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from longlist.errors import Error, unknown
 from longlist.generator import views
@@ -17,6 +17,7 @@ from longlist.generator.layout.flow import Block, Columns, Flow, column_width
 from longlist.generator.layout.look import PAPERS
 from longlist.generator.layout.prose import prose
 from longlist.generator.layout.table import table
+from longlist.generator.marks import marks_in
 
 
 def functions(page: Composition) -> dict[str, Any]:
@@ -115,6 +116,6 @@ def shuffled(page: Composition, items: Any, name: str) -> Any:
 
 
 def _running(text: Any) -> Markup:
-    if isinstance(text, views.Value) or "<a " in str(text):
+    if isinstance(text, views.Value) or marks_in(str(escape(text))):
         raise Error("running headers and footers take plain text from the context, not a record's values")
     return Markup(printing.shown(text))
