@@ -44,7 +44,7 @@ def padded(sheet):
         '{"code": "007", "day": "2025-03-04", "amount": 1234.5, "memo": "Café", "count": 2}\n'
         '{"code": "0120", "day": "2025-03-25", "amount": -8, "memo": null}\n',
     ],
-    ids="plain us german tabs xlsx json wrapped lines".split(),
+    ids=["plain", "us", "german", "tabs", "xlsx", "json", "wrapped", "lines"],
 )
 def test_records_read_alike_however_they_were_saved(records_of, data):
     assert records_of(SCHEMA, data) == RECORDS
@@ -96,6 +96,7 @@ def test_cents_are_a_multiple_of_one_cent(records_of):
         ("code,day,amount,memos\na,2025-03-04,1,x\n", 'no field "memos"; rename it to "memo"'),
         (HEAD + 'a,2025-03-04,1,,\nb,2025-03-04,1,"cut', "cut short"),
         (HEAD, "no records"),
+        (HEAD + "a,2025-03-04,1,q\u0323,\n", 'row 2: "memo": no bundled font joins the accent U+0323'),
         ("a,b\n1,2\n", "no row of headings"),
         ([RECORDS[0], {**RECORDS[1], "code": 120}], 'record 2: "code" is 120, against "type"'),
         ([{**RECORDS[0], "count": None}], 'record 1: "count" is null'),

@@ -5,12 +5,13 @@ from html import escape
 
 import pytest
 from jsonschema import Draft202012Validator
-from support.json_schemas import EXAMPLES, INTEGER, NUMBER, TEXT, listing, record
+from support.json_schemas import DATE, EXAMPLES, INTEGER, NUMBER, TEXT, listing, record
 
 import longlist
 from longlist.authoring.checks import Checks
 from longlist.generator import pipeline
 from longlist.generator.family import LAYOUTS
+from longlist.release.contents import contradictions
 from longlist.schemas import family_from_schema
 
 KEYED = {"split_records", "cross_section_join", "long_range_evidence", "late_corrections"}
@@ -30,7 +31,7 @@ def longlist_command(*arguments):
 
 def test_a_corpus_of_the_users_own_records_verifies_and_scores_against_them(tmp_path):
     schema, data, out = EXAMPLES / "purchases.schema.json", EXAMPLES / "purchases.csv", tmp_path / "corpus"
-    options = "--stressors all --ocr none --renderer plutoprint --jobs 1".split()
+    options = ["--stressors", "all", "--ocr", "none", "--renderer", "plutoprint", "--jobs", "1"]
     longlist_command("generate", schema, "--data", data, "--out", out, *options)
     longlist_command("verify", out)
     (document,) = json.loads(longlist_command("score", out, data, "--json"))["documents"]
@@ -77,6 +78,36 @@ def test_users_text_stays_text(family_of, layout):
     assert document.records == rows
     assert not any(tag in document.html.lower() for tag in ("<script", "<img", "<a ", "<i>", "&amp;lt;"))
     assert escape("<script>{{") in document.html
+
+
+def test_a_field_may_differ_between_the_kinds_of_a_mixed_list(family_of):
+    kinds = [record(kind={"const": "a"}, x=DATE), record(kind={"const": "b"}, x=record(y=TEXT))]
+    document = document_of(family_of(listing({"anyOf": kinds})), records=8)
+    assert {item.field for item in document.evidence} == {"kind", "x", "x.y"}
+
+
+def test_a_record_of_eighty_fields_fits(family_of):
+    fields = {f"answer_{n}": TEXT for n in range(79)} | {"x" * 160: TEXT}
+    document = document_of(family_of(record(fields)), records=2, layout="mainframe")
+    assert {item.field for item in document.evidence} == set(fields)
+
+
+@pytest.mark.parametrize("layout", ["form", "mainframe"])
+def test_text_pasted_from_elsewhere_is_kept_exactly_and_proven(family_of, layout):
+    texts = [
+        "no\u00a0break",
+        "1\u202f000",
+        "Mu\u0308ller",
+        "\ufb01le",
+        "two\nlines",
+        "\u03a9\u03bc\u03ad\u03b3\u03b1",
+    ]
+    rows = [{"name": text, "id": str(n), "tags": [text]} for n, text in enumerate(texts)]
+    family = family_of(record(name=TEXT, id=TEXT, tags=listing(TEXT)), rows)
+    document = document_of(family, layout=layout, stressors="all")
+    assert document.records == rows
+    assert list(contradictions(document, "records", None)) == []
+    assert longlist.score(document, [{**rows[0], "name": "no break"}, *rows[1:]]).complete
 
 
 def test_amounts_are_totalled_but_never_years_ids_or_prices(family_of):

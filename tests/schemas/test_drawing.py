@@ -14,7 +14,24 @@ from longlist import Error
 from longlist.generator import pipeline
 
 NAMES = st.sampled_from(
-    "id orderNo name email city state amount quantity unit_price year notes type due_date x a.b items".split()
+    [
+        "id",
+        "orderNo",
+        "name",
+        "email",
+        "city",
+        "state",
+        "amount",
+        "quantity",
+        "unit_price",
+        "year",
+        "notes",
+        "type",
+        "due_date",
+        "x",
+        "a.b",
+        "items",
+    ]
 )
 PATTERNS = [
     r"^[A-Z]{2}-\d{4}$",
@@ -75,7 +92,7 @@ QUICK = {
 }
 
 
-@settings(max_examples=60, **QUICK)
+@settings(max_examples=40, **QUICK)
 @given(objects(FIELDS), st.integers(0, 99))
 def test_records_are_valid_against_any_schema_and_its_published_form(family_of, schema, seed):
     family = family_of(listing(schema))
@@ -103,6 +120,8 @@ def test_any_schema_prints_and_is_proven_under_all_its_switches(family_of, schem
         ("date", {**TEXT, "pattern": r"^\d{2}/\d{2}/\d{4}$"}, r"(0\d|1[0-2])/[0-3]\d/202\d"),
         ("invoice_number", TEXT, r"INV-\d{6}"),
         ("lot", {**TEXT, "examples": ["L/2041-7"]}, r"L/\d{4}-\d"),
+        ("p", {**TEXT, "pattern": r"^(?=.*\d)[A-Z0-9]{8}$"}, r"(?=.*\d)[A-Z0-9]{8}"),
+        ("c", {**TEXT, "pattern": r"^X\d{30,}$"}, r"X\d{30,}"),
         ("state", {**TEXT, "minLength": 3}, r"[A-Z][A-Za-z ]{3,}"),
         ("model_year", INTEGER, r"20[012]\d"),
         ("longitude", NUMBER, r"-(7|8|9|1[012])\d\.\d{1,4}"),

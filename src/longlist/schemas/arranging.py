@@ -10,7 +10,7 @@ from longlist.generator.proof import squeezed
 from longlist.generator.stressors import in_order
 from longlist.schemas import nodes, numbers
 from longlist.schemas.drawing import Roles
-from longlist.schemas.fields import Field, Path, columns_of
+from longlist.schemas.fields import Field, Path, columns_of, fields_of
 from longlist.schemas.nodes import Schema
 
 # Widths are in characters of the widest font, at a size that is still easy to read.
@@ -35,8 +35,8 @@ def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
     """The key and group that given records happen to have. They are never reordered to make one."""
     columns = {
         name: [squeezed(str(record[name])) for record in records]
-        for name in nodes.properties(node)
-        if "." not in name and all(type(record.get(name)) in (str, int) for record in records)
+        for name in (field.name for field in fields_of(node, records))
+        if name and all(type(record.get(name)) in (str, int) for record in records)
     }
     columns = {
         name: values
@@ -62,7 +62,7 @@ def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int)
     fields = columns_of(node, records)
     values = {path: [_at(record, path) for record in records] for path in fields}
     widths = {path: _width(field, values[path]) for path, field in fields.items()}
-    fixed = [(name,) for name in dict.fromkeys([*roles.key, roles.group]) if name]
+    fixed: list[Path] = [(name,) for name in dict.fromkeys([*roles.key, roles.group]) if name]
     flat = [path for path in fields if fields[path].is_scalar]
     currencies = [path for path in flat if "currency" in path[-1].lower()]
     is_mixed = any(len(set(values[path]) - {None}) > 1 for path in currencies)
@@ -118,8 +118,9 @@ def _width(field: Field, values: Sequence[Any]) -> int:
     longest = 12 if field.format == "date" else max(map(len, texts), default=0)
     if field.format == "number":  # room for separators, a sign and a total
         longest += field.places + 3
-    unbroken = max((len(word) for text in (*texts, field.heading) for word in text.split()), default=0)
-    return max(min(longest, WRAPPED), min(unbroken, 40)) + 2
+    unbroken = max((len(word) for text in texts for word in text.split()), default=0)
+    heading = max(len(field.heading) // 3, *map(len, field.heading.split()))
+    return max(min(longest, WRAPPED), min(unbroken, 40), heading) + 2
 
 
 def _can_be_wrong(field: Field, values: Sequence[Any]) -> bool:

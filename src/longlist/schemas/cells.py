@@ -40,7 +40,7 @@ class Conventions:
 
 
 def conventions(rows: list[Any], record: Schema, *, is_comma_separated: bool) -> Conventions:
-    marks, orders = set(), set()
+    marks, orders = set[str](), set[bool]()
     for text, node in (pair for row in rows for pair in _texts(row, record)):
         if nodes.kind(node) in ("number", "integer") and len(readings := _readings(text)) == 1:
             marks.update(readings)

@@ -39,6 +39,8 @@ class Given:
 
 def read(file: Path, answer: Answer) -> Given:
     content, record = file.read_bytes(), answer.record
+    if not content.strip():
+        raise Error("it is empty; add some records, or leave out --data")
     header: Record = {}
     if grids.is_workbook(content):
         table = tables.from_workbook(content, dict(_columns(record)))

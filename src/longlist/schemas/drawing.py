@@ -213,7 +213,7 @@ def _faker(node: Schema, trial: Scene) -> Maker:
 
 
 def _list(node: Schema, name: str, owner: str, trial: Scene) -> Maker:
-    inherited = {key: node[key] for key in ("description", "x-faker") if key in node}
+    inherited: Schema = {key: node[key] for key in ("description", "x-faker") if key in node}
     singular = re.sub("(?<![su])s$", "", re.sub("ies$", "y", name))
     item = _value({**inherited, **node["items"]}, singular, owner, trial)
     least = node.get("minItems", 0)

@@ -36,7 +36,7 @@ def family_from_schema(schema: Path, data: Path | None = None) -> Family:
     stem = re.sub(r"(?i)([._-]schema)?\.json$", "", schema.name)
     with about(schema):
         answer = load(schema)
-        title = nodes.label(" ".join((answer.title or stem).split()) or "records")
+        title = nodes.label(" ".join(nodes.printable(answer.title or stem).split()) or "records")
         nodes.check_printable(title, "the title")
         target = answer.path[-1] if answer.path else "records"
         owner = f"{answer.record.get('title', '')} {target if answer.path else title}"

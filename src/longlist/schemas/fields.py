@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from markupsafe import Markup
+
 from longlist.document import Record
 from longlist.generator.formats import places_of
+from longlist.generator.layout.text import plain_text
 from longlist.generator.proof import squeezed
-from longlist.generator.views import View, raw
+from longlist.generator.views import Value, View, raw
 from longlist.schemas import nodes, numbers
 from longlist.schemas.nodes import Schema
 
@@ -21,7 +24,7 @@ Path = tuple[str, ...]
 class Field:
     """It has `parts` if it holds objects. Called with a record or an object, it gives its value there.
 
-    `name` is set if every record has the field, so that a table may read it directly.
+    `name` is set if a table may read the field directly: every record has it, and it prints as it is.
     """
 
     path: Path
@@ -41,7 +44,19 @@ class Field:
             if step not in names:
                 return None
             owner = owner[step]
-        return owner
+        return _printable(owner)
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    if not _is_unusual(text := raw(value)):
+        return value
+    return value.printed_as(nodes.printable(text)) if isinstance(value, Value) else nodes.printable(text)
+
+
+def _is_unusual(value: Any) -> bool:
+    return isinstance(value, str) and nodes.printable(value) != value
 
 
 Line = tuple[str, list[tuple[Field, list[Any]]]]
@@ -66,7 +81,14 @@ class Lines:
         lines: list[Line] = []
         room = 0
         for field, items in own:  # Breaking between fields keeps each value beside its label.
-            length = len(field.heading) + sum(len(str(raw(item))) + 2 for item in items) + 4
+            length = (
+                len(field.heading)
+                + sum(
+                    len(plain_text(item) if isinstance(item, Markup) else str(raw(item))) + 2
+                    for item in items
+                )
+                + 4
+            )
             if length > room:
                 lines.append((caption, []))
                 room = self.width - len(caption)
@@ -104,19 +126,24 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
         if is_numeric and (meaning.adds or meaning.is_money or any(value % 1 for value in scalars)):
             format, places = "number", max(map(places_of, scalars))
             places = max(places, 2) if meaning.is_money and nodes.kind(field) == "number" else places
-        elif all(one.get("format") == "date" for one in nodes.branches(field)):
+        elif all(one.get("format") == "date" for one in nodes.branches(field)) and all(
+            type(value) is str for value in scalars
+        ):
             format = "date"
+        is_direct = (
+            "." not in name and all(name in one for one in objects) and not any(map(_is_unusual, scalars))
+        )
         found.append(
             Field(
                 (name,),
-                heading,
+                nodes.printable(heading),
                 tuple(fields_of(field, [value for value in values if isinstance(value, dict)])),
                 is_scalar,
                 format,
                 places,
                 is_numeric,
                 separator=" \u2022 " if any(";" in str(value) for value in scalars) else "; ",
-                name=name if "." not in name and all(name in one for one in objects) else "",
+                name=name if is_direct else "",
             )
         )
     return found

@@ -101,7 +101,7 @@ def load(file: Path) -> Answer:
     path = _list_in(flat)
     if not path:
         return Answer(title, (), {"type": "array", "items": flat}, {})
-    node, beside, required = flat, {}, []
+    node, beside, required = flat, Schema(), []
     for step in path:
         beside |= {key: one for key, one in node["properties"].items() if key != step}
         required += [key for key in node["required"] if key != step]

@@ -5,6 +5,7 @@ Each node of one has a single `type`, alone or listed with "null", or else is an
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -43,7 +44,10 @@ def properties(node: Schema) -> dict[str, Schema]:
     found: dict[str, Schema] = {}
     for branch in branches(node):
         for name, field in branch.get("properties", {}).items():
-            found.setdefault(name, field)
+            first = found.setdefault(name, field)
+            if new := [one for one in branches(field) if one not in branches(first)]:
+                notes: Schema = {key: first[key] for key in ("title", "description") if key in first}
+                found[name] = {**notes, "anyOf": [*branches(first), *new]}
     return found
 
 
@@ -110,12 +114,26 @@ def validator(node: Schema, *, exact: bool = False) -> Validator:
     return chosen(node, format_checker=FormatChecker(["date"]))  # type: ignore[no-any-return]
 
 
+def printable(text: str) -> str:
+    """Text that looks the same and that a PDF gives back: composed accents, plain spaces and no ligatures."""
+    if text.isascii():
+        return text
+    composed = unicodedata.normalize("NFC", text)
+    return re.sub(r"[\s\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), composed)
+
+
 def check_printable(text: str, place: str) -> None:
-    if not (text.isascii() and text.isprintable()):
-        try:
-            fonts.needed([fonts.FALLBACK], text)
-        except Error as error:
-            raise Error(f"{place}: {error}") from None
+    if text.isascii() and text.isprintable():
+        return
+    text = printable(text)
+    if "\ufffd" in text:
+        raise Error(f"{place}: {quoted(text)} has a character that was lost in saving (U+FFFD); retype it")
+    try:
+        fonts.needed([fonts.FALLBACK], text)
+    except Error as error:
+        raise Error(f"{place}: {error}") from None
+    if loose := next(filter(unicodedata.combining, text), None):
+        raise Error(f"{place}: no bundled font joins the accent U+{ord(loose):04X} to its letter; replace it")
 
 
 def quoted(value: Any) -> str:

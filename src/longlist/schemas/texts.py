@@ -203,7 +203,7 @@ def makers(node: Schema, name: str, owner: str) -> Iterator[Maker]:
             yield lambda scene: " ".join(scene.source.fake.words(2)).capitalize()
             yield _filler(node)
     if "pattern" in node:
-        yield from (_matching(node["pattern"], most) for most in (6, node.get("minLength", 0) + 12, 2))
+        yield from (_matching(node["pattern"], most) for most in (6, node.get("minLength", 0) + 12, 2, 100))
 
 
 def _meant(name: str, owner: str, description: str) -> Iterator[Maker]:
@@ -262,6 +262,11 @@ class _Legible(Random):
 
 
 def _matching(pattern: str, most: int) -> Maker:
+    """`most` limits open repeats."""
+    pattern = re.sub(
+        r"(?<!\\)\(\?=[^()]*\)", "", pattern
+    )  # rstr would write a lookahead out; validation sees to it.
+
     def make(scene: Scene) -> str:
         writer = Xeger(_Legible(scene.source), star_plus_limit=most)
         try:
