@@ -9,7 +9,9 @@ from longlist.errors import Error
 
 
 def command(
-    corpus: Annotated[Path, typer.Argument(help="A corpus folder: one of ours, or LongListBench's.")],
+    corpus: Annotated[
+        Path, typer.Argument(help="A corpus (ours or LongListBench's), or a longharness export.")
+    ],
     predictions: Annotated[
         Path, typer.Argument(help="A folder of {id}.json (or .jsonl, .csv, .xlsx ...), a run, or one file.")
     ],
@@ -27,7 +29,26 @@ def command(
     ] = None,
 ) -> None:
     """Score predictions against a corpus, and say why each record went wrong."""
-    _score_lists(corpus, predictions, rules, as_json, html, repeat)
+    from longlist.exports.folder import format_of
+
+    format = format_of(corpus)
+    if format is None:
+        _score_lists(corpus, predictions, rules, as_json, html, repeat)
+    elif format == "longharness":
+        if rules or html or repeat is not None:
+            raise Error(f"{corpus}: is scored by exact answers alone; leave out --rules, --html and --repeat")
+        _score_tasks(corpus, predictions, as_json)
+    elif format == "blind":
+        raise Error(f"{corpus}: a blind export has no answers; score against the corpus that it came from")
+    else:
+        raise Error(f"{corpus}: an export for {format}; score it with that benchmark's own tool")
+
+
+def _score_tasks(folder: Path, predictions: Path, as_json: bool) -> None:
+    from longlist.exports.longharness import scoring
+
+    report = scoring.score(folder, predictions)
+    print(json.dumps(report, indent=2) if as_json else scoring.render(report))
 
 
 def _score_lists(
@@ -38,8 +59,9 @@ def _score_lists(
     from longlist.evaluate.running.store import is_run, read_run
     from longlist.evaluate.scoring import score_corpus
     from longlist.evaluate.summary import report
+    from longlist.exports.blind import as_answered
 
-    corpus = load(folder)
+    corpus = as_answered(load(folder), predictions)
     if html and html.suffix.lower() not in (".html", ".htm"):
         # A slip in the order of arguments must not overwrite a prediction.
         raise Error(f"{html}: the report is a web page; give --html a file name that ends in .html")

@@ -1,0 +1,85 @@
+"""What every export folder has: a marker that names its format, checksums, and an all-or-nothing write."""
+
+import json
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from longlist.corpus import MANIFEST, Corpus
+from longlist.errors import Error, unknown
+from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
+from longlist.outputs import replacing
+from longlist.release import checksums
+
+
+def export(corpus: Corpus, format: str, out: Path) -> Written:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    _check_source(corpus)
+    if out.resolve().is_relative_to(corpus.root.resolve()):
+        raise Error(f"{out}: lies inside the corpus, which would then fail `verify`; name a folder beside it")
+    module = import_module(f"longlist.exports.{format.replace('-', '_')}")
+    with replacing(out, marker=MARKER, check=_check_untouched) as folder:
+        written: Written = module.write(corpus, folder)
+        marker = {"format_version": FORMAT_VERSION, "format": format}
+        if format != "blind":  # Both follow from the answers.
+            marker |= {"source_digest": corpus.digest(), "canary": corpus.manifest.get("canary")}
+        put_json(folder / MARKER, marker)
+        checksums.write(folder)
+    return written
+
+
+def format_of(folder: Path) -> str | None:
+    """The format of an export, or None for any other folder."""
+    file = folder / MARKER
+    if not file.is_file():
+        return None
+    try:
+        marker = json.loads(file.read_bytes())
+        version, format = marker["format_version"], str(marker["format"])
+    except (ValueError, LookupError, TypeError) as error:
+        raise Error(f"{file}: damaged; export the corpus again") from error
+    if version != FORMAT_VERSION:
+        raise Error(f"{file}: format {version!r} is not one that this longlist reads; upgrade longlist")
+    return format
+
+
+def put(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def put_json(path: Path, value: Any) -> None:
+    put(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def put_lines(path: Path, rows: Iterable[Any]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _check_source(corpus: Corpus) -> None:
+    """Fresh checksums must not vouch for a damaged corpus."""
+    if not corpus.is_ours or not corpus.instances:
+        raise Error(
+            f"{corpus.root}: has no documents with schemas and evidence; export a corpus of longlist's"
+        )
+    for instance in corpus.instances:
+        if not instance.has("ground_truth"):
+            raise Error(
+                f"{corpus.root}: has no answers, like a blind export; name the corpus that it came from"
+            )
+        for kind in ("pdf", "ground_truth"):
+            path, listed = instance.path(kind), instance.entry.get("artifacts", {}).get(f"{kind}_sha256")
+            if not path.is_file() or checksums.sha256(path) != listed:
+                raise Error(f"{path}: is missing, or not the file that {MANIFEST} lists; restore the corpus")
+
+
+def _check_untouched(out: Path) -> None:
+    try:
+        added = set(checksums.present(out)) - set(checksums.read(out))
+    except ValueError as error:
+        raise Error(f"{out / checksums.FILE}: {error}; name a new or empty folder") from error
+    if added:
+        raise Error(f"{out}: holds {min(added)}, which no export wrote; move it, or name another folder")

@@ -1,0 +1,89 @@
+"""LongHarness's folders, with three tasks whose contexts are written from the corpus's records."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from longlist.corpus import Corpus
+from longlist.errors import Error
+from longlist.evaluate.display import counted
+from longlist.exports import FORMAT_VERSION, Written
+from longlist.exports.audited import lost
+from longlist.exports.folder import put, put_json, put_lines
+from longlist.exports.longharness import memos, search, tracing
+from longlist.exports.longharness.task import Task
+from longlist.generator.source import Source
+from longlist.release import checksums
+
+SAMPLES = 50
+TASKS = (search.TASK, memos.TASK, tracing.TASK)
+# Other families may use the same field names for other things.
+_FAMILIES = ("driver_", "loss_run_external", "claim_crosspage_multihop", "policy_multihop_")
+
+_README = """\
+# Long-context tasks in LongHarness's layout
+
+Give the system under test one file from `tasks/*/contexts/`, which holds its instruction, and nothing else from
+this folder. Write its answers as JSON Lines, with the `task` and `index` of `manifest.jsonl`:
+
+    {"task": "outlier-memo-detection", "index": 0, "prediction": ["M-004", "M-017"]}
+
+Then run `longlist score THIS_FOLDER predictions.jsonl`. An answer counts only if it is exactly right.
+`sha256sum -c DATA_CHECKSUMS.sha256` checks the files.
+"""
+
+
+def write(corpus: Corpus, folder: Path) -> Written:
+    records = []
+    for instance in corpus.instances:
+        if instance.family.startswith(_FAMILIES):
+            damaged = {index for index, _ in lost(instance)}
+            records += [record for index, record in enumerate(instance.records()) if index not in damaged]
+    rows: dict[str, list[dict[str, Any]]] = {}
+    for task in TASKS:
+        if subjects := task.subjects(records):
+            rows[task.id] = _write_task(task, subjects, folder, Source(f"{corpus.digest()}/{task.id}"))
+    if not rows:
+        needs = "; or ".join(task.needs for task in TASKS)
+        raise Error(f"{corpus.root}: has no records for these tasks; release a suite with {needs}")
+    everything = [row for own in rows.values() for row in own]
+    put_lines(folder / "manifest.jsonl", everything)
+    put(folder / "README.md", _README)
+    release = {
+        "format_version": FORMAT_VERSION,
+        "instances": len(everything),
+        "tasks": {name: len(own) for name, own in rows.items()},
+        "manifest_sha256": checksums.sha256(folder / "manifest.jsonl"),
+    }
+    put_json(folder / "RELEASE.json", release)
+    return Written(
+        f"{counted(len(everything), 'instance')} of {counted(len(rows), 'task')}",
+        tuple(f"{task.id} is left out: it needs {task.needs}" for task in TASKS if task.id not in rows),
+    )
+
+
+def _write_task(task: Task, subjects: Sequence[Any], folder: Path, source: Source) -> list[dict[str, Any]]:
+    home, rows = f"tasks/{task.id}", []
+    for index in range(SAMPLES):
+        sample = task.sample(subjects, source.stream(index))
+        context, answer = f"{home}/contexts/sample-{index:05}.md", f"{home}/answers/sample-{index:05}.json"
+        data = sample.context.encode()
+        put(folder / context, data)
+        put_json(folder / answer, {"answer": sample.answer, **sample.notes})
+        rows.append(
+            {
+                "task": task.id,
+                "index": index,
+                "context": context,
+                "answer": answer,
+                "context_bytes": len(data),
+                "context_sha256": hashlib.sha256(data).hexdigest(),
+            }
+        )
+    put_lines(folder / home / "manifest.jsonl", rows)
+    put(
+        folder / home / "README.md",
+        f"# {task.id}\n\n{task.description} Each context holds its instruction.\n",
+    )
+    return rows

@@ -1,0 +1,34 @@
+"""What the tasks have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from longlist.document import Record
+
+SEARCH, MEMOS, TRACING = "constraint-solving-search", "outlier-memo-detection", "program-execution-tracing"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`answer` is a right prediction. `notes` say what each outlier or near miss does wrong."""
+
+    context: str
+    answer: Any
+    notes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    """`subjects` picks what the task can use from all records, and gives nothing if that is too little."""
+
+    id: str
+    description: str
+    needs: str
+    subjects: Callable[[Sequence[Record]], Sequence[Any]]
+    sample: Callable[[Any, Random], Sample]
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}-{number:03}" for number in range(1, count + 1)]

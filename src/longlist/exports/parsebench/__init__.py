@@ -1,0 +1,120 @@
+"""ParseBench-2's folders: single pages, each with reference Markdown and test rules."""
+
+import io
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pypdf import PdfReader, PdfWriter
+
+from longlist.corpus import Corpus, Instance
+from longlist.errors import Error
+from longlist.evaluate.display import counted
+from longlist.exports import Written
+from longlist.exports.folder import put, put_json, put_lines
+from longlist.exports.parsebench import layout, pages, reference, rules
+from longlist.exports.parsebench.pages import Block
+from longlist.generator.finishing import TURNS, UPRIGHT
+from longlist.generator.source import Source
+from longlist.ocr.pdf import Pdf, opened
+
+PAGES = 8
+"""The most pages that one document gives to one subset, so that a long table does not outweigh the rest."""
+
+# Each subset's dimension, and what a corpus needs in order to have cases in it.
+SUBSETS = {
+    "text": ("text", "pages without a watermark"),
+    "headings": ("formatting", "pages with headings"),
+    "strikeout": ("formatting", "the superseded_rows stressor"),
+    "tables": ("tables", "tables in a layout other than mainframe"),
+    "complex_table_headers": ("tables", "the merged_cells stressor in a layout other than mainframe"),
+    "forms": ("forms", "labelled values in a layout other than mainframe"),
+    "layout": ("layout", "upright pages with a sound text layer, in a layout other than mainframe"),
+}
+
+
+def write(corpus: Corpus, folder: Path) -> Written:
+    indexes: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+    for instance in corpus.instances:
+        reader = PdfReader(instance.path("pdf"))
+        for number, subset, markdown, tests in sorted(_cases(instance), key=lambda case: case[:2]):
+            name = f"{subset}/{instance.id}_p{number}"
+            tags = [instance.family, instance.entry["generation"]["layout"]]
+            metadata = {"scoring": "next", "source_document": instance.id, "source_page": number}
+            expected = None if subset == "layout" else markdown
+            case = {"test_rules": tests, "expected_markdown": expected, "metadata": metadata, "tags": tags}
+            put(folder / f"{name}.pdf", _single(reader, number))
+            put(folder / f"{name}.md", markdown)
+            put_json(folder / f"{name}.test.json", case)
+            row = {"id": name, "subset": subset, "dimension": SUBSETS[subset][0], "document": f"{name}.pdf"}
+            indexes[subset].append(
+                row | case | {"test_rules": json.dumps(tests), "metadata": json.dumps(metadata)}
+            )
+    for subset, rows in indexes.items():
+        put_lines(folder / f"{subset}.jsonl", rows)
+    sizes = ", ".join(f"{len(indexes[name]):,} {name}" for name in SUBSETS if name in indexes)
+    return Written(
+        f"{counted(sum(map(len, indexes.values())), 'case')} ({sizes})",
+        tuple(
+            f"no case in {name}, which needs {need}"
+            for name, (_, need) in SUBSETS.items()
+            if name not in indexes
+        ),
+    )
+
+
+def _cases(instance: Instance) -> Iterator[tuple[int, str, str, list[rules.Rule]]]:
+    """The page number, subset, reference and rules of each case."""
+    path = instance.path("html")
+    sheets = list(enumerate(pages.read(path.read_text("utf-8", "replace")), 1))
+    if len(sheets) != instance.entry["pdf_page_count"]:
+        raise Error(f"{path}: does not hold the pages of its PDF; restore the corpus")
+    Source(f"{instance.entry['artifacts']['pdf_sha256']}/parsebench").shuffle(sheets)
+    taken: Counter[str] = Counter()
+    with opened(instance.path("pdf")) as pdf:
+        for number, blocks in sheets:
+            is_upright = "rotated_pages" not in instance.stressors or TURNS[(number - 1) % 4] == UPRIGHT
+            for subset in SUBSETS:
+                if taken[subset] == PAGES or (subset == "layout" and not is_upright):
+                    continue
+                if (tests := _tests(subset, blocks, pdf, number)) is not None:
+                    taken[subset] += 1
+                    yield number, subset, reference.markdown(blocks), tests
+
+
+def _tests(subset: str, blocks: Sequence[Block], pdf: Pdf, number: int) -> list[rules.Rule] | None:
+    """None if the page does not belong in the subset. Tables are scored against the reference, without rules."""
+    kinds = {block.kind for block in blocks}
+    cells = [cell for block in blocks for row in block.rows for cell in row]
+    has_groups = any(cell.is_heading and cell.colspan > 1 for cell in cells)
+    match subset:
+        case "text" if "watermark" not in kinds:  # A parser may rightly keep a watermark or drop it.
+            return [
+                *rules.text(blocks),
+                *rules.headings(blocks),
+                *rules.bold(blocks),
+                *rules.strikeout(blocks),
+            ]
+        case "headings":
+            return rules.headings(blocks) or None
+        case "strikeout":
+            return rules.strikeout(blocks) or None
+        case "tables" if cells and not has_groups:
+            return []
+        case "complex_table_headers" if has_groups:
+            return []
+        case "forms":
+            return rules.forms(blocks) or None
+        case "layout" if not kinds & {"watermark", "typed"}:
+            with pdf.page(number) as page:
+                return layout.rules(blocks, page) or None
+    return None
+
+
+def _single(reader: PdfReader, number: int) -> bytes:
+    writer, stream = PdfWriter(), io.BytesIO()
+    writer.add_page(reader.pages[number - 1])
+    writer.write(stream)
+    return stream.getvalue()

@@ -1,0 +1,74 @@
+"""The test rules of one page. They come from its blocks, not from the reference Markdown."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from longlist.exports.parsebench.pages import Block, plain
+from longlist.exports.parsebench.reference import lines
+
+Rule = dict[str, Any]
+
+_SENTENCE_END = re.compile(r"(?<=[a-z]{2})[.!?]\s+")
+_SHORTEST_SENTENCE = 7
+_LONGEST_ANCHOR = 60
+
+
+def text(blocks: Sequence[Block]) -> list[Rule]:
+    printed = " ".join(block.printed for block in blocks)
+    # parse-bench compares words without their case or accents, and ignores single characters.
+    bare = "".join(c for c in unicodedata.normalize("NFD", printed.lower()) if not unicodedata.combining(c))
+    words = Counter(re.findall(r"[^\W_]{2,}", bare))
+    parts = [(block, _sentences(block)) for block in blocks]
+    bags: list[tuple[str, str, Counter[str]]] = [
+        ("missing_sentence_percent", "bag_of_sentence", Counter(one for _, some in parts for one in some)),
+        ("missing_word_percent", "bag_of_word", words),
+        ("unexpected_word_percent", "bag_of_word", words),
+        ("too_many_word_occurence_percent", "bag_of_word", words),  # Its spelling.
+        ("bag_of_digit_percent", "bag_of_digit", Counter(re.findall("[0-9]", printed))),
+    ]
+    anchors = [some[0] for block, some in parts if some and block.kind in ("heading", "text", "typed")]
+    once = [one[:_LONGEST_ANCHOR].strip() for one in anchors if printed.lower().count(one.lower()) == 1]
+    return [
+        *({"type": kind, key: dict(bag)} for kind, key, bag in bags if bag),
+        *({"type": "order", "before": first, "after": second} for first, second in pairwise(once)),
+    ]
+
+
+def headings(blocks: Sequence[Block]) -> list[Rule]:
+    levels = {block.printed: block.level for block in blocks if block.kind == "heading"}
+    return [{"type": "is_title", "text": words, "level": level} for words, level in levels.items()]
+
+
+def bold(blocks: Sequence[Block]) -> list[Rule]:
+    return [{"type": "is_bold", "text": words} for words in _styled(blocks, "bold")]
+
+
+def strikeout(blocks: Sequence[Block]) -> list[Rule]:
+    return [{"type": "is_strikeout", "text": words} for words in _styled(blocks, "struck")]
+
+
+def forms(blocks: Sequence[Block]) -> list[Rule]:
+    """A label that recurs, as on a page of cards, has a rule for each of its values. An empty field has none."""
+    pairs = dict.fromkeys((one.label.rstrip(":"), plain(one.text)) for one in blocks if one.kind == "field")
+    return [
+        {"type": "form_field", "label": label, "value": value, "value_type": "text"}
+        for label, value in pairs
+        if value
+    ]
+
+
+def _sentences(block: Block) -> list[str]:
+    """Tables have a metric of their own."""
+    found = [] if block.kind == "table" else lines(block.text)
+    parts = (part.strip(". ") for line in found for part in _SENTENCE_END.split(plain(line)))
+    return [part for part in parts if len(part) >= _SHORTEST_SENTENCE]
+
+
+def _styled(blocks: Sequence[Block], style: str) -> list[str]:
+    texts = [block.text for block in blocks if block.kind in ("text", "typed", "table")]
+    runs = (run for one in texts for line in lines(one) for run in line if getattr(run, style))
+    return [words for words in dict.fromkeys(plain([run]) for run in runs) if any(map(str.isalnum, words))]
