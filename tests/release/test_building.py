@@ -161,6 +161,18 @@ def test_the_suite_in_the_manual_builds_with_real_ocr(tmp_path):
     assert manifest(tmp_path / "out")["audits"]["ocr_local"]["records_intact"] == 12
 
 
+def test_a_suite_can_print_your_own_records_and_its_card_says_so(tmp_path):
+    row = {"type": "object", "properties": {"part": {"type": "string"}, "count": {"type": "integer"}}}
+    schema = {"type": "object", "properties": {"records": {"type": "array", "items": row}}}
+    records = [{"part": "Bolt", "count": 12}, {"part": "Washer", "count": 1500}]
+    (tmp_path / "stock.json").write_text(json.dumps(schema))
+    (tmp_path / "rows.json").write_text(json.dumps(records))
+    path = building.suite(tmp_path, 'family = "stock.json"\ndata = "rows.json"', top='ocr = "none"')
+    building.release(path, tmp_path / "out")
+    assert longlist.load(tmp_path / "out")[0].records == records
+    assert "license: other" in (tmp_path / "out/README.md").read_text(encoding="utf-8")
+
+
 def test_two_families_of_one_name_are_refused(tmp_path):
     path = building.suite(tmp_path, "", 'family = "other.py"', top='ocr = "none"')
     (tmp_path / "other.py").write_text((tmp_path / "parcels.py").read_text().replace("Its weight", "Mass"))
@@ -188,7 +200,7 @@ def test_two_families_of_one_name_are_refused(tmp_path):
         (f"generate {MILEAGE} --jobs 0", "1 or more"),
         (f"generate {MILEAGE} --timeout 0", "more than 0"),
         (f"generate {MILEAGE} --data rows.csv", "goes with a JSON Schema"),
-        ("release business_documents --scheduler 127.0.0.1", "is not a scheduler address"),
+        ("release standard --scheduler 127.0.0.1", "is not a scheduler address"),
         ("release smok", 'did you mean "smoke"'),
         ("release absent.toml", "absent.toml: cannot be read"),
     ],
