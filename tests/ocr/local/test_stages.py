@@ -57,3 +57,11 @@ def test_a_column_moves_as_one_when_a_cell_before_it_needs_room():
     cells = [("i" * 20, 0, 0, 80), ("A", 0, 120, 130), ("WWWW", 1, 0, 90), ("B", 1, 120, 130)]
     first, second = typeset([Phrase(*cell, baseline=30 * cell[1], size=16) for cell in cells]).splitlines()
     assert first.index("A") == second.index("B") == 22
+
+
+def test_a_bold_stem_is_not_parted_into_two_thin_ones():
+    page = np.full((100, 200), 255, np.uint8)
+    for left, width in ((20, 2), (30, 2), (40, 2), (50, 4), (62, 3), (74, 5)):
+        page[40:57, left : left + width] = 0
+    glyphs, bitmaps = glyphs_of(page)
+    assert len(part_letters(glyphs, bitmaps)) == len(glyphs) == 6

@@ -6,7 +6,7 @@ Nothing repeats in a scan, whose touching letters are left to the network.
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -38,6 +38,8 @@ def part_letters(glyphs: Glyphs, bitmaps: Bitmaps) -> Glyphs:
         canvas = np.zeros((ABOVE + BELOW, bitmap.shape[1] + 2), np.float32)
         canvas[top : top + len(bitmap), 1:-1] = bitmap / 255
         parts = known.explain(canvas, np.zeros_like(canvas), iter(range(MOST_TRIES)))
+        if parts and not _stand_apart(parts, bitmaps, canvas):
+            parts = None
         if parts is None and counts[index] > 1:
             known.add(int(keys[index]), bitmap, top, canvas)
         elif parts is not None and len(parts) > 1:
@@ -107,10 +109,22 @@ def _laid(canvas: Floats, drawn: Floats, pixels: Floats, x: int, y: int) -> Floa
     missing = canvas - drawn
     if missing.min() < -TOLERANCE or missing[:, : max(end - 3, x + FRINGE + 1)].max() > TOLERANCE:
         return None
-    # Two stems have a lighter column between them, which the two halves of a bold stem have not.
+    return drawn
+
+
+def _stand_apart(parts: list[Part], bitmaps: Bitmaps, canvas: Floats) -> bool:
+    """Whether each part is a letter of its own. Two thin stems side by side also make up one bold stem."""
     weights = canvas.sum(axis=0)
-    stems = min(weights[end:].max(initial=0), weights[:end].max())
-    return None if stems > 6 and weights[end - 2 : end + 2].min() > 0.8 * stems else drawn
+    for (first, x, _), (second, next_x, _) in pairwise(parts):
+        one, other = (bitmaps[key].sum(axis=0) / 255 for key in (first, second))
+        end, start = x + len(one) - FRINGE, next_x + FRINGE
+        if next_x - x < 3 or end - start > 3:
+            return False
+        stems = min(one[-FRINGE - 3 :].max(), other[: FRINGE + 3].max())
+        between = weights[max(min(end, start) - 1, x + FRINGE + 1) : max(end, start) + 1]
+        if stems > 6 and between.min() > 0.8 * stems:
+            return False
+    return True
 
 
 def _replaced(glyphs: Glyphs, bitmaps: Bitmaps, parts: list[list[Part] | None]) -> Glyphs:
