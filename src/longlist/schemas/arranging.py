@@ -86,9 +86,7 @@ def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int)
     size = 100 if any(next(leaves(values[path]), None) for path in beneath) else 200
     own = [path for path in across if path not in fixed]
     keyed, several = bool(roles.key) and most > 3, most > 3
-    amounts = [
-        value for path in fields if fields[path].format == "number" for _, value in leaves(values[path])
-    ]
+    negatives = sum(_negatives(fields[path], values[path]) for path in fields)
     needs = {
         "duplicates multiple_tables merged_cells superseded_rows": most > 0,
         "headerless_continuation orphan_last_row": most > 1,
@@ -98,7 +96,7 @@ def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int)
         "multi_column": several and width <= PANEL and not beneath,
         "vertical_merges": several and roles.group,
         "carried_forward": several and totals,
-        "negative_styles": sum(value < 0 for value in amounts) > (0 if most == len(records) else 2),
+        "negative_styles": negatives > (0 if most == len(records) else 2),
         "late_corrections": keyed and any(_can_be_wrong(fields[path], values[path]) for path in own),
         "split_records cross_section_join": keyed and len(own) > 1,
         "long_range_evidence": keyed and len(own) > 1 and most >= size,
@@ -126,3 +124,12 @@ def _width(field: Field, values: Sequence[Any]) -> int:
 def _can_be_wrong(field: Field, values: Sequence[Any]) -> bool:
     plain = {value for value in values if type(value) in (str, int)}
     return bool(field.name) and (any(values) if field.format else len(plain) > 1)
+
+
+def _negatives(field: Field, value: Any) -> int:
+    """How many negative numbers the field prints through a format."""
+    if isinstance(value, list):
+        return sum(_negatives(field, item) for item in value)
+    if isinstance(value, dict):
+        return sum(_negatives(part, _at(value, part.path)) for part in field.parts)
+    return field.format == "number" and value is not None and value < 0

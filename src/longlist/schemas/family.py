@@ -120,6 +120,9 @@ def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
             "group": fields[group,] if group else None,
             "across": across,
             "beneath": beneath,
+            # Numbers show where a deep row begins, but must not be taken for a field of the same name.
+            "numbered": bool(beneath)
+            and not any(re.match(r"(line|item|no)\b", nodes.words(path[-1])) for path in fields),
             "header": fields_of(plan.answer.header, [header]) if header else [],
             "header_values": header,
             "lines": Lines((arranging.LANDSCAPE if arrangement.landscape else arranging.PORTRAIT) - 24),
