@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -20,13 +20,15 @@ _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "
 class Shape:
     """A value's type. An object has `fields` and a list has an `item`.
 
-    The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`.
+    The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`. A record's
+    `key` is the name of the answer's list.
     """
 
     kind: Kind
     fields: Mapping[str, "Shape"] = field(default_factory=dict)
     item: "Shape | None" = None
     variants: Mapping[str, "Shape"] = field(default_factory=dict)
+    key: str = ""
 
     def of(self, record: Mapping[str, Any]) -> "Shape":
         """The shape that applies to this record."""
@@ -48,11 +50,11 @@ TEXT = Shape("text")
 
 def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = ()) -> Shape:
     """The shape of one record of an answer. Fields that only `records` have are typed by their values."""
-    lists: Iterator[Mapping[str, Any]] = (
-        part for part in schema.get("properties", {}).values() if "items" in part
-    )
-    declared = _declared(next(lists, {}).get("items", {}))
-    return _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
+    lists = {name: part["items"] for name, part in schema.get("properties", {}).items() if "items" in part}
+    key = next(iter(lists), "")
+    declared = _declared(lists.get(key, {}))
+    shape = _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
+    return replace(shape, key=key)
 
 
 def _declared(schema: Any) -> Shape | None:

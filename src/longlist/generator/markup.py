@@ -226,7 +226,7 @@ class _Typesetter:
                     broken_text=page.wants("broken_text_layer"),
                 )
 
-    def _trial(self, body: str, width: float, height: float) -> bytes:
+    def _trial(self, body: str, width: float, height: float) -> renderers.Rendered:
         return renderers.render(self._renderer, self._printable(body, width, height))
 
     def _printable(self, body: str, width: float, height: float) -> str:

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 from longlist.errors import CheckFailed, Error
 from longlist.generator import finishing, marks, renderers
 from longlist.generator.proof import Sighting
-from longlist.generator.reading import links, read_boxes
+from longlist.generator.reading import read_boxes
 
 END = "end:"
 """The address of a link that closes each page's body, and so shows where the body ended."""
@@ -44,15 +44,17 @@ def print_part(part: Part) -> Printed:
 def _print(part: Part) -> Printed:
     turns = [finishing.TURNS[(n - 1) % 4] if part.rotated else finishing.UPRIGHT for n in part.pages]
     rewritten = io.BytesIO()
-    with pdfium.PdfDocument(renderers.render(part.renderer, part.html)) as draft:
+    unfinished, found = renderers.render(part.renderer, part.html)
+    with pdfium.PdfDocument(unfinished) as draft:
         if len(draft) != len(part.pages):
             raise CheckFailed(
                 f"content after page {part.pages[0]} breaks pages itself; start pages with section()"
             )
         size = draft[0].get_size()
-        found = [links(page) for page in draft]
         # PDFium unpacks object streams far faster than pypdf, which can then skip the thousands of links.
-        draft.save(rewritten)
+        with pdfium.PdfDocument.new() as pages:
+            pages.import_pages(draft)
+            pages.save(rewritten)
     pdf = finishing.finish(rewritten.getvalue(), turns)
 
     sightings, overflowing = [], []
@@ -63,11 +65,10 @@ def _print(part: Part) -> Printed:
             ids, boxes = [], []
             for address, box in addresses:
                 if address.startswith(marks.SCHEME):
-                    left, top, right, bottom = finishing.turned(box, size, turn)
                     ids.append(int(address.removeprefix(marks.SCHEME)))
-                    boxes.append((round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)))
-            for mark, box, reading in zip(ids, boxes, read_boxes(page, boxes), strict=True):
-                sightings.append(Sighting(mark, number, box, *reading))
+                    boxes.append(finishing.turned(box, size, turn))
+            for mark, (text, fault, box) in zip(ids, read_boxes(page, boxes), strict=True):
+                sightings.append(Sighting(mark, number, box, text, fault))
             page.close()
     return Printed(
         finishing.break_text_layer(pdf) if part.broken_text else pdf, tuple(sightings), tuple(overflowing)

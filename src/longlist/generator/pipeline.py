@@ -1,8 +1,10 @@
 """The stages from a family to a document: plan, compose, print each part, assemble."""
 
+import gc
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -109,6 +111,19 @@ def truth(family: Family, spec: Spec) -> Truth:
     return make_truth(family, _source(family, spec, "records"), spec.records)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would search a stage's many live objects over and over to free none."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def compose(family: Family, spec: Spec) -> Draft:
     from longlist.generator.markup import lay_out
 
@@ -129,12 +144,14 @@ def compose(family: Family, spec: Spec) -> Draft:
     )
 
 
+@_uncollected()
 def print_part(part: "Part") -> "Printed":
     from longlist.generator import parts
 
     return parts.print_part(part)
 
 
+@_uncollected()
 def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
     """Prove the printed parts, given in order, and join them."""
     from longlist.generator.finishing import join
@@ -166,7 +183,7 @@ def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
 def produce(family: Family, spec: Spec) -> Document:
     """All the stages, in this process."""
     draft = compose(family, spec)
-    return assemble(draft, map(print_part, draft.parts))
+    return assemble(draft, [print_part(part) for part in draft.parts])
 
 
 def fingerprint(family: Family, spec: Spec) -> str:

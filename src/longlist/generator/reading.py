@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -16,15 +17,17 @@ from longlist.document import Box
 SCALE = 2  # pixels a point
 CONTRAST = 56  # grey levels, of 255, between ink and its surroundings
 SMALLEST = 2.2  # points: the largest letter of a legible value
+ASCENT, DESCENT = 0.9, 0.25  # ems above and below the baseline that a value's box takes in
 
 Boxes = NDArray[np.float64]
 
 
 class Reading(NamedTuple):
-    """The text in a box, and what keeps it from being read there, if anything."""
+    """The text in a box, what keeps it from being read there if anything, and the box of just that text."""
 
     text: str
     fault: str | None
+    box: Box
 
 
 def links(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
@@ -56,9 +59,11 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
     edges = _edges(page)
     if not text_layer:
         faults = np.where(outside, "off the page", np.where(_count(edges, areas) > 0, "", "invisible"))
-        return [Reading("", str(fault) or None) for fault in faults]
+        return [Reading("", str(fault) or None, box) for fault, box in zip(faults, boxes, strict=True)]
 
-    text, indices, glyphs = _glyphs(page)
+    textpage = page.get_textpage()
+    text, indices, corners = _glyphs(textpage)
+    glyphs = _as_displayed(page, corners)
     inked = _inked(edges, glyphs).tolist()
     x, y = (glyphs[:, 0] + glyphs[:, 2]) / 2, (glyphs[:, 1] + glyphs[:, 3]) / 2
     within = (x > areas[:, :1]) & (x < areas[:, 2:3]) & (y > areas[:, 1:2]) & (y < areas[:, 3:])
@@ -67,6 +72,10 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
         members[area].append(glyph)
     crossed = _crossed(glyphs, within, members).tolist()
     sizes = (glyphs[:, 2:] - glyphs[:, :2]).max(axis=1, initial=0).tolist()
+
+    filled = [own for own in members if own]
+    lines = iter(_as_displayed(page, _lines(textpage, indices, corners, filled)).round(1).tolist())
+    textpage.close()
 
     readings = []
     for number, own in enumerate(members):
@@ -87,31 +96,56 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
             fault = "clipped"
         else:  # with its spaces
             found = " ".join(text[indices[own[0]] : indices[own[-1]] + 1].replace("\0", "").split())
-        readings.append(Reading(found, fault))
+        readings.append(Reading(found, fault, tuple(next(lines)) if own else boxes[number]))
     return readings
 
 
-def _glyphs(page: pdfium.PdfPage) -> tuple[str, list[int], Boxes]:
+def _glyphs(textpage: pdfium.PdfTextPage) -> tuple[str, list[int], Boxes]:
     """The page's text, and the index and tight box of each character in it that should leave ink."""
-    textpage = page.get_textpage()
-    handle, get_box, get_code = textpage.raw, c.FPDFText_GetCharBox, c.FPDFText_GetUnicode
-    # PDFium reports a hyphen at the end of a line as U+0002.
-    characters = [
-        chr(get_code(handle, index)).replace("\x02", "-") for index in range(textpage.count_chars())
-    ]
-    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    handle, get_box, count = textpage.raw, c.FPDFText_GetCharBox, textpage.count_chars()
+    text = textpage.get_text_range()
+    if len(text) != count:
+        text = "".join(chr(c.FPDFText_GetUnicode(handle, index)) for index in range(count))
+    characters = list(re.sub("[\x02\ufffe]", "-", text))  # how PDFium reports a hyphen at the end of a line
+    left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
+    pointers = [ctypes.pointer(side) for side in sides]
     indices, corners = [], []
     for index, character in enumerate(characters):
         if character.isspace():
             continue
-        get_box(handle, index, left, right, bottom, top)
+        get_box(handle, index, *pointers)
         if top.value - bottom.value > 20 and _is_watermark(handle, index):
             characters[index] = "\0"
             continue
         indices.append(index)
-        corners.append((left.value, bottom.value, right.value, top.value))
-    textpage.close()
-    return "".join(characters), indices, _as_displayed(page, np.array(corners).reshape(-1, 4))
+        corners += left.value, bottom.value, right.value, top.value
+    return "".join(characters), indices, np.array(corners).reshape(-1, 4)
+
+
+def _lines(
+    textpage: pdfium.PdfTextPage, indices: list[int], corners: Boxes, members: list[list[int]]
+) -> Boxes:
+    """A box for each run of glyphs: as long as its ink, and as tall as a line of its type, whichever way it runs."""
+    if not members:
+        return corners[:0]
+    handle, x, y, matrix = textpage.raw, ctypes.c_double(), ctypes.c_double(), c.FS_MATRIX()
+    starts = []
+    for own in members:
+        index = indices[own[0]]
+        c.FPDFText_GetCharOrigin(handle, index, x, y)
+        c.FPDFText_GetMatrix(handle, index, matrix)
+        size = c.FPDFText_GetFontSize(handle, index)
+        starts.append((x.value, y.value, matrix.c * size, matrix.d * size))
+    origin, upwards = np.hsplit(np.array(starts), 2)
+    ends = origin + ASCENT * upwards, origin - DESCENT * upwards
+    low, high = _bounds(corners, members)
+    return np.hstack([np.minimum.reduce([low, *ends]), np.maximum.reduce([high, *ends])])
+
+
+def _bounds(glyphs: Boxes, members: list[list[int]]) -> tuple[Boxes, Boxes]:
+    own = glyphs[[glyph for run in members for glyph in run]]
+    starts = np.cumsum([0, *map(len, members[:-1])])
+    return np.minimum.reduceat(own[:, :2], starts), np.maximum.reduceat(own[:, 2:], starts)
 
 
 def _is_watermark(textpage: Any, index: int) -> bool:
@@ -167,15 +201,15 @@ def _crossed(glyphs: Boxes, within: NDArray[np.bool_], members: list[list[int]])
     filled = [number for number, own in enumerate(members) if own]
     if not filled:
         return crossed
-    own = glyphs[np.concatenate([members[number] for number in filled])]
-    starts = np.cumsum([0] + [len(members[number]) for number in filled[:-1]])
-    low, high = np.minimum.reduceat(own[:, :2], starts), np.maximum.reduceat(own[:, 2:], starts)
+    runs = [members[number] for number in filled]
+    low, high = _bounds(glyphs, runs)
     margin = np.minimum(1, (high - low) / 3)  # neighbouring glyphs may overhang a little
     low, high = low + margin, high - margin
     meets = (glyphs[:, 2] > low[:, :1]) & (glyphs[:, 0] < high[:, :1])
     meets &= (glyphs[:, 3] > low[:, 1:]) & (glyphs[:, 1] < high[:, 1:])
     crossed[filled] = (meets & ~within[filled]).any(axis=1)
 
+    own, starts = glyphs[[glyph for run in runs for glyph in run]], np.cumsum([0, *map(len, runs[:-1])])
     common = np.minimum(own[1:, 2:], own[:-1, 2:]) - np.maximum(own[1:, :2], own[:-1, :2])
     sizes = (own[:, 2:] - own[:, :2]).prod(axis=1)
     piled = np.append(False, common.clip(0).prod(axis=1) > 0.5 * np.maximum(sizes[1:], sizes[:-1]))

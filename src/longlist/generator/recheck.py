@@ -28,7 +28,7 @@ def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> It
             page = document[number - 1]
             readings = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
-            for item, (text, fault) in zip(found.values(), readings, strict=True):
+            for item, (text, fault, _) in zip(found.values(), readings, strict=True):
                 place = f'record {item.record}, "{item.field}", page {number}'
                 if fault:
                     yield f"{place}: {item.text!r} is {fault}"

@@ -3,13 +3,18 @@
 import contextlib
 import io
 import logging
+import re
+from collections import Counter
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
+from longlist.document import Box
 from longlist.errors import Error, Unavailable, unknown
 from longlist.generator import fonts
 
+PT = 0.75  # points in a CSS pixel
+_ANCHOR = "cell/"
 _FIXES = {
     "weasyprint": (
         "install Pango: `apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian, "
@@ -17,6 +22,13 @@ _FIXES = {
     ),
     "plutoprint": 'install the extra: `pip install ".[plutoprint]"` in a clone of longlist',
 }
+
+
+class Rendered(NamedTuple):
+    """A PDF and, for each page, the address and box of each line of each link."""
+
+    pdf: bytes
+    links: list[list[tuple[str, Box]]]
 
 
 def check(renderer: str) -> None:
@@ -30,21 +42,38 @@ def check(renderer: str) -> None:
         raise Unavailable(f"the {renderer} renderer cannot be loaded; {_FIXES[renderer]}") from error
 
 
-def render(renderer: str, html: str) -> bytes:
+def render(renderer: str, html: str) -> Rendered:
     """Whatever the renderer would skip with a warning is an error, since it might be a stressor."""
     check(renderer)
     problems: list[str] = []
-    pdf = RENDERERS[renderer](html, problems)
+    rendered = RENDERERS[renderer](html, problems)
     if problems:
         raise Error(f"{renderer} cannot render the page as written: {problems[0]}")
-    return pdf
+    return rendered
 
 
 def _refusal(url: str) -> str:
     return f"{url[:80]} is not a file in the family's folder"
 
 
-def _weasyprint(html: str, problems: list[str]) -> bytes:
+def _cells_as_anchors(html: str) -> str:
+    """Where a table cell holds just one mark, locate the cell instead: that saves WeasyPrint a box in five."""
+    printings = Counter(re.findall('href="([^"]*)"', html))
+
+    def cell(match: re.Match[str]) -> str:
+        return (
+            f'<td{match[1]} id="{_ANCHOR}{match[2]}">{match[3]}</td>'
+            if printings[match[2]] == 1
+            else match[0]
+        )
+
+    def row(match: re.Match[str]) -> str:
+        return re.sub(r'<td([^>]*)><a href="([^"]*)">([^<]*)</a></td>', cell, match[0])
+
+    return re.sub(r'<tr class="data.*?</tr>', row, html, flags=re.DOTALL)
+
+
+def _weasyprint(html: str, problems: list[str]) -> Rendered:
     from weasyprint import HTML
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -64,14 +93,30 @@ def _weasyprint(html: str, problems: list[str]) -> bytes:
     logger, collector = logging.getLogger("weasyprint"), Collector(logging.WARNING)
     logger.addHandler(collector)
     try:
-        document = HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"]))
-        return bytes(document.write_pdf(font_config=FontConfiguration(), uncompressed_pdf=True))
+        source = HTML(string=_cells_as_anchors(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
+        document = source.render(font_config=FontConfiguration())
+        links = []
+        for page in document.pages:
+            found = [(address, box) for _, address, box, _ in page.links]
+            found += [
+                (name.removeprefix(_ANCHOR), box)
+                for name, box in page.anchors.items()
+                if name.startswith(_ANCHOR)
+            ]
+            links.append(
+                [(address, (x1 * PT, y1 * PT, x2 * PT, y2 * PT)) for address, (x1, y1, x2, y2) in found]
+            )
+            page.links, page.anchors = [], {}
+        return Rendered(document.write_pdf(uncompressed_pdf=True), links)
     finally:
         logger.removeHandler(collector)
 
 
-def _plutoprint(html: str, problems: list[str]) -> bytes:
+def _plutoprint(html: str, problems: list[str]) -> Rendered:
     import plutoprint
+    import pypdfium2 as pdfium
+
+    from longlist.generator.reading import links
 
     class Fetcher(plutoprint.ResourceFetcher):
         def fetch_url(self, url: str) -> Any:
@@ -88,10 +133,11 @@ def _plutoprint(html: str, problems: list[str]) -> bytes:
     book.load_html(html)
     stream = io.BytesIO()
     book.write_to_pdf_stream(stream)
-    return stream.getvalue()
+    with pdfium.PdfDocument(stream.getvalue()) as document:
+        return Rendered(stream.getvalue(), [links(page) for page in document])
 
 
-RENDERERS: dict[str, Callable[[str, list[str]], bytes]] = {
+RENDERERS: dict[str, Callable[[str, list[str]], Rendered]] = {
     "weasyprint": _weasyprint,
     "plutoprint": _plutoprint,
 }

@@ -63,7 +63,7 @@ def _list_in(value: Any, shape: Shape, layers: int = 4) -> Prediction | None:
     if not isinstance(value, dict) or not layers:
         return None
     keys = [key for key in value if key not in shape.fields]
-    documented = [key for key in keys if key in _WRAPPERS and value[key] is not None]
+    documented = [key for key in keys if key in (*_WRAPPERS, shape.key) and value[key] is not None]
     lists = {}
     for key in documented or keys:
         inner = value[key]

@@ -5,13 +5,11 @@ from collections.abc import Callable, Sequence
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-import pypdfium2 as pdfium
-
 from longlist.generator.layout.flow import Piece
 from longlist.generator.marks import unmarked
-from longlist.generator.reading import links
+from longlist.generator.renderers import Rendered
 
-Render = Callable[[str, float, float], bytes]
+Render = Callable[[str, float, float], Rendered]
 """Renders a body on pages of the given width and height, without margins."""
 
 _TALL = 3000
@@ -135,12 +133,11 @@ def _probe(number: int) -> str:
     return f'<a class="probe" href="probe:{number}"></a>'
 
 
-def _probes(pdf: bytes) -> dict[int, tuple[int, float]]:
+def _probes(rendered: Rendered) -> dict[int, tuple[int, float]]:
     """The page and the height at which each probe landed."""
-    with pdfium.PdfDocument(pdf) as document:
-        return {
-            int(address.removeprefix("probe:")): (number, box[1])
-            for number, page in enumerate(document)
-            for address, box in links(page)
-            if address.startswith("probe:")
-        }
+    return {
+        int(address.removeprefix("probe:")): (number, box[1])
+        for number, links in enumerate(rendered.links)
+        for address, box in links
+        if address.startswith("probe:")
+    }
