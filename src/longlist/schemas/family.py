@@ -12,6 +12,7 @@ from longlist.document import Record, leaves
 from longlist.errors import Error
 from longlist.fixtures.domain import parties
 from longlist.generator.family import MOST_RECORDS, Family, Fixture
+from longlist.generator.marks import printable
 from longlist.generator.source import Source
 from longlist.schemas import arranging, drawing, nodes, numbers
 from longlist.schemas.arranging import Arrangement
@@ -36,7 +37,7 @@ def family_from_schema(schema: Path, data: Path | None = None) -> Family:
     stem = re.sub(r"(?i)([._-]schema)?\.json$", "", schema.name)
     with about(schema):
         answer = load(schema)
-        title = nodes.label(" ".join(nodes.printable(answer.title or stem).split()) or "records")
+        title = nodes.label(" ".join(printable(answer.title or stem).split()) or "records")
         nodes.check_printable(title, "the title")
         target = answer.path[-1] if answer.path else "records"
         owner = f"{answer.record.get('title', '')} {target if answer.path else title}"

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from markupsafe import Markup
-
 from longlist.document import Record
 from longlist.generator.formats import places_of
-from longlist.generator.layout.text import plain_text
+from longlist.generator.marks import printable
 from longlist.generator.proof import squeezed
-from longlist.generator.views import Value, View, raw
+from longlist.generator.views import View, raw
 from longlist.schemas import nodes, numbers
 from longlist.schemas.nodes import Schema
 
@@ -24,7 +22,7 @@ Path = tuple[str, ...]
 class Field:
     """It has `parts` if it holds objects. Called with a record or an object, it gives its value there.
 
-    `name` is set if a table may read the field directly: every record has it, and it prints as it is.
+    `name` is set if every record has the field, so that a table may read it directly.
     """
 
     path: Path
@@ -44,19 +42,7 @@ class Field:
             if step not in names:
                 return None
             owner = owner[step]
-        return _printable(owner)
-
-
-def _printable(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_printable(item) for item in value]
-    if not _is_unusual(text := raw(value)):
-        return value
-    return value.printed_as(nodes.printable(text)) if isinstance(value, Value) else nodes.printable(text)
-
-
-def _is_unusual(value: Any) -> bool:
-    return isinstance(value, str) and nodes.printable(value) != value
+        return owner
 
 
 Line = tuple[str, list[tuple[Field, list[Any]]]]
@@ -81,14 +67,7 @@ class Lines:
         lines: list[Line] = []
         room = 0
         for field, items in own:  # Breaking between fields keeps each value beside its label.
-            length = (
-                len(field.heading)
-                + sum(
-                    len(plain_text(item) if isinstance(item, Markup) else str(raw(item))) + 2
-                    for item in items
-                )
-                + 4
-            )
+            length = len(field.heading) + sum(len(str(raw(item))) + 2 for item in items) + 4
             if length > room:
                 lines.append((caption, []))
                 room = self.width - len(caption)
@@ -130,13 +109,11 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
             type(value) is str for value in scalars
         ):
             format = "date"
-        is_direct = (
-            "." not in name and all(name in one for one in objects) and not any(map(_is_unusual, scalars))
-        )
+        is_direct = "." not in name and all(name in one for one in objects)
         found.append(
             Field(
                 (name,),
-                nodes.printable(heading),
+                printable(heading),
                 tuple(fields_of(field, [value for value in values if isinstance(value, dict)])),
                 is_scalar,
                 format,

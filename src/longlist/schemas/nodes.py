@@ -15,6 +15,7 @@ from jsonschema.protocols import Validator
 
 from longlist.errors import Error
 from longlist.generator import fonts
+from longlist.generator.marks import printable
 
 Schema = dict[str, Any]
 
@@ -112,14 +113,6 @@ def validator(node: Schema, *, exact: bool = False) -> Validator:
     base: Any = Draft202012Validator
     chosen = validators.extend(base, {"multipleOf": multiple_of}) if exact else base  # type: ignore[no-untyped-call]
     return chosen(node, format_checker=FormatChecker(["date"]))  # type: ignore[no-any-return]
-
-
-def printable(text: str) -> str:
-    """Text that looks the same and that a PDF gives back: composed accents, plain spaces and no ligatures."""
-    if text.isascii():
-        return text
-    composed = unicodedata.normalize("NFC", text)
-    return re.sub(r"[\s\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), composed)
 
 
 def check_printable(text: str, place: str) -> None:
