@@ -68,7 +68,8 @@ def test_ablate_blames_no_switch_for_a_list_that_is_too_long(probe):
     ],
 )
 def test_over_every_change_a_fault_adds_only_its_own_blame(probe, fault, blamed):
-    sound, faulty = (probe("ablate", name, "--records", 60)["blamed"] for name in ("none", fault))
+    # Short enough that no plain document strands its last row by chance.
+    sound, faulty = (probe("ablate", name, "--records", 12)["blamed"] for name in ("none", fault))
     assert sorted(set(faulty) - set(sound)) == blamed
 
 

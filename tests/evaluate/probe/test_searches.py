@@ -7,7 +7,7 @@ from support.runs import SCHEMA, records
 
 from longlist.document import Document
 from longlist.evaluate.compare.intervals import Change
-from longlist.evaluate.probe.ablation import Effect
+from longlist.evaluate.probe.ablation import Ablation, Effect, as_text
 from longlist.evaluate.probe.lab import Case, Trial
 from longlist.evaluate.probe.shrinking import shrink
 from longlist.evaluate.probe.sweeping import sweep
@@ -93,3 +93,12 @@ def test_only_an_interval_that_leaves_out_zero_is_a_verdict():
     ]
     verdicts = [replace(effect, changes={"recall": change}).verdict for change in changes]
     assert verdicts == ["hurts", "unclear", "unclear", "helps", "none"]
+
+
+def test_an_unclear_loss_is_still_named_in_the_headline():
+    changes = dict.fromkeys(("exact_record_recall", "exact_record_precision"), Change(-0.2, -0.5, 0.1))
+    plain = RuleLab(lambda *_: False).attempt(START, 1).score
+    result = Ablation(START, (plain,), (Effect("watermark", "switch", 3, 0, changes, ""),), {})
+    assert as_text(result).startswith(
+        "No switch, layout or scan clearly hurts. Scores were lower with: watermark"
+    )

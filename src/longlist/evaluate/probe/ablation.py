@@ -158,7 +158,9 @@ def as_chart(result: Ablation) -> str:
 def _headline(result: Ablation) -> str:
     hurting = [_label(effect) for effect in result.effects if effect.verdict == "hurts"]
     if not hurting:
-        return "No switch, layout or scan clearly hurts."
+        lower = [_label(one) for one in result.effects if any(c.value < 0 for c in one.changes.values())]
+        suspects = f" Scores were lower with: {', '.join(lower[:_NAMED])}" if lower else ""
+        return f"No switch, layout or scan clearly hurts.{suspects}"
     more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
     return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
 
