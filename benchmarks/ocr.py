@@ -9,7 +9,6 @@ import argparse
 import math
 import os
 import re
-import resource
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from pathlib import Path
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
+from _measuring import cpu
 
 import longlist
 from longlist.ocr import text_layer
@@ -63,11 +63,6 @@ def kind_of(token):
     if not re.search(r"\d", token):
         return "word"
     return "identifier" if re.search(r"[^\W\d_]", token) else "numeric"
-
-
-def cpu():
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def read_local(pdf):

@@ -11,6 +11,8 @@ import subprocess
 import sys
 import time
 
+from _measuring import peak_megabytes
+
 from longlist import Document, score
 
 FIELDS = {"vehicle": "string", "state": "string", "loaded": "number", "empty": "number", "total": "number"}
@@ -62,7 +64,7 @@ def measure(scorer, case, count):
         result = omni_extract_bench.score(prediction, {"records": gold}, SCHEMA)
         f1, optimal = result["f1"], result["matching_exact"]
     seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    peak = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
     print(json.dumps([seconds, peak, f1, optimal]))
 
 

@@ -1,0 +1,31 @@
+import pickle
+import subprocess
+import sys
+
+from longlist import families
+from longlist.generator import pipeline
+
+PRINT_IN_TURN = """
+import pickle, sys
+from longlist.generator.pipeline import print_part
+pickle.dump([print_part(part) for part in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
+"""
+
+
+def printed_by_a_new_process(parts):
+    return pickle.loads(
+        subprocess.check_output([sys.executable, "-c", PRINT_IN_TURN], input=pickle.dumps(parts))
+    )
+
+
+def test_plutoprint_gives_the_same_bytes_whatever_its_process_printed_before():
+    # It keeps fonts between documents, and a worker gets parts in no set order.
+    family = families.resolve("ifta_mileage_by_vehicle")
+    specs = [
+        pipeline.plan(family, seed=seed, records=5, layout=layout, renderer="plutoprint")
+        for seed, layout in enumerate(("mainframe", "form", "portal", "mainframe"))
+    ]
+    parts = [pipeline.compose(family, spec).parts[0] for spec in specs]
+    forwards = printed_by_a_new_process(parts)
+    assert len({one.pdf for one in forwards}) == len(parts)
+    assert printed_by_a_new_process(parts[::-1]) == forwards[::-1]
