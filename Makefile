@@ -20,6 +20,15 @@ OPTIONS = $(call option,seed,$(SEED)) $(call option,ocr,$(OCR)) $(call option,re
 	$(call option,jobs,$(JOBS)) $(call option,scheduler,$(SCHEDULER))
 INSTALLED = $(VENV)/.$(if $(RENDERER)$(SCHEDULER),dev,runtime)
 
+# Outside tools conflict with our libraries and with each other, so each has an environment. Some need Python 3.12.
+TOOLS = oeb-0.1 oeb-1.0 parse-bench evalscope
+oeb-0.1 = 'omni-extract-bench[benchmark]==0.1.7'
+oeb-1.0 = omni-extract-bench==1.0.0
+parse-bench = 'parse-bench[llamaparse]==1.0.4' pypdf
+evalscope = evalscope==1.14.1
+TOOLS_PYTHON ?= $(shell for name in python3.12 python3.13 build/interop/python/bin/python; do \
+	$$name -c '' 2>/dev/null && command -v $$name && break; done)
+
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "%-17s%s\n", $$1, $$2 }'
 
@@ -43,14 +52,13 @@ check: lint test ## Run lint and test, as CI does
 test-exhaustive: $(VENV)/.dev pango ## Run the tests that are too slow for every commit
 	$(RUN) $(BIN)/pytest -n auto -m exhaustive
 
-test-interop: $(VENV)/.dev pango ## Run outside tools on our exports
+test-interop: $(VENV)/.dev pango $(TOOLS:%=build/interop/%/.installed) ## Run outside tools on our exports
 	$(RUN) $(BIN)/pytest -m interop
 
 bench: $(VENV)/.dev pango ## Run every benchmark
 	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(RUN) $(BIN)/python $$script || exit; done
 
-lock: | $(BIN)/pip ## Pin the dependencies of pyproject.toml (UPGRADE=1 moves every pin forward)
-	$(PIP) uv
+lock: | $(BIN)/uv ## Pin the dependencies of pyproject.toml (UPGRADE=1 moves every pin forward)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet --no-annotate \
 		--custom-compile-command 'make lock' $(if $(UPGRADE),--upgrade) --output-file $(LOCK)
 
@@ -68,6 +76,21 @@ $(VENV)/.runtime: pyproject.toml $(LOCK) | $(BIN)/pip
 $(VENV)/.dev: pyproject.toml $(LOCK) | $(BIN)/pip
 	$(PIP) --constraint $(LOCK) --editable '.[dev]'
 	@touch $(VENV)/.runtime $@
+
+build/interop/.python:
+	@mkdir -p $(@D)
+	@test -n "$(TOOLS_PYTHON)" || command -v micromamba >/dev/null || \
+		{ echo "The outside tools need Python 3.12; install it or micromamba, or set TOOLS_PYTHON" >&2; exit 3; }
+	$(if $(TOOLS_PYTHON),,micromamba create --quiet --yes --prefix "$(CURDIR)/$(@D)/python" --channel conda-forge python=3.12)
+	@echo "$(or $(TOOLS_PYTHON),$(CURDIR)/$(@D)/python/bin/python)" > $@
+
+build/interop/%/.installed: | build/interop/.python $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python "$$(cat build/interop/.python)" $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) $($*)
+	@touch $@
+
+$(BIN)/uv: | $(BIN)/pip
+	$(PIP) uv
 
 HAS_PANGO = $(BREW_LIB) $(BIN)/python -c 'import ctypes.util, sys; \
 	sys.exit(not all(map(ctypes.util.find_library, ["pango-1.0", "pangoft2-1.0", "harfbuzz-subset"])))'

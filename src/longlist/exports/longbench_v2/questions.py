@@ -45,7 +45,8 @@ def ask(kind: str, tables: Sequence[Table], source: Random) -> list[Question]:
         draft = KINDS[kind](table, source)
         if draft and len(draft.wrong) == 3 and all(row.intact for row in draft.rows):
             question = _finished(kind, table, draft)
-            found.setdefault(question.difficulty, question)
+            if all(question.text != other.text for other in found.values()):
+                found.setdefault(question.difficulty, question)
         if len(found) == 2:
             break
     return list(found.values())

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 from longlist.exports.parsebench.pages import Block, plain
@@ -21,13 +21,14 @@ def text(blocks: Sequence[Block]) -> list[Rule]:
     printed = " ".join(block.printed for block in blocks)
     # parse-bench compares words without their case or accents, and ignores single characters.
     bare = "".join(c for c in unicodedata.normalize("NFD", printed.lower()) if not unicodedata.combining(c))
-    words = Counter(re.findall(r"[^\W_]{2,}", bare))
+    words = Counter(re.findall(r"\b[^\W_]{2,}\b", bare))
+    allowed = words + Counter(one for name in re.findall(r"\w*_\w*", bare) for one in _readings(name))
     parts = [(block, _sentences(block)) for block in blocks]
     bags: list[tuple[str, str, Counter[str]]] = [
         ("missing_sentence_percent", "bag_of_sentence", Counter(one for _, some in parts for one in some)),
         ("missing_word_percent", "bag_of_word", words),
-        ("unexpected_word_percent", "bag_of_word", words),
-        ("too_many_word_occurence_percent", "bag_of_word", words),  # Its spelling.
+        ("unexpected_word_percent", "bag_of_word", allowed),
+        ("too_many_word_occurence_percent", "bag_of_word", allowed),  # Its spelling.
         ("bag_of_digit_percent", "bag_of_digit", Counter(re.findall("[0-9]", printed))),
     ]
     anchors = [some[0] for block, some in parts if some and block.kind in ("heading", "text", "typed")]
@@ -61,14 +62,24 @@ def forms(blocks: Sequence[Block]) -> list[Rule]:
     ]
 
 
+def _readings(name: str) -> list[str]:
+    """parse-bench takes underscores for italics, so any of those in a file name may vanish or part words."""
+    parts = name.split("_")
+    return [word for a, b in combinations(range(len(parts) + 1), 2) if len(word := "".join(parts[a:b])) > 1]
+
+
 def _sentences(block: Block) -> list[str]:
     """Tables have a metric of their own."""
     found = [] if block.kind == "table" else lines(block.text)
     parts = (part.strip(". ") for line in found for part in _SENTENCE_END.split(plain(line)))
-    return [part for part in parts if len(part) >= _SHORTEST_SENTENCE]
+    return [part for part in parts if len(part) >= _SHORTEST_SENTENCE and "_" not in part]
 
 
 def _styled(blocks: Sequence[Block], style: str) -> list[str]:
     texts = [block.text for block in blocks if block.kind in ("text", "typed", "table")]
     runs = (run for one in texts for line in lines(one) for run in line if getattr(run, style))
-    return [words for words in dict.fromkeys(plain([run]) for run in runs) if any(map(str.isalnum, words))]
+    return [
+        words
+        for words in dict.fromkeys(plain([run]).strip("* ") for run in runs)
+        if any(map(str.isalnum, words))
+    ]

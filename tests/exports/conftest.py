@@ -1,0 +1,7 @@
+import pytest
+from support import exporting
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return exporting.build(tmp_path_factory.mktemp("exports"))
