@@ -109,7 +109,7 @@ def _glyphs(textpage: pdfium.PdfTextPage) -> tuple[str, list[int], Boxes]:
     characters = list(re.sub("[\x02\ufffe]", "-", text))  # how PDFium reports a hyphen at the end of a line
     left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
     pointers = [ctypes.pointer(side) for side in sides]
-    indices, corners = [], []
+    indices, corners = list[int](), list[float]()
     for index, character in enumerate(characters):
         if character.isspace():
             continue
