@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,3 +18,15 @@ def longlistbench():
     if not folder or not Path(folder, "manifest.json").is_file():
         pytest.skip("set LONGLISTBENCH to a LongListBench data folder")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    executable = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not executable:
+        pytest.skip("install chromium to test pages in a browser")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=executable)

@@ -1,7 +1,6 @@
 """The report, opened in a real browser."""
 
 import io
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -23,18 +22,6 @@ PIXELS = """canvas => {
   const edges = (all) => [Math.min, Math.max].flatMap((f) => [0, 1].map((k) => f(...all.map((p) => p[k]))));
   return [edges(found.red), edges(found.black)];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    executable = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not executable:
-        pytest.skip("install chromium to test the report")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture

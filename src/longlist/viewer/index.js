@@ -1,0 +1,20 @@
+"use strict";
+
+const search = document.getElementById("search");
+
+search.addEventListener("input", () => {
+  const words = search.value.toLowerCase().split(/\s+/);
+  for (const cell of document.querySelectorAll(".about")) {
+    cell.parentElement.hidden = !words.every((word) => cell.textContent.toLowerCase().includes(word));
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const links = [...document.querySelectorAll("tr:not([hidden]) .name")];
+  const step = { ArrowDown: 1, ArrowUp: -1, ...(event.target === search ? { Enter: 1 } : { j: 1, k: -1 }) }[event.key];
+  const next = event.key === "/" && event.target !== search ? search : links[links.indexOf(event.target) + step];
+  if (!next) return;
+  next.focus();
+  event.preventDefault();
+});

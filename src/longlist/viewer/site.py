@@ -1,0 +1,129 @@
+"""Writing the site. Browsers let a page opened from disk fetch nothing, so each page carries its own data."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from longlist.corpus import Corpus, Instance
+from longlist.errors import Error
+from longlist.evaluate.display import counted, percent
+from longlist.outputs import LITTER, replacing
+from longlist.viewer import contents, pictures
+
+_MARKER = ".longlist-view"
+_ASSETS = ("site.css", "index.js", "pages.js", "document.js")
+_WRITTEN = {_MARKER, "index.html", "documents", *_ASSETS}
+_LETTER = (612, 792)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A document's line in the index. `absent` names what the manifest lists and the folder lacks."""
+
+    instance: Instance
+    pages: int
+    records: int
+    decoys: int
+    absent: tuple[str, ...]
+
+
+def beside(corpus: Path) -> Path:
+    """Where a corpus's site goes by default: `release` gets `release-view`."""
+    named = corpus.resolve() if corpus.name in ("", "..") else corpus
+    return named.parent / f"{named.name}-view"
+
+
+def weight(instance: Instance) -> int:
+    """A document's share of the work, in pages."""
+    pages = instance.entry.get("pdf_page_count")
+    return pages if isinstance(pages, int) and _has_pdf(instance) else 0
+
+
+def write(corpus: Corpus, out: Path, advance: Callable[[float], None] = lambda pages: None) -> list[Shown]:
+    """Write the site to `out`: a new folder, an empty one or an earlier site."""
+    _check_apart(corpus.root, out)
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(percent=percent, counted=counted, thousands="{:,}".format)
+    environment.globals.update(
+        corpus=corpus.root.resolve().name, definitions=corpus.manifest.get("complexity_stressors") or {}
+    )
+    with replacing(out, marker=_MARKER, check=_check_untouched) as site:
+        shown = [
+            _document(one, site / "documents" / one.id, environment, advance) for one in corpus.instances
+        ]
+        _save(site / "index.html", environment.get_template("index.html").render(documents=shown))
+        for name in _ASSETS:
+            (site / name).write_bytes(files(__package__).joinpath(name).read_bytes())
+        _save(site / _MARKER, "Written by `longlist view`, which may replace this folder.\n")
+    return shown
+
+
+def _document(
+    instance: Instance, folder: Path, environment: Environment, advance: Callable[[float], None]
+) -> Shown:
+    folder.mkdir(parents=True)
+    data: dict[str, Any] = {**contents.contents(instance), "pictures": _has_pdf(instance)}
+    absent = [] if data["pictures"] else ["PDF"]
+    try:
+        data["transcripts"] = contents.transcripts(instance)
+    except Error as error:
+        if not isinstance(error.__cause__, FileNotFoundError):
+            raise
+        data["transcripts"] = {}
+        absent.append("transcript")
+    if data["pictures"]:
+        pages = weight(instance)
+        data["sizes"] = pictures.write_pages(instance.path("pdf"), folder, lambda part: advance(part * pages))
+    else:
+        known = [place[0] for place in data["places"]] + [len(one) for one in data["transcripts"].values()]
+        data["sizes"] = [_LETTER] * max(known, default=0)
+    count = instance.entry.get("pdf_page_count", len(data["sizes"]))
+    shown = Shown(instance, count, len(data["records"]), len(data["decoys"]), tuple(absent))
+    page = environment.get_template("document.html").render(
+        one=shown,
+        conditions=list(data["transcripts"]),
+        misses=len(data["misses"]),
+        contract=instance.contract(),
+        # With no "<" left in it, no value can close the element that holds the data.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+    _save(folder / "index.html", page)
+    return shown
+
+
+def _has_pdf(instance: Instance) -> bool:
+    return instance.has("pdf") and instance.path("pdf").is_file()
+
+
+def _save(path: Path, text: str) -> None:
+    path.write_text(text, "utf-8", errors="backslashreplace")
+
+
+def _check_apart(corpus: Path, out: Path) -> None:
+    root, target = (Path(os.path.realpath(path)) for path in (corpus, out))
+    if target.is_relative_to(root):
+        raise Error(
+            f"{out}: is inside the corpus, which would then fail `longlist verify`; "
+            f"name a folder outside it, such as {beside(corpus)}"
+        )
+    if root.is_relative_to(target):
+        raise Error(f"{out}: holds the corpus; name a new or empty folder, such as {beside(corpus)}")
+
+
+def _check_untouched(out: Path) -> None:
+    if others := sorted({path.name for path in out.iterdir()} - _WRITTEN - LITTER):
+        raise Error(
+            f"{out}: holds {others[0]}, which this command did not write; move it, or name another folder"
+        )
