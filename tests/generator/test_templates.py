@@ -103,9 +103,10 @@ def test_wide_records_and_long_values_fit(tmp_path, layout):
     assert " ".join(pieces).split() == doc.records[1]["field_0"].split()
 
 
-def test_printed_totals_equal_their_lines(tmp_path):
+@pytest.mark.parametrize("switches", ["carried_forward", "carried_forward,row_split_across_pages"])
+def test_printed_totals_equal_their_lines(tmp_path, switches):
     template = '{{ table(records, ["code", "name", column("price", total=true)], group="bin") }}'
-    doc = make(tmp_path, template, records=90, switches="carried_forward")
+    doc = make(tmp_path, template, records=90, switches=switches)
     for decoy in doc.decoys:
         if decoy.kind == "carried_forward":
             part = decoy.fragments[0]

@@ -13,6 +13,12 @@ from longlist.generator.layout.table import Correction, Table, plain_column
 from longlist.generator.marks import unmarked
 from longlist.generator.views import lookup, raw
 
+_NOTICES = (
+    "The entries below were keyed incorrectly in the preceding pages. Read each as corrected here.",
+    "After this document was run, the following errors came to light. The corrected values replace those printed.",
+    "Please amend your copy as shown below. Every other entry stands as printed.",
+)
+
 
 def fallbacks(page: Composition) -> Markup:
     """Tables made from the main one, for the switches that the template has not honoured in a way of its own."""
@@ -33,10 +39,11 @@ def notice(page: Composition) -> Markup:
     by_key: dict[tuple[str, ...], list[Correction]] = {}
     for correction in page.corrections:
         by_key.setdefault(tuple(one.name for one in correction.table.key), []).append(correction)
-    html = page.place(Section()) + Markup(
-        "<h1>{}</h1><p>The entries below were keyed incorrectly in the preceding pages. Read each as corrected "
-        "here. Everything else stands as printed, and totals already reflect the corrected figures.</p>"
-    ).format(page.pick("Notice of Correction", "Errata", "Correction Notice"))
+    html = page.place(Section()) + Markup("<h1>{}</h1><p>{}{}</p>").format(
+        page.pick("Notice of Correction", "Errata", "Correction Notice"),
+        page.pick(*_NOTICES),
+        " Totals already reflect the corrected figures." * any(one.column.total for one in page.corrections),
+    )
     for corrections in by_key.values():
         keys = [_key_column(page, one) for one in corrections[0].table.key]
         changes = [

@@ -89,5 +89,11 @@ def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:
         return type(value)(digits[:place] + other + digits[place + 1 :])
     if type(value) not in (str, int):
         return None
-    others = (raw(lookup(source.choice(table.rows), column.name)) for _ in range(8))
+    others = [raw(lookup(source.choice(table.rows), column.name)) for _ in range(8)]
+    swaps = [match.start() for match in re.finditer(r"(?=([a-z0-9])(?!\1)[a-z0-9])", str(value))]
+    if (
+        isinstance(value, str) and swaps and len(set(map(repr, others))) > 4
+    ):  # free text, not a choice from a list
+        at = source.choice(swaps)
+        return value[:at] + value[at + 1] + value[at] + value[at + 2 :]
     return next((other for other in others if type(other) is type(value) and other != value), None)

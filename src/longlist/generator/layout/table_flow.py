@@ -107,8 +107,7 @@ class _TableFlow:
             self._break = -1
         strips += [strip for unit in placed for strip in unit.strips]
         if self._carries:
-            for name, amount in self._setting.body.amounts([unit.row.item for unit in data]).items():
-                self._carried[name] += amount
+            self._carry(placed)
             if self._waiting and self._table.apply("carried_forward"):
                 strips += self._forward("Carried forward")
         self._left -= sum(unit.height for unit in placed)
@@ -117,6 +116,16 @@ class _TableFlow:
         alone = any(unit.number == self._orphan for unit in data) and self._table.apply("orphan_last_row")
         height = self._title_height(title) + sum(map(self._grid.height, strips)) + RULE + GAP
         return Piece(title + self._grid.draw(strips), height, forced or alone)
+
+    def _carry(self, placed: list[_Unit]) -> None:
+        """Add up what has been printed: of a split row, the values beneath it count where its last lines stand."""
+        body = self._setting.body
+        beneath = {body.columns[index].name for index in self._setting.beneath}
+        for unit, following in zip(placed, [*placed[1:], next(iter(self._waiting), None)], strict=True):
+            if unit.row.kind == "data":
+                ends = not (following and following.is_tail)
+                for name, amount in body.amounts([unit.row.item]).items():
+                    self._carried[name] += amount if (ends if name in beneath else not unit.is_tail) else 0
 
     def _break_before(self, placed: list[_Unit], *, is_orphan: bool) -> None:
         """Move back the break, so that no heading, void row or total is parted from its rows."""
@@ -175,6 +184,8 @@ class _TableFlow:
         if resumed and self._carries:
             strips += self._forward("Brought forward")
         first = self._waiting[0]
+        if first.is_tail and self._carries:  # or its lines would seem to belong to the total above them
+            strips.append(setting.spanning("Last entry, continued:", "empty"))
         if resumed and setting.body.banded and first.row.item is not None and not bare:
             items: list[object] = []
             for unit in self._waiting:

@@ -47,7 +47,7 @@ class Body:
 
     def band(self, items: Sequence[Any], group: int) -> Row:
         page, shared = self.table.page, _shared(items)
-        parts = [f"{one.heading} {cell}" for one in self.table.group if (cell := one.cell(page, shared))]
+        parts = [f"{one.heading}: {cell}" for one in self.table.group if (cell := one.cell(page, shared))]
         return Row("band", label=(" / " if page.look.is_typed else " | ").join(parts), group=group)
 
 
@@ -59,7 +59,7 @@ def build(table: Table) -> Body:
     first = next((one for one in table.columns if not one.below), table.columns[0])
     numbered = table.numbered or (first.total and not fixed)  # a total's label needs a column to stand in
     if numbered:
-        fixed.append(Column("", page.pick("Line", "No.", "Item"), align="right"))
+        fixed.append(Column("", page.pick("Line", "No.", "Seq."), align="right"))
     body = Body(table, [*fixed, *_lowered(table)], len(fixed), len(table.group) * merged, banded)
 
     voids, corrections = mistakes.superseded(table), mistakes.corrected(table)

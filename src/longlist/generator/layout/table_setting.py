@@ -135,7 +135,7 @@ def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
                 least = max(
                     least, min(LONGEST_WORD, max(NARROW, widest_word(html, type))) if wraps else whole
                 )
-    heading = widest_word(column.heading, bold)
+    heading = max(widest_word(column.heading, bold), widest_word(column.over, bold))
     # A heading wraps to two lines before any cell does.
     half = min(extent(column.heading, bold), max(heading, bold.width(plain_text(column.heading)) * 0.6))
     return Demand(
