@@ -90,11 +90,12 @@ def test_a_notice_that_names_a_record_does_not_move_it():
     assert score(replace(DOC, evidence=(*DOC.evidence, *notice)), without(4)).errors[0].page == 1
 
 
-def test_decoys_with_the_same_values_are_named_in_turn():
+@pytest.mark.parametrize("label", [{}, {next(iter(ROWS[0])): "Brought forward"}])
+def test_decoys_with_the_same_values_are_named_in_turn(label):
     lines = [
         Decoy("carried_forward", {"amount": 9.5}, (Fragment("amount", n, box(0, 3), ""),)) for n in (1, 2)
     ]
-    result = score(replace(DOC, decoys=lines), [*ROWS, {"amount": 9.5}, {"amount": 9.5}])
+    result = score(replace(DOC, decoys=lines), [*ROWS, {"amount": 9.5}, {"amount": 9.5, **label}])
     assert [error.page for error in result.errors] == [1, 2]
 
 

@@ -76,7 +76,10 @@ def _extras(clues: Clues, pairs: Mapping[int, int]) -> Iterator[Mistake]:
     extra = unpaired(len(trees), clues.comparison.exact.values(), pairs.values())
     paired = {identity(trees[p]): g for g, p in pairs.items()} | clues.found if extra else {}
     causes: dict[Hashable, Iterator[Cause]] = {}
+    # Items that one set of decoys explains take them in turn: first the line carried, then the one brought forward.
+    turns: dict[tuple[Cause, ...], Iterator[Cause]] = {}
     for p in extra:
         if (key := identity(trees[p])) not in causes:
-            causes[key] = cycle(explain_extra(clues, p, paired.get(key)))
+            candidates = tuple(explain_extra(clues, p, paired.get(key)))
+            causes[key] = turns.setdefault(candidates, cycle(candidates))
         yield Mistake("extra", None, p, None, clues.prediction.records[p], "critical", *next(causes[key]))
