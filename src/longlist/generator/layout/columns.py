@@ -9,7 +9,7 @@ from longlist.errors import Error, unknown
 from longlist.generator.formats import places_of
 from longlist.generator.layout import printing
 from longlist.generator.layout.composition import Composition
-from longlist.generator.views import lookup, raw
+from longlist.generator.views import View, also, lookup, raw
 
 FORMATS: dict[str, Callable[..., Any]] = {
     "number": printing.number,
@@ -28,6 +28,7 @@ class Column:
     align: str | None = None
     over: str = ""
     below: bool = False
+    also: str = ""
 
     @property
     def name(self) -> str:
@@ -36,6 +37,9 @@ class Column:
 
     def cell(self, page: Composition, row: Any) -> str:
         value = lookup(row, self.source) if isinstance(self.source, str) else self.source(row)
+        # A line of totals holds only the fields that were added up.
+        if self.also and value is not None and isinstance(row, View) and self.also in row.fields():
+            value = also(lookup(row, self.also), value)
         return printing.shown(FORMATS[self.format](page, value, **self.options) if self.format else value)
 
     def settled(self, rows: Sequence[Any]) -> "Column":
@@ -62,6 +66,7 @@ def column(
     align: str | None = None,
     over: str = "",
     below: bool = False,
+    also: str = "",
     **options: Any,
 ) -> Column:
     if format is not None and format not in FORMATS:
@@ -72,11 +77,13 @@ def column(
         raise Error(f'column() got "{next(iter(options))}" without a format; add "number", "money" or "date"')
     if total and not isinstance(source, str):
         raise Error("only a column that shows a field can have a total")
+    if also and not isinstance(source, str):
+        raise Error("`also` goes with a column that shows a field; in a macro, use the `also` filter")
     if heading is None:
         heading = source.replace("_", " ").replace(".", " ").capitalize() if isinstance(source, str) else ""
     label = heading if isinstance(heading, str) else page.pick(*heading)
     return Column(
-        source, printing.shown(label), format, options, total, align, printing.shown(over), bool(below)
+        source, printing.shown(label), format, options, total, align, printing.shown(over), bool(below), also
     )
 
 
