@@ -78,6 +78,10 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     kind = np.unique(pair, return_inverse=True)[1]
     leaning = np.sign(np.bincount(kind, np.where(said < 0, 0, 2 * said - 1)))[kind]
     starts[at] = excess + 0.6 * DOUBT * leaning > SPACE
+    # A dash with a space after it and a doubtful gap before it stands between words, as in "1 - 2024".
+    spaced_dash = np.array([text == "-" for text in texts]) & np.append(starts[1:], False)
+    ends_phrase = np.diff(glyphs.phrase, append=-1) != 0
+    starts[at] |= (spaced_dash & ~ends_phrase)[at] & (excess > SPACE - DOUBT)
     return starts
 
 
