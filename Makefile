@@ -1,6 +1,6 @@
 # Each target does its own set-up. For example: make release SUITE=smoke SEED=7 OCR=none
 .DEFAULT_GOAL := help
-.PHONY: help release demo test check lint test-exhaustive test-interop bench lock clean pango
+.PHONY: help release demo test check lint test-exhaustive test-interop bench gallery lock clean pango
 
 OUT = release
 VENV = .venv
@@ -57,6 +57,9 @@ test-interop: $(VENV)/.dev pango $(TOOLS:%=build/interop/%/.installed) ## Run ou
 
 bench: $(VENV)/.dev pango ## Run every benchmark
 	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(RUN) $(BIN)/python $$script || exit; done
+
+gallery: $(VENV)/.dev ## Write the docs' gallery of families and stressors again
+	$(RUN) $(BIN)/python docs/make_gallery.py
 
 lock: | $(BIN)/uv ## Pin the dependencies of pyproject.toml (UPGRADE=1 moves every pin forward)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet --no-annotate \

@@ -1,0 +1,169 @@
+"""Write gallery.md, stressors.md and their pictures: python docs/make_gallery.py [families|stressors|evidence]..."""
+
+import inspect
+import re
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+
+import gallery_pictures as pictures
+import pypdfium2 as pdfium
+
+import longlist
+from longlist import families
+from longlist.cli._progress import progress
+from longlist.generator.stressors import PAGE_SWITCHES, SWITCHES, TAGS
+
+DOCS = Path(__file__).parent
+NOTICE = "<!-- Written by `make gallery`; change docs/make_gallery.py, not this file. -->"
+CONFIGS = ("core_operations", "claim_multihop", "policy_packets", "business_documents")
+MILEAGE, VEHICLES = "ifta_mileage_by_vehicle", "vehicle_schedule_spreadsheet_export"
+LOSSES, RETURNS = "loss_run_external", "ifta_return_schedule_details"
+
+# For each switch: a family, a layout, a number of records, and the way to find the switch on the pages.
+EXAMPLES = {
+    "split_records": (RETURNS, "form", 12, pictures.one_record),
+    "multi_row": (LOSSES, "form", 8, pictures.one_row),
+    "duplicates": (VEHICLES, "form", 20, pictures.false_rows),
+    "multiple_tables": (VEHICLES, "form", 20, pictures.first_page),
+    "multi_column": (MILEAGE, "form", 40, pictures.first_page),
+    "merged_cells": (MILEAGE, "spreadsheet", 20, pictures.one_record),
+    "long_range_evidence": ("claim_crosspage_multihop", "form", 2, pictures.farthest_values),
+    "cross_section_join": ("driver_mvr_request_and_roster", "form", 12, pictures.one_record),
+    "headerless_continuation": (VEHICLES, "form", 70, pictures.first_break),
+    "orphan_last_row": (MILEAGE, "form", 40, pictures.lone_row),
+    "row_split_across_pages": (LOSSES, "form", 14, pictures.split_row),
+    "vertical_merges": (MILEAGE, "spreadsheet", 20, pictures.one_record),
+    "carried_forward": (MILEAGE, "mainframe", 60, pictures.carried_lines),
+    "negative_styles": (RETURNS, "mainframe", 12, pictures.negatives),
+    "tight_columns": (VEHICLES, "mainframe", 20, pictures.first_rows),
+    "superseded_rows": (VEHICLES, "portal", 20, pictures.struck_row),
+    "late_corrections": (VEHICLES, "form", 20, pictures.correction),
+    "watermark": (MILEAGE, "spreadsheet", 40, pictures.middle),
+    "rotated_pages": (MILEAGE, "form", 100, pictures.whole_pages),
+    "broken_text_layer": (MILEAGE, "form", 20, pictures.one_record),
+}
+
+
+def generate(family, layout, records, stressors=None, seed=0):
+    return longlist.generate(
+        family, seed=seed, layout=layout, records=records, stressors=stressors, renderer="plutoprint"
+    )
+
+
+def write_families(advance):
+    folder = fresh("families")
+    found = sorted(map(families.resolve, families.BUILT_IN), key=lambda one: CONFIGS.index(one.config))
+    blocks = [
+        "# Gallery of families",
+        "Each strip shows a family's first page in each of its layouts, each from another seed. The seed also "
+        "chooses fonts, headings, column order and formats. Switches in bold are on by default; "
+        "[stressors](stressors.md) shows what each does. To see any of them in full:",
+        "```sh\nlonglist generate loss_run_external --layout portal --ocr none --out sample\nlonglist view sample\n```",
+    ]
+    for config in dict.fromkeys(family.config for family in found):
+        blocks.append(f"## {config}")
+        for family in (one for one in found if one.config == config):
+            size = max(min(family.size, 40), family.sizes[0])
+            shown = {one: generate(family, one, size, seed=seed) for seed, one in enumerate(family.layouts)}
+            strip = pictures.strip([(layout, document, 1) for layout, document in shown.items()])
+            strip.save(folder / f"{family.name}.webp", quality=60)
+            switches = (f"**`{one}`**" if one in family.usual else f"`{one}`" for one in family.stressors)
+            blocks += [
+                f"### {family.name}",
+                re.split(r"(?<=\.)\s", inspect.getmodule(family.fixture).__doc__)[0],
+                f"![Layouts: {', '.join(family.layouts)}](images/families/{family.name}.webp)",
+                f"Switches: {', '.join(switches)}.",
+            ]
+            advance(1 / len(found))
+    save("gallery.md", blocks)
+
+
+def write_stressors(advance):
+    folder = fresh("stressors")
+    conditions = [tag for tag in TAGS if tag.endswith("_condition")]
+    blocks = [
+        "# Stressors",
+        "A stressor is something that makes a list hard to extract. You ask for [switches](#switches); "
+        "[measured tags](#measured-tags) follow from the result, and [conditions](#conditions) from the transcript. "
+        "A document's `problems`, in the manifest, lists only those that are true of it.",
+        "## Measured tags",
+        table(tag for tag in TAGS if tag not in SWITCHES and tag not in conditions),
+        "## Conditions",
+        table(conditions),
+        "## Switches",
+        "A switch changes the pages and never the answer. `--stressors` takes a list, `none` or `all`:",
+        f"```sh\nlonglist generate {LOSSES} --stressors duplicates,watermark --out sample\n```",
+        "Each picture is cut from a document with that switch alone. Blue boxes are evidence, and orange boxes "
+        "are decoys; neither is in the PDF.",
+    ]
+    for switch, definition in SWITCHES.items():
+        family, layout, records, find = EXAMPLES[switch]
+        document = generate(family, layout, records, [switch])
+        if switch not in document.stressors:
+            sys.exit(f"{switch} has no effect on {records} records of {family}; choose another example")
+        find(document).save(folder / f"{switch}.webp", quality=70)
+        blocks += [f"### {switch}", definition, f"![{switch} in {family}](images/stressors/{switch}.webp)"]
+        if switch == "broken_text_layer":
+            blocks.append(misreading(document))
+        blocks.append(f"Families: {having(switch)}.")
+        advance(1 / len(SWITCHES))
+    save("stressors.md", blocks)
+
+
+def write_evidence(advance):
+    document = generate(LOSSES, "form", 40)
+    pictures.cover(document).save(DOCS / "images/evidence.png", optimize=True)
+    advance(1)
+
+
+def misreading(document):
+    item = max(pictures.richest(document), key=lambda item: len(item.text))
+    with pdfium.PdfDocument(document.pdf) as pdf:
+        page = pdf[item.page - 1]
+        left, top, right, bottom = item.box
+        text = page.get_textpage().get_text_bounded(
+            left, page.get_height() - bottom, right, page.get_height() - top
+        )
+    return f"Where this page shows `{item.text}`, its text layer says `{text.strip()}`."
+
+
+def having(switch):
+    names = [name for name in families.BUILT_IN if switch in families.resolve(name).stressors]
+    others = [name for name in families.BUILT_IN if name not in names]
+    if not others:
+        return "all, your own too" if switch in PAGE_SWITCHES else "all"
+    prefix, listed = ("all but ", others) if len(others) < len(names) / 2 else ("", names)
+    return prefix + ", ".join(f"[{name}](gallery.md#{name})" for name in listed)
+
+
+def table(tags):
+    return "\n".join(["| Tag | True when |", "|---|---|", *(f"| `{tag}` | {TAGS[tag]} |" for tag in tags)])
+
+
+def fresh(name):
+    folder = DOCS / "images" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def save(name, blocks):
+    wrapped = (
+        block
+        if block[0] in "`|!"
+        else textwrap.fill(block, 120, break_long_words=False, break_on_hyphens=False)
+        for block in blocks
+    )
+    (DOCS / name).write_text("\n\n".join([NOTICE, *wrapped]) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    parts = {"evidence": write_evidence, "stressors": write_stressors, "families": write_families}
+    wanted = sys.argv[1:] or list(parts)
+    if not set(wanted) <= set(parts):
+        sys.exit(__doc__)
+    with progress("Gallery", len(wanted)) as advance:
+        for part in wanted:
+            parts[part](advance)
