@@ -90,6 +90,16 @@ def test_answer_letters_are_balanced(rows):
     assert max(counts.values()) - min(counts[letter] for letter in "ABCD") <= 1
 
 
+def test_a_total_cannot_be_told_from_its_rank_among_the_choices(rows):
+    totals = [row for row in rows if re.search("the (sum|number) of", row["question"])]
+    ranks = Counter(
+        sum(value(row[f"choice_{letter}"]) < value(row[f"choice_{row['answer']}"]) for letter in "ABCD")
+        for row in totals
+    )
+    assert len(ranks) >= 3
+    assert max(ranks.values()) < 0.65 * len(totals)
+
+
 def test_nothing_is_asked_that_the_audit_marks_as_lost(corpus, tmp_path):
     small = copy(corpus, tmp_path / "c", lambda entry: entry["id"] == "miles_083_001")
     export(small, "longbench-v2", tmp_path / "before")

@@ -88,6 +88,7 @@ def test_only_exact_sets_count(folder, perfect, tmp_path):
     perfect[53]["prediction"] = {"not": [{"a": "list"}]}
     tracing[4]["evidence"].pop()
     tracing[5]["answer"]["premium"] += 1
+    tracing[6]["answer"]["premium"] = f"${tracing[6]['answer']['premium']:,}"
     report = json.loads(score(folder, perfect[:-1], tmp_path, "--json").stdout)
     assert {name: task["wrong"] for name, task in report["tasks"].items()} == {
         SEARCH: [1],

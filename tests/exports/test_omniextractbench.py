@@ -77,7 +77,7 @@ def grade_1_0(folder, predictions, work):
     for name, prediction in predictions.items():
         save(work / "mine" / "predictions" / f"{name}.json", prediction)
     tool("oeb-1.0", "oeb", "grade", "mine", "--dataset", folder, folder=work)
-    return lines(work / "mine" / "field_matching" / "scores.jsonl")
+    return [one | {"doc_id": one["id"]} for one in lines(work / "mine" / "field_matching" / "scores.jsonl")]
 
 
 def grade_0_1(folder, predictions, work):

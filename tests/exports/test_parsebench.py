@@ -121,8 +121,13 @@ def perfect_result(cases, name):
             "source_file_path": str(cases / f"{name}.pdf"),
             "product_type": "parse",
         },
-        "pipeline_name": "reference", "product_type": "parse", "raw_output": {}, "output": output,
-        "started_at": "2026-01-01T00:00:00", "completed_at": "2026-01-01T00:00:00", "latency_in_ms": 0,
+        "pipeline_name": "reference",
+        "product_type": "parse",
+        "raw_output": {},
+        "output": output,
+        "started_at": "2026-01-01T00:00:00",
+        "completed_at": "2026-01-01T00:00:00",
+        "latency_in_ms": 0,
     }
 
 

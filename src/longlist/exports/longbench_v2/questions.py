@@ -152,6 +152,8 @@ def _miscounts(table: Table, rows: list[Row], conditions: Values) -> Iterator[tu
     after = [row.values for row in table.rows if row.index > rows[-1].index][:3]
     for count in range(1, len(after) + 1):
         yield right + after[:count], "ran on into the next records"
+    yield right + right[-2:], "took the last two records twice"
+    yield right + right[-3:], "took the last three records twice"
 
 
 def _compare(table: Table, source: Random) -> _Draft | None:

@@ -24,7 +24,7 @@ def score(folder: Path, predictions: Path) -> dict[str, Any]:
     """An instance without a prediction, or with one of the wrong form, is wrong."""
     answers = _answers(folder)
     given = _predictions(predictions, answers)
-    tasks = {}
+    tasks: dict[str, dict[str, Any]] = {}
     for task in dict.fromkeys(task for task, _ in answers):
         keys = [key for key in answers if key[0] == task]
         marks = {key[1]: _mark(task, given.get(key), answers[key]) for key in keys}
@@ -54,12 +54,20 @@ def _mark(task: str, given: Any, answer: Any) -> tuple[bool, bool]:
     """Whether a prediction is exact, and whether it is so but for its evidence."""
     parts = given if isinstance(given, dict) else {}
     if task == TRACING:
-        is_right = parts.get("answer") == answer["answer"]
+        is_right = _result(parts.get("answer")) == answer["answer"]
         return is_right and _same_ids(parts.get("evidence"), answer["evidence"]), is_right
     is_right = (
         _same_ids(given, answer) if task == MEMOS else _same_ids(parts.get("matches"), answer["matches"])
     )
     return is_right, is_right
+
+
+def _result(given: Any) -> Any:
+    """A premium given as "$1,250" is the same amount as 1250."""
+    premium = given.get("premium") if isinstance(given, dict) else None
+    if isinstance(premium, str) and (digits := re.fullmatch(r"\$?([0-9][0-9,]{0,20})(\.0+)?", premium)):
+        return {**given, "premium": int(digits[1].replace(",", ""))}
+    return given
 
 
 def _same_ids(given: Any, answer: list[str]) -> bool:

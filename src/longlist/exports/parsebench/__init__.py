@@ -52,6 +52,10 @@ def write(corpus: Corpus, folder: Path) -> Written:
             indexes[subset].append(
                 row | case | {"test_rules": json.dumps(tests), "metadata": json.dumps(metadata)}
             )
+    if not indexes:
+        raise Error(
+            f"{corpus.root}: has no page that makes a case; generate it without the watermark stressor"
+        )
     for subset, rows in indexes.items():
         put_lines(folder / f"{subset}.jsonl", rows)
     sizes = ", ".join(f"{len(indexes[name]):,} {name}" for name in SUBSETS if name in indexes)
