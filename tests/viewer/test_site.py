@@ -156,6 +156,7 @@ def test_the_keyboard_is_enough(visit, tmp_path):
 def test_a_miss_shows_its_box_and_its_line_of_the_transcript(visit, tmp_path):
     text = "# Page 1\n\nfirst\n\n# Page 2\n\nE1481 Payee 13 Freight\nE1518 Payee 14 Freight 282.26\n"
     page = visit(corpus_of(tmp_path, paper(), misses=[(14, "amount", "282.26")], transcript=text))
+    assert page.locator("nav b").all_inner_texts() == ["20", "1", "1"]
     press(page, "3", "j")
     assert chosen(page) == ("Record 14", "amount", 2)
     assert page.inner_text("#detail .lost") == "ocr read 282.26"
@@ -207,6 +208,7 @@ def test_longlistbench_opens_without_evidence_or_a_pdf(visit, tmp_path, longlist
     assert chosen(page) == ("Record 1158", 37)  # Three pages of other tables follow.
     assert "3,503.8" in page.inner_text("mark")
     assert "no PDF" in page.inner_text("header")
+    assert page.locator("nav b").all_inner_texts() == ["1,159", "n/a", "n/a"]
 
 
 def test_the_site_goes_beside_the_corpus_and_can_be_written_again(tmp_path, monkeypatch):
