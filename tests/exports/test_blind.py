@@ -108,5 +108,6 @@ def test_a_run_on_it_scores_against_the_source_and_no_other_corpus(corpus, blind
     )
     assert done.returncode == 0, done.stderr
     assert complete(corpus, tmp_path / "run") == [True] * 5
+    assert longlist("compare", tmp_path / "run", tmp_path / "run", "--corpus", corpus).returncode == 0
     other = copy(corpus, tmp_path / "other", lambda entry: entry["id"] != "typed")
     assert "made on another corpus" in longlist("score", other, tmp_path / "run").stderr

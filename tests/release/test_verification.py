@@ -1,5 +1,6 @@
 import hashlib
 import json
+from dataclasses import replace
 
 import pytest
 from support import building
@@ -169,3 +170,12 @@ def test_what_is_no_corpus_of_ours_is_bad_input(release, tmp_path):
 def test_a_value_may_be_printed_in_any_form_but_not_as_another(value, printed, misprinted):
     assert contents.shows(printed, value)
     assert not contents.shows(misprinted, value)
+
+
+def test_a_sign_may_be_given_by_column_only_where_no_value_shows_one():
+    doc = longlist.generate("bank_statement", records=20, stressors="none", renderer="plutoprint")
+    assert any(record["amount"] < 0 for record in doc.records)
+    assert list(contents._answers(doc)) == []
+    first = next(line for line in doc.evidence if line.field == "amount")
+    evidence = [replace(line, text=f"-{line.text}") if line is first else line for line in doc.evidence]
+    assert list(contents._answers(replace(doc, evidence=tuple(evidence))))

@@ -112,7 +112,8 @@ class Checks:
         holds, otherwise = EFFECTS[name]
         if document.records != plain.records:
             yield "the switch changes the records; a fixture must depend on its source and count alone"
-        if document.pdf == plain.pdf or name not in document.stressors:
+        by_chance = name == "orphan_last_row" and holds(plain, plain)  # the last row fell alone anyway
+        if (document.pdf == plain.pdf and not by_chance) or name not in document.stressors:
             yield f"the switch has no effect; give the template what it needs, or take {name} out of `stressors`"
         elif not holds(document, plain):
             yield f"the switch is on, but {otherwise}"

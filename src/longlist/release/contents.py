@@ -111,12 +111,16 @@ def _answers(document: Document) -> Iterator[tuple[str, str, str]]:
     printed: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
     for line in document.evidence:
         printed[line.record, line.field].append(line.text)
+    # Where a field never shows a sign, the page gives it by column, as for withdrawals and deposits.
+    signed = {line.field for line in document.evidence if re.search(r"[-(\[]|CR", line.text)}
     for index, record in enumerate(document.records):
         for field, value in leaves(record):
             texts = printed.pop((index, field), None)
             if texts is None and field != "record_type":
                 yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
-            elif texts and not shows(texts, value):
+            elif texts and not shows(
+                texts, abs(value) if type(value) in (int, float) and field not in signed else value
+            ):
                 problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
                 yield "ground_truth", problem, "evidence"
     for index, field in printed:

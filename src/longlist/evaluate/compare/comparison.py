@@ -12,6 +12,7 @@ from longlist.evaluate.compare.intervals import Change, Counts, ratio, unpaired
 from longlist.evaluate.results import Mistake, Score
 from longlist.evaluate.running.store import Run, corpus_digest, read_run
 from longlist.evaluate.scoring import default_rules, score_corpus
+from longlist.exports.blind import as_answered
 
 # What a document adds above and below the line of each pooled ratio.
 _METRICS: dict[str, Callable[[Score], tuple[float, float]]] = {
@@ -97,7 +98,7 @@ def compare(
     runs = read_run(baseline), read_run(new)
     if runs[0].corpus_digest != runs[1].corpus_digest:
         raise Error(f"{baseline} and {new} were made on different corpora; run both extractors on one corpus")
-    documents = load(corpus) if corpus else _corpus_of(runs)
+    documents = as_answered(load(corpus), runs[0].root) if corpus else _corpus_of(runs)
     before, after = (_scores(run, documents) for run in runs)
     return Comparison(
         *runs,
