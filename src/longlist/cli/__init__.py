@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -43,8 +42,6 @@ def application() -> typer.Typer:
     app.callback()(_options)
     for panel, names in COMMANDS.items():
         for name in names:
-            if not find_spec(f"{__name__}.{name}"):
-                continue
             app.command(name, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
     return app
 

@@ -10,6 +10,7 @@ from longlist.generator import formats
 from longlist.generator.layout.composition import Composition
 from longlist.generator.layout.text import tidy
 from longlist.generator.marks import Ledger
+from longlist.generator.truth import plain
 from longlist.generator.views import Value, View, as_text, lookup, raw
 
 
@@ -75,8 +76,6 @@ def total(rows: Any, field: str) -> Decimal:
 
 def decoy(ledger: Ledger, kind: str, /, **values: Any) -> View:
     """A view of values that look like a record and are not one."""
-    from longlist.generator.truth import plain
-
     return View(
         ledger, (ledger.add_decoy(kind, {name: plain(raw(value)) for name, value in values.items()}),)
     )
