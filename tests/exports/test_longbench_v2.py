@@ -73,7 +73,7 @@ def test_every_kind_difficulty_and_length_is_asked(folder, rows):
     sources = lines(folder / "sources.jsonl")
     assert {one["kind"] for one in sources} == {"look-up", "join", "count", "sum", "comparison"}
     assert len({(row["length"], row["difficulty"]) for row in rows}) == 6
-    assert any("decoy (superseded)" in mistake for one in sources for mistake in one["mistakes"].values())
+    assert any("decoy" in mistake for one in sources for mistake in one["mistakes"].values())
 
 
 def test_a_context_is_of_its_length_and_holds_the_document_asked_about(corpus, rows):

@@ -36,6 +36,7 @@ class _Draft:
     wrong: Mapping[str, str]
     rows: Sequence[Row]
     fields: Sequence[str]
+    is_baited: bool
 
 
 def ask(kind: str, tables: Sequence[Table], source: Random) -> list[Question]:
@@ -53,9 +54,8 @@ def ask(kind: str, tables: Sequence[Table], source: Random) -> list[Question]:
 
 
 def _finished(kind: str, table: Table, draft: _Draft) -> Question:
-    """A question is easy if one page holds all that it needs, and no decoy is among its choices."""
+    """A question is easy if one page holds all that it needs, and no decoy could pass for part of it."""
     places = [row.pages[name] for row in draft.rows for name in draft.fields if name in row.pages]
-    is_baited = any("decoy" in mistake for mistake in draft.wrong.values())
     return Question(
         kind,
         table.document,
@@ -64,7 +64,7 @@ def _finished(kind: str, table: Table, draft: _Draft) -> Question:
         draft.wrong,
         [row.index for row in draft.rows],
         sorted(frozenset().union(*places)),
-        "easy" if frozenset.intersection(*places) and not is_baited else "hard",
+        "easy" if frozenset.intersection(*places) and not draft.is_baited else "hard",
     )
 
 
@@ -86,7 +86,7 @@ def _look_up(table: Table, source: Random, *, apart: bool = False) -> _Draft | N
     answer = row.values[column.name]
     wrong = _first(_misreadings(table, row, column, conditions), 3, answer)
     text = f"what is `{column.name}` of the {_noun(table)} where {_said(conditions)}?"
-    return _Draft(text, answer, wrong, [row], [*key, column.name])
+    return _Draft(text, answer, wrong, [row], [*key, column.name], _is_baited(table, conditions))
 
 
 def _misreadings(table: Table, row: Row, column: Column, key: Values) -> Iterator[tuple[str, str]]:
@@ -127,7 +127,14 @@ def _total(table: Table, source: Random, *, adding: bool) -> _Draft | None:
         if adding
         else f"what is the number of {group}?"
     )
-    return _Draft(text, column.write(right), wrong, rows, [*conditions, *[column.name] * adding])
+    return _Draft(
+        text,
+        column.write(right),
+        wrong,
+        rows,
+        [*conditions, *[column.name] * adding],
+        _is_baited(table, conditions),
+    )
 
 
 def _miscounts(table: Table, rows: list[Row], conditions: Values) -> Iterator[tuple[list[Values], str]]:
@@ -183,7 +190,7 @@ def _compare(table: Table, source: Random) -> _Draft | None:
     word = (("earliest", "latest") if column.kind == "date" else ("lowest", "highest"))[greatest]
     text = f"which of the {_noun(table)}s where {_said(conditions)} has the {word} `{column.name}`?"
     wrong = dict(zip(others, mistakes, strict=True))
-    return _Draft(text, answer, wrong, rows, [*conditions, *key, column.name])
+    return _Draft(text, answer, wrong, rows, [*conditions, *key, column.name], _is_baited(table, conditions))
 
 
 KINDS: dict[str, Callable[[Table, Random], _Draft | None]] = {
@@ -230,6 +237,10 @@ def _group(table: Table, source: Random) -> tuple[Values, list[Row]]:
         if 4 <= len(fewer) < len(rows) and len(conditions) < wanted:
             conditions[name], rows = row.values[name], fewer
     return conditions, rows if conditions else []
+
+
+def _is_baited(table: Table, conditions: Values) -> bool:
+    return any(meets(values, conditions) for _, values in table.decoys)
 
 
 def _first(options: Iterable[tuple[str, str]], count: int, answer: str = "") -> dict[str, str]:
