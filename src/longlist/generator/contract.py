@@ -14,7 +14,8 @@ GENERAL_RULES = """\
 - Copy text as printed. Letter case and line wrapping do not matter.
 - Give numbers as JSON numbers, without separators or currency signs. A minus sign on either side, parentheses,
   square brackets or `CR` make a number negative.
-- Give dates in the format listed for the field, however they are printed.
+- Give dates in the format listed for the field, however they are printed. Dates in figures put the month
+  before the day, unless the document or the rules above say otherwise.
 - A value in a heading or a merged cell belongs to every row beneath it, also after a page break.
 - A record may run over several lines or pages, or be printed in parts that share a key. Join the parts by
   that key, never by position.
