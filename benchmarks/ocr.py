@@ -1,4 +1,4 @@
-"""The local OCR engine beside Tesseract, on whole documents: python benchmarks/ocr.py DOCUMENT...
+"""The local OCR engine beside Tesseract, on whole documents: python benchmarks/ocr.py [DOCUMENT]...
 
 A DOCUMENT is a PDF with a text layer, or the id of a document in the standard suite, which is generated.
 Both engines read the same pixels on one thread and use no cache. Times are CPU seconds and include
@@ -107,7 +107,7 @@ def load(name, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("documents", nargs="+", metavar="DOCUMENT")
+    parser.add_argument("documents", nargs="*", default=["ifta_tax_inquiry_001"], metavar="DOCUMENT")
     parser.add_argument("--seed", type=int, default=0, help="of the generated documents")
     parser.add_argument("--no-tesseract", action="store_true", help="measure only the local engine's misses")
     parser.add_argument("--misses", action="store_true", help="list the local engine's misses on stderr")

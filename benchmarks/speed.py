@@ -34,6 +34,7 @@ SMALL = [
     CLAIMS | {"records": 4},
     POLICY | {"records": 80},
 ]
+LONG = [MILEAGE | {"records": 4000}]
 
 
 def work(function, *arguments, **environment):
@@ -146,8 +147,8 @@ def long_document(folder, renderer):
 
 def many_documents(folder, _):
     costs = []
-    for count in (8, 80):
-        here, documents = folder / str(count), [MILEAGE | {"records": 300, "repeat": count}]
+    for count in (5, 50):
+        here, documents = folder / str(count), [MILEAGE | {"records": 200, "repeat": count}]
         cost = build(here, documents, "--ocr", "text_layer", "--renderer", "plutoprint")
         note = f"{pages_of(here)} pages, {megabytes_in(here / 'out'):.0f} MB written"
         costs.append(show(f"{count} documents", cost, note))
@@ -173,12 +174,11 @@ def again(folder, renderer):
 
 
 def workers(folder, renderer):
-    cases = {"a suite": (SMALL, "local"), "one document": ([MILEAGE | {"records": 4000}], "none")}
-    for name, (documents, ocr) in cases.items():
+    for name, documents in (("a suite", SMALL), ("one document", LONG)):
         walls, checksums = [], set()
         for jobs in (1, 2):
             here = folder / f"{name} {jobs}"
-            cost = build(here, documents, "--ocr", ocr, "--renderer", renderer, jobs=jobs)
+            cost = build(here, documents, "--ocr", "none", "--renderer", renderer, jobs=jobs)
             note = f"{cost.wall:.1f} s of wall time, {cost.cpu / cost.wall:.2f} cores busy"
             walls.append(show(f"{name}, --jobs {jobs}", cost, note).wall)
             checksums.add((here / "out/DATA_CHECKSUMS.sha256").read_bytes())
