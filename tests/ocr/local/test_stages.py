@@ -65,3 +65,13 @@ def test_a_bold_stem_is_not_parted_into_two_thin_ones():
         page[40:57, left : left + width] = 0
     glyphs, bitmaps = glyphs_of(page)
     assert len(part_letters(glyphs, bitmaps)) == len(glyphs) == 6
+
+
+def test_an_h_is_not_parted_into_two_stems_and_a_hyphen():
+    page = np.full((100, 200), 255, np.uint8)
+    for left in (20, 45, 70, 81):
+        page[40:57, left : left + 3] = 0
+    for left in (30, 55, 73):
+        page[47:50, left : left + 8] = 0
+    glyphs, bitmaps = glyphs_of(page)
+    assert len(part_letters(glyphs, bitmaps)) == len(glyphs) == 5

@@ -12,6 +12,7 @@ import numpy as np
 
 from longlist.ocr.local.arrays import Floats, Image
 from longlist.ocr.local.glyphs import FRINGE, Bitmaps, Glyphs, places
+from longlist.ocr.local.phrases import SMALLEST_LETTER
 
 ABOVE, BELOW = 36, 14  # the rows of the canvas on each side of the baseline; headings do not fit
 TOLERANCE = 0.2  # of black, at any pixel
@@ -114,6 +115,9 @@ def _laid(canvas: Floats, drawn: Floats, pixels: Floats, x: int, y: int) -> Floa
 
 def _stand_apart(parts: list[Part], bitmaps: Bitmaps, canvas: Floats) -> bool:
     """Whether each part is a letter of its own. Two thin stems side by side also make up one bold stem."""
+    # A dash that touches on both sides is a crossbar: "H" can be exactly "I-I".
+    if any(len(bitmaps[key]) - 2 * FRINGE < SMALLEST_LETTER for key, _, _ in parts[1:-1]):
+        return False
     weights = canvas.sum(axis=0)
     for (first, x, _), (second, next_x, _) in pairwise(parts):
         one, other = (bitmaps[key].sum(axis=0) / 255 for key in (first, second))
