@@ -2,6 +2,9 @@ import pickle
 import subprocess
 import sys
 
+import pytest
+from support.toy import make
+
 from longlist import families
 from longlist.generator import pipeline
 
@@ -29,3 +32,12 @@ def test_plutoprint_gives_the_same_bytes_whatever_its_process_printed_before():
     forwards = printed_by_a_new_process(parts)
     assert len({one.pdf for one in forwards}) == len(parts)
     assert printed_by_a_new_process(parts[::-1]) == forwards[::-1]
+
+
+def test_weasyprint_locates_the_cells_of_a_table_that_css_has_moved(tmp_path):
+    table = '{{ table(records, ["bin", "code", "name", "price"]) }}'
+    still, moved = (
+        make(tmp_path, style + table, renderer="weasyprint").evidence
+        for style in ("", "<style>.grid { transform: translateY(60pt) }</style>")
+    )
+    assert [line.box[1] for line in moved] == pytest.approx([line.box[1] + 60 for line in still], abs=0.11)

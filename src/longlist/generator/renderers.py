@@ -5,7 +5,7 @@ import io
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from longlist.errors import Error, Unavailable, unknown
 from longlist.generator import fonts
 
 PT = 0.75  # points in a CSS pixel
-_ANCHOR = "cell/"
+_CELL = "data-mark"
 _FIXES = {
     "weasyprint": (
         "install Pango: `apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian, "
@@ -56,21 +56,35 @@ def _refusal(url: str) -> str:
     return f"{url[:80]} is not a file in the family's folder"
 
 
-def _cells_as_anchors(html: str) -> str:
-    """Where a table cell holds just one mark, locate the cell instead: that saves WeasyPrint a box in five."""
+def _marks_on_cells(html: str) -> str:
+    """Where a table cell holds just one mark, locate the cell instead: that saves WeasyPrint a box in five.
+
+    An `id` would locate it too, but would give each cell a computed style of its own.
+    """
     printings = Counter(re.findall('href="([^"]*)"', html))
 
     def cell(match: re.Match[str]) -> str:
-        return (
-            f'<td{match[1]} id="{_ANCHOR}{match[2]}">{match[3]}</td>'
-            if printings[match[2]] == 1
-            else match[0]
-        )
+        return f'<td{match[1]} {_CELL}="{match[2]}">{match[3]}</td>' if printings[match[2]] == 1 else match[0]
 
     def row(match: re.Match[str]) -> str:
         return re.sub(r'<td([^>]*)><a href="([^"]*)">([^<]*)</a></td>', cell, match[0])
 
     return re.sub(r'<tr class="data.*?</tr>', row, html, flags=re.DOTALL)
+
+
+def _marked_cells(box: Any, matrices: tuple[Any, ...] = ()) -> Iterator[tuple[str, Box]]:
+    """Read from WeasyPrint's tree of boxes. A cell that is missed here fails the proof."""
+    if box.transformation_matrix:
+        matrices = (box.transformation_matrix, *matrices)
+    if box.element_tag == "td" and (address := box.element.get(_CELL)):
+        x, y, width, height = box.hit_area()
+        corners = [(x, y), (x + width, y + height)]
+        for matrix in matrices:
+            corners = [matrix.transform_point(*corner) for corner in corners]
+        yield address, (*corners[0], *corners[1])
+    else:
+        for child in box.all_children():
+            yield from _marked_cells(child, matrices)
 
 
 def _weasyprint(html: str, problems: list[str]) -> Rendered:
@@ -93,16 +107,12 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
     logger, collector = logging.getLogger("weasyprint"), Collector(logging.WARNING)
     logger.addHandler(collector)
     try:
-        source = HTML(string=_cells_as_anchors(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
+        source = HTML(string=_marks_on_cells(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
         document = source.render(font_config=FontConfiguration())
         links = []
         for page in document.pages:
             found = [(address, box) for _, address, box, _ in page.links]
-            found += [
-                (name.removeprefix(_ANCHOR), box)
-                for name, box in page.anchors.items()
-                if name.startswith(_ANCHOR)
-            ]
+            found += _marked_cells(page._page_box)
             links.append(
                 [(address, (x1 * PT, y1 * PT, x2 * PT, y2 * PT)) for address, (x1, y1, x2, y2) in found]
             )
