@@ -147,7 +147,12 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     names = [one.name for one in rest]
     if at is not None and at not in names[1:]:
         raise Error(f'`split` names "{at}", which is not a later column of the table')
-    moved = rest[names.index(at) if at else (len(rest) + 1) // 2 :]
+    # The second part must hold some of the answer, or nobody would need to join it.
+    answers = [
+        n for n, name in enumerate(names) if not name or page.ledger.is_target(whole.rows[0].rows[0], name)
+    ]
+    middle = min((len(rest) + 1) // 2, answers[-1] if answers[1:] else len(rest))
+    moved = rest[names.index(at) if at else middle :]
     page.applied.update(switches, ["split_records"])
 
     source = page.source.stream(f"split/{len(page.tables)}")
