@@ -56,7 +56,8 @@ test-interop: $(VENV)/.dev pango $(TOOLS:%=build/interop/%/.installed) ## Run ou
 	$(RUN) $(BIN)/pytest -m interop
 
 bench: $(VENV)/.dev pango ## Run every benchmark
-	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(RUN) $(BIN)/python $$script || exit; done
+	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(RUN) $(BIN)/python $$script || failed=1; done; \
+	exit $${failed:-0}
 
 gallery: $(VENV)/.dev ## Write the docs' gallery of families and stressors again
 	$(RUN) $(BIN)/python docs/make_gallery.py
