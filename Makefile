@@ -39,7 +39,7 @@ demo: $(INSTALLED) pango ## Make one small document in build/demo/
 	@$(RUN) $(BIN)/longlist generate ifta_mileage_by_vehicle --records 60 --out build/demo $(OPTIONS)
 
 test: $(VENV)/.dev pango ## Run the tests
-	$(RUN) $(BIN)/pytest -n auto
+	$(RUN) $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.dev ## Check formatting, lint, types and the import rules
 	$(BIN)/ruff format --check .
@@ -50,7 +50,7 @@ lint: $(VENV)/.dev ## Check formatting, lint, types and the import rules
 check: lint test ## Run lint and test, as CI does
 
 test-exhaustive: $(VENV)/.dev pango ## Run the tests that are too slow for every commit
-	$(RUN) $(BIN)/pytest -n auto -m exhaustive
+	$(RUN) $(BIN)/pytest -n auto --dist worksteal -m exhaustive
 
 test-interop: $(VENV)/.dev pango $(TOOLS:%=build/interop/%/.installed) ## Run outside tools on our exports
 	$(RUN) $(BIN)/pytest -m interop
