@@ -118,6 +118,13 @@ def test_printed_totals_equal_their_lines(tmp_path, switches):
     assert {decoy.kind for decoy in doc.decoys} == {"subtotal", "total", "carried_forward"}
 
 
+def test_tables_side_by_side_keep_their_rows_whole(tmp_path):
+    template = """{{ beside(table(records, ["code", "bin", "name"]),
+                            table(records | shuffled("prices"), ["code", "bin", "price"])) }}"""
+    doc = make(tmp_path, template, records=70, switches="multi_row,row_split_across_pages")
+    assert doc.stressors == ("multi_row", "page_breaks")
+
+
 def test_a_switch_that_does_nothing_is_not_published(tmp_path):
     doc = make(tmp_path, TABLE, switches="vertical_merges,carried_forward,tight_columns")
     assert doc.stressors == ("tight_columns",)

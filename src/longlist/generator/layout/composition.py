@@ -46,6 +46,7 @@ class Composition:
     applied: set[str] = field(default_factory=set)
     items: list[Block | Section | Deferred] = field(default_factory=list)
     tables: "list[Table]" = field(default_factory=list)
+    abreast: set[object] = field(default_factory=set)
     corrections: "list[Correction]" = field(default_factory=list)
     key_counts: dict[tuple[str, ...], Counter[tuple[str, ...]]] = field(default_factory=dict)
 

@@ -29,10 +29,14 @@ class Flow(Protocol):
 
 
 class Block(NamedTuple):
-    """What a template function returns: given a width, it starts a flow. `keep` ties it to the next block."""
+    """What a template function returns: given a width, it starts a flow. `keep` ties it to the next block.
+
+    `source` is the table that it prints, if any.
+    """
 
     start: Callable[[float], Flow]
     keep: bool = False
+    source: object = None
 
 
 class Stack:

@@ -43,6 +43,8 @@ class Table:
         return self is max(self.page.tables, key=lambda table: len(table.rows), default=None)
 
     def wants(self, switch: str) -> bool:
+        if switch == "row_split_across_pages" and self in self.page.abreast:
+            return False  # the other table's rows would stand between a row and its tail
         return self.page.wants(switch) and switch not in self.without and self.is_target
 
     def apply(self, switch: str) -> bool:
@@ -62,7 +64,7 @@ class Table:
 
         if self.is_target:
             self.page.tables.append(self)
-        return Block(lambda width: start(self, width))
+        return Block(lambda width: start(self, width), source=self)
 
 
 class Correction(NamedTuple):

@@ -98,13 +98,15 @@ def section(
 
 def beside(page: Composition, *parts: Markup) -> Markup:
     """Tables, cards or prose side by side."""
-    blocks = [item for part in parts for item in page.unpack(part)]
-    if len(blocks) != len(parts) or not all(isinstance(block, Block) for block in blocks):
+    items = [item for part in parts for item in page.unpack(part)]
+    blocks = [item for item in items if isinstance(item, Block)]
+    if not len(blocks) == len(items) == len(parts):
         raise Error("each argument of beside() must be one table(), cards(), fields() or prose()")
+    page.abreast.update(block.source for block in blocks)
 
     def start(width: float) -> Flow:
         width = column_width(width, len(blocks))
-        return Columns([block.start(width) for block in blocks if isinstance(block, Block)], width)
+        return Columns([block.start(width) for block in blocks], width)
 
     return page.place(Block(start))
 
