@@ -75,11 +75,11 @@ def _score_lists(
         raise Error(f"{predictions}: not made by `longlist run`, so it has no repeats; leave out --repeat")
     else:
         scores = score_corpus(corpus, predictions, rules=rules)
-    print(json.dumps(report(scores), indent=2) if as_json else _encodable(text.render(scores)))
-    if html:
+    if html:  # first, since a pipe that closes early ends the command
         from longlist.evaluate.report.html import render
 
         _write(html, render(corpus, scores, f"{predictions.resolve().name} on {folder.resolve().name}"))
+    print(json.dumps(report(scores), indent=2) if as_json else _encodable(text.render(scores)))
 
 
 def _encodable(text: str) -> str:

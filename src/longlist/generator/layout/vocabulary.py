@@ -40,7 +40,6 @@ def filters(page: Composition) -> dict[str, Any]:
         "total": printing.total,
         "by": views.by,
         "where": views.where,
-        "also": views.also,
         "shuffled": partial(shuffled, page),
     }
 
