@@ -16,7 +16,7 @@ def generate(request, renderer, html):
 
 def add_fonts(*files):
     """Give released HTML a stylesheet of the bundled fonts that it uses, and of no others."""
-    from longlist.generator import fonts
+    from longlist.generator.design import fonts
 
     for file in map(Path, files):
         html = file.read_text(encoding="utf-8")
@@ -39,8 +39,8 @@ def weasyprint(*files):
 
 
 def tesseract(*files):
-    from longlist.ocr.pdf import opened
-    from longlist.ocr.tesseract import Tesseract
+    from longlist.ocr.engines.tesseract import Tesseract
+    from longlist.support.pdf import opened
 
     engine = Tesseract()
     for file in files:

@@ -20,12 +20,12 @@ import numpy as np
 from _measuring import cpu
 
 import longlist
-from longlist.ocr import text_layer
-from longlist.ocr.local import Local, network
-from longlist.ocr.pdf import opened
-from longlist.ocr.tesseract import Tesseract
+from longlist.ocr.engines import text_layer
+from longlist.ocr.engines.local import Local, network
+from longlist.ocr.engines.tesseract import Tesseract
 from longlist.ocr.transcription import RUN
 from longlist.release import suite
+from longlist.support.pdf import opened
 
 KINDS = ("numeric", "identifier", "word")
 TARGETS = {"cpu": 0.25, "numeric": 0.0003, "identifier": 0.003}

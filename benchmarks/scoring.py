@@ -47,7 +47,7 @@ CASES = {
 
 
 def measure(scorer, case, count):
-    import longlist.evaluate.rules.pairing  # noqa: F401
+    import longlist.evaluate.score.rules.pairing  # noqa: F401
 
     rng = random.Random(0)
     gold = rows(int(count), rng)

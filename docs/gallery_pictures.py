@@ -5,8 +5,8 @@ from collections import Counter
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from longlist.document import Evidence, leaves
-from longlist.ocr.pdf import opened
+from longlist.corpus.document import Evidence, leaves
+from longlist.support.pdf import opened
 from longlist.viewer.pictures import picture
 
 BLUE, ORANGE, DESK, LABEL = (26, 98, 197), (224, 112, 0), (226, 229, 234), (70, 78, 88)

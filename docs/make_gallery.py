@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 import longlist
 from longlist import families
 from longlist.cli._progress import progress
-from longlist.generator.stressors import PAGE_SWITCHES, SWITCHES, TAGS
+from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES, TAGS
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `make gallery`; change docs/make_gallery.py, not this file. -->"

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from longlist.evaluate.display import percent
+from longlist.support.display import percent
 
 DOCS = Path(__file__).parent
 SCORES = (

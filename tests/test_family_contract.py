@@ -9,7 +9,7 @@ import pytest
 from longlist import families
 from longlist.authoring.checks import Checks
 from longlist.generator import pipeline
-from longlist.generator.stressors import SWITCHES
+from longlist.generator.family.stressors import SWITCHES
 
 GOLDEN = json.loads(Path(__file__).with_name("golden_records.json").read_text())
 EVERY_FAMILY = pytest.mark.parametrize("name", families.BUILT_IN)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from longlist import families
-from longlist.generator.stressors import TAGS
+from longlist.generator.family.stressors import TAGS
 
 DOCS = Path(__file__).parents[1] / "docs"
 

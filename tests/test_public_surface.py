@@ -10,12 +10,12 @@ import typer
 
 import longlist
 from longlist import cli, families
-from longlist.generator.family import LAYOUTS
-from longlist.generator.layout import vocabulary
-from longlist.generator.layout.composition import Composition
-from longlist.generator.layout.look import choose_look
-from longlist.generator.marks import Ledger
-from longlist.generator.stressors import TAGS
+from longlist.generator.design.look import choose_look
+from longlist.generator.family.definition import LAYOUTS
+from longlist.generator.family.stressors import TAGS
+from longlist.generator.markup import vocabulary
+from longlist.generator.markup.composition import Composition
+from longlist.generator.markup.marks import Ledger
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 

@@ -5,28 +5,28 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from longlist.api import generate
-    from longlist.corpus import load
-    from longlist.document import Document, Evidence
-    from longlist.errors import Error
-    from longlist.evaluate.scoring import Score, score
-    from longlist.generator.family import Family, Fixture
-    from longlist.generator.source import Source
+    from longlist.corpus.document import Document, Evidence
+    from longlist.corpus.reader import load
+    from longlist.evaluate.score.scoring import Score, score
+    from longlist.generator.family.definition import Family, Fixture
+    from longlist.generator.family.source import Source
     from longlist.ocr.engine import OcrEngine
     from longlist.ocr.transcription import transcribe
+    from longlist.support.errors import Error
 else:
     # Imported on first use, so that `--help` is instant and scoring needs no PDF library.
     _HOMES = {
-        "Document": "document",
-        "Error": "errors",
-        "Evidence": "document",
-        "Family": "generator.family",
-        "Fixture": "generator.family",
+        "Document": "corpus.document",
+        "Error": "support.errors",
+        "Evidence": "corpus.document",
+        "Family": "generator.family.definition",
+        "Fixture": "generator.family.definition",
         "OcrEngine": "ocr.engine",
-        "Score": "evaluate.scoring",
-        "Source": "generator.source",
+        "Score": "evaluate.score.scoring",
+        "Source": "generator.family.source",
         "generate": "api",
-        "load": "corpus",
-        "score": "evaluate.scoring",
+        "load": "corpus.reader",
+        "score": "evaluate.score.scoring",
         "transcribe": "ocr.transcription",
     }
 

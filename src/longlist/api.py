@@ -3,9 +3,10 @@
 import pickle
 from collections.abc import Iterable
 
-from longlist import cache, families
-from longlist.document import Document
-from longlist.errors import unknown
+from longlist import families
+from longlist.corpus.document import Document
+from longlist.support import cache
+from longlist.support.errors import unknown
 
 
 def generate(
@@ -26,8 +27,8 @@ def generate(
     Documents are cached on disk, under all that decides their bytes.
     """
     from longlist.generator import pipeline
-    from longlist.ocr import scan as scanning
-    from longlist.ocr.pdf import LOCK
+    from longlist.generator.paper import scan as scanning
+    from longlist.support.pdf import LOCK
 
     found = families.resolve(family)
     spec = pipeline.plan(

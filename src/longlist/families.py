@@ -14,9 +14,9 @@ from pathlib import Path
 from types import ModuleType
 
 from longlist import fixtures
-from longlist.errors import Error, unknown
-from longlist.generator.family import Family
-from longlist.generator.sources import TEMPLATES, template_files
+from longlist.generator.family.definition import Family
+from longlist.generator.family.files import TEMPLATES, template_files
+from longlist.support.errors import Error, unknown
 
 ENTRY_POINTS = "longlist.families"
 BUILT_IN = tuple(

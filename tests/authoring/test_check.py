@@ -5,15 +5,15 @@ import subprocess
 import sys
 
 import pytest
-from support import toy
+from helpers import toy
 
 from longlist import families
 from longlist.authoring import shortcuts
 from longlist.authoring.checks import Checks
 from longlist.authoring.effects import EFFECTS
 from longlist.authoring.scaffold import write_scaffold
-from longlist.errors import Error
-from longlist.generator.stressors import SWITCHES
+from longlist.generator.family.stressors import SWITCHES
+from longlist.support.errors import Error
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ import subprocess
 import sys
 
 import pytest
-from support.ledger import claims, ledger, write_corpus
+from helpers.ledger import claims, ledger, write_corpus
 
 from longlist import load
 from longlist.cli import main
-from longlist.evaluate.running.store import Call, Run
+from longlist.evaluate.run.store import Call, Run
 
 DOC = ledger()
 
@@ -122,5 +122,5 @@ def test_bad_input_is_named(longlist, corpus, answers, monkeypatch, arguments, w
 def test_scoring_imports_no_pdf_library(corpus, answers):
     command = [sys.executable, "-X", "importtime", "-m", "longlist", "score", corpus, answers]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "longlist.evaluate.scoring" in imports
+    assert "longlist.evaluate.score.scoring" in imports
     assert not [name for name in ("pypdf", "weasyprint", "pdfplumber") if name in imports]

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 TESTS = """
-from support.ledger import ledger
+from helpers.ledger import ledger
 from longlist import score
 
 def test_with_message():

@@ -1,5 +1,5 @@
 import pytest
-from support import exporting
+from helpers import exporting
 
 
 @pytest.fixture(scope="session")

@@ -4,9 +4,9 @@ import shlex
 import shutil
 
 import pytest
+from helpers.building import FAST, longlist, tree
+from helpers.exporting import SEED, copy, export, exported, read, save
 from pypdf import PdfReader
-from support.building import FAST, longlist, tree
-from support.exporting import SEED, copy, export, exported, read, save
 
 from longlist import load
 

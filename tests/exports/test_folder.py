@@ -1,8 +1,8 @@
 import hashlib
 
 import pytest
-from support.building import finish, longlist, start, tree
-from support.exporting import copy, export, exported, read, save
+from helpers.building import finish, longlist, start, tree
+from helpers.exporting import copy, export, exported, read, save
 
 from longlist.exports import FORMATS
 

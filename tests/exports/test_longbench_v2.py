@@ -7,9 +7,9 @@ from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from support.exporting import copy, export, exported, lines, lose, padded, read, tool
+from helpers.exporting import copy, export, exported, lines, lose, padded, read, tool
 
-from longlist.document import leaves
+from longlist.corpus.document import leaves
 
 CONDITION = re.compile(r'`([\w.]+)` is ("(?:[^"\\]|\\.)*")')
 

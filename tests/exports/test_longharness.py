@@ -2,9 +2,9 @@ import hashlib
 import json
 
 import pytest
-from support import solvers
-from support.building import longlist
-from support.exporting import copy, export, exported, lines, lose, read
+from helpers import solvers
+from helpers.building import longlist
+from helpers.exporting import copy, export, exported, lines, lose, read
 
 SEARCH, MEMOS, TRACING = "constraint-solving-search", "outlier-memo-detection", "program-execution-tracing"
 

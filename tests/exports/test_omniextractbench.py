@@ -3,11 +3,11 @@ import json
 
 import pyarrow.parquet as pq
 import pytest
+from helpers.building import FAST, longlist
+from helpers.exporting import exported, lines, read, save, tool
 from jsonschema import Draft202012Validator
-from support.building import FAST, longlist
-from support.exporting import exported, lines, read, save, tool
 
-from longlist.document import leaves
+from longlist.corpus.document import leaves
 from longlist.exports.omniextractbench import closed
 
 VERDICTS = ("matched", "misread", "unfound", "fabricated", "invented_item", "invented_field")

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pypdfium2 as pdfium
 import pytest
-from support.exporting import exported, lines, read, save, tool
+from helpers.exporting import exported, lines, read, save, tool
 
 from longlist import load
 from longlist.exports.parsebench import SUBSETS, pages, reference, rules

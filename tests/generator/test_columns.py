@@ -1,11 +1,11 @@
 """A column whose printed value stands for a second field."""
 
 import pytest
+from helpers.toy import make
 from pydantic import BaseModel, Field
-from support.toy import make
 
 from longlist import Fixture
-from longlist.errors import CheckFailed, Error
+from longlist.support.errors import CheckFailed, Error
 
 BY_SIDE = """
 {% set side = {"also": "amount", "unsigned": true, "places": 0, "total": true} %}

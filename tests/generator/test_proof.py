@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 
 import pytest
+from helpers.toy import make
 from pypdf import PdfReader
-from support.toy import make
 
-from longlist.document import leaves
-from longlist.errors import CheckFailed, Error
-from longlist.generator.recheck import recheck
+from longlist.corpus.document import leaves
+from longlist.generator.prove.recheck import recheck
+from longlist.support.errors import CheckFailed, Error
 
 RENDERERS = pytest.mark.parametrize("renderer", ["weasyprint", "plutoprint"])
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support.toy import make
+from helpers.toy import make
 
 from longlist import families
 from longlist.generator import pipeline

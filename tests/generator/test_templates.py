@@ -2,12 +2,12 @@
 
 import pypdfium2 as pdfium
 import pytest
+from helpers.toy import Part, make
 from PIL import Image
 from pydantic import BaseModel, create_model
-from support.toy import Part, make
 
 from longlist import Fixture
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 TABLE = '{{ table(records, ["bin", "code", "name", "price"]) }}'
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 
 from longlist import Document, Error, Evidence, generate, transcribe
-from longlist.document import Decoy, Fragment
+from longlist.corpus.document import Decoy, Fragment
+from longlist.corpus.transcript import join
 from longlist.families import resolve
 from longlist.ocr.audit import audit
-from longlist.ocr.transcript import join
 
 MARK = re.compile(r"\{([-\d,]+)\.([\w.]+):([^}]*)\}")
 

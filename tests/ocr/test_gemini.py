@@ -8,15 +8,16 @@ import threading
 import traceback
 
 import pytest
+from helpers.gemini_server import DROP, KEY, Response, error, serve, text
+from helpers.printed import printed
 from PIL import Image
-from support.gemini_server import DROP, KEY, Response, error, serve, text
-from support.printed import printed
 
-from longlist import cache, transcribe
-from longlist.errors import Unavailable
+from longlist import transcribe
 from longlist.ocr.engine import resolve
-from longlist.ocr.gemini_client import ATTEMPTS, PAID_ATTEMPTS, Client, Failed, Usage, loops
 from longlist.ocr.transcription import combine, tasks
+from longlist.support import cache
+from longlist.support.errors import Unavailable
+from longlist.support.gemini import ATTEMPTS, PAID_ATTEMPTS, Client, Failed, Usage, loops
 
 PAGE = printed("a page")
 USELESS = {
@@ -149,5 +150,5 @@ def test_requests_are_bounded_across_processes_and_the_command_shows_their_cost(
 
 
 def test_the_client_imports_no_pdf_library():
-    code = "import sys, longlist.ocr.gemini_client; sys.exit('pypdfium2' in sys.modules)"
+    code = "import sys, longlist.support.gemini; sys.exit('pypdfium2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers.printed import printed
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, read_object
-from support.printed import printed
 
 from longlist import Error, OcrEngine, transcribe
-from longlist.errors import Unavailable
+from longlist.corpus.transcript import join, split, tidy
 from longlist.ocr import engine, transcription
 from longlist.ocr.engine import resolve, resolve_all
-from longlist.ocr.transcript import join, split, tidy
 from longlist.ocr.transcription import combine, tasks
+from longlist.support.errors import Unavailable
 
 TABLE = "State      Paid     Refund\nIowa     120.50       7.25\nOhio                 18.00"
 ENGINES = """

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from support import building
+from helpers import building
 
 
 @pytest.fixture(scope="session")

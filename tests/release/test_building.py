@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import building
-from support.building import FAST, tree
+from helpers import building
+from helpers.building import FAST, tree
 
 import longlist
 from longlist import families

@@ -10,11 +10,11 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from support import building
-from support.building import FAST, tree
+from helpers import building
+from helpers.building import FAST, tree
 
-from longlist.errors import Unavailable
 from longlist.release import cluster
+from longlist.support.errors import Unavailable
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 pytestmark = pytest.mark.usefixtures("cold_cache")

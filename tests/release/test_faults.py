@@ -8,10 +8,10 @@ import signal
 import subprocess
 
 import pytest
-from support import building
-from support.building import FAST, finish, tree
+from helpers import building
+from helpers.building import FAST, finish, tree
 
-from longlist import cache
+from longlist.support import cache
 
 
 @pytest.fixture(scope="module")

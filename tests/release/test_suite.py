@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from longlist.errors import Error
 from longlist.release import suite
+from longlist.support.errors import Error
 
 TEXT = """seed = 7
 ocr = ["local", "text_layer"]

@@ -3,10 +3,11 @@ import json
 from dataclasses import replace
 
 import pytest
-from support import building
+from helpers import building
 
 import longlist
-from longlist.release import checksums, contents, manifest, verification
+from longlist.corpus import checksums, manifest
+from longlist.release import contents, verification
 
 TRUTH, EVIDENCE, PDF = "ground_truth/plain.json", "evidence/plain.jsonl", "pdfs/plain.pdf"
 SCHEMA, AUDIT = "schemas/parcels.schema.json", "audits/text_layer/plain.json"

@@ -4,7 +4,7 @@ from datetime import date
 
 import openpyxl
 import pytest
-from support.json_schemas import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, listing, nullable, record
+from helpers.json_schemas import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, listing, nullable, record
 
 from longlist import Error
 

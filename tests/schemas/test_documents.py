@@ -4,13 +4,13 @@ import sys
 from html import escape
 
 import pytest
+from helpers.json_schemas import DATE, EXAMPLES, INTEGER, NUMBER, TEXT, listing, record
 from jsonschema import Draft202012Validator
-from support.json_schemas import DATE, EXAMPLES, INTEGER, NUMBER, TEXT, listing, record
 
 import longlist
 from longlist.authoring.checks import Checks
 from longlist.generator import pipeline
-from longlist.generator.family import LAYOUTS
+from longlist.generator.family.definition import LAYOUTS
 from longlist.release.contents import contradictions
 from longlist.schemas import family_from_schema
 

@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from helpers.json_schemas import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, listing, nullable, record
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator, FormatChecker
-from support.json_schemas import BOOLEAN, DATE, INTEGER, NUMBER, TEXT, listing, nullable, record
 
 from longlist import Error
 from longlist.generator import pipeline

@@ -2,8 +2,8 @@ import json
 import re
 
 import pytest
+from helpers.json_schemas import INTEGER, NUMBER, TEXT, listing, record
 from jsonschema import Draft7Validator
-from support.json_schemas import INTEGER, NUMBER, TEXT, listing, record
 
 from longlist import Error
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers.ledger import box, claims, ledger, write_corpus
 from PIL import Image, ImageDraw
 from pypdf import PdfWriter
-from support.ledger import box, claims, ledger, write_corpus
 from typer.testing import CliRunner
 
 from longlist import Error, Evidence, load
 from longlist.cli import application
-from longlist.document import Decoy, Fragment
-from longlist.generator.finishing import turned
-from longlist.ocr.scan import scan
+from longlist.corpus.document import Decoy, Fragment
+from longlist.generator.paper.scan import scan
+from longlist.generator.render.finishing import turned
 from longlist.viewer import site
 
 MARKUP = "</script><img src=x onerror=document.title='run'><!-- {{ 1 + 1 }} &amp;"

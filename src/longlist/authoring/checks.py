@@ -10,14 +10,14 @@ from jsonschema import Draft202012Validator
 
 from longlist.authoring import determinism, shortcuts
 from longlist.authoring.effects import EFFECTS
-from longlist.document import Document, leaves
-from longlist.errors import Error, Unavailable
+from longlist.corpus.document import Document, leaves
 from longlist.generator import pipeline
-from longlist.generator.contract import contract
-from longlist.generator.family import Family
-from longlist.generator.recheck import recheck
-from longlist.generator.schema import answer_schema, record_schema
-from longlist.generator.sources import origin
+from longlist.generator.family.contract import contract
+from longlist.generator.family.definition import Family
+from longlist.generator.family.files import origin
+from longlist.generator.family.schema import answer_schema, record_schema
+from longlist.generator.prove.recheck import recheck
+from longlist.support.errors import Error, Unavailable
 
 Problems = Iterator[str]
 

@@ -15,7 +15,7 @@ import time_machine
 
 from longlist import families
 from longlist.generator import pipeline
-from longlist.generator.family import Family, fixture_file
+from longlist.generator.family.definition import Family, fixture_file
 
 _CLOCKS = {
     "datetime.now",

@@ -10,9 +10,9 @@ from statistics import median
 import pypdfium2 as pdfium
 import pypdfium2.raw as c
 
-from longlist.document import Box, Document, leaves
-from longlist.generator.recheck import recheck
-from longlist.generator.stressors import DISTANT, reach
+from longlist.corpus.document import Box, Document, leaves
+from longlist.generator.family.stressors import DISTANT, reach
+from longlist.generator.prove.recheck import recheck
 
 Place = tuple[int, Box]
 _TABLE = re.compile(r'<table\b.*?</table>|<div class="typed .*?</div>\n</div>', re.DOTALL)

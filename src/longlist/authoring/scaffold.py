@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from longlist import families
-from longlist.errors import Error
-from longlist.generator.sources import TEMPLATES
+from longlist.generator.family.files import TEMPLATES
+from longlist.support.errors import Error
 
 
 def write_scaffold(name: str) -> list[Path]:

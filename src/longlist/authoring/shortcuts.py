@@ -9,8 +9,8 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from longlist.authoring.effects import served
-from longlist.document import Document, Record, leaves
-from longlist.generator.stressors import TAGS
+from longlist.corpus.document import Document, Record, leaves
+from longlist.generator.family.stressors import TAGS
 
 ENOUGH = 12  # values: fewer can fall into a pattern by chance
 MOST_REPEATED = 0.15

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 COMMANDS = {
     "Make a benchmark": ("families", "generate", "release", "verify", "view", "export"),

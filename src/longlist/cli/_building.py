@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 if TYPE_CHECKING:
     from longlist.release.suite import Suite
@@ -54,8 +54,9 @@ def build(
     from dataclasses import replace
 
     from longlist.cli._progress import progress
-    from longlist.release import building, card, cluster, job, order, scheduling
+    from longlist.release import building, card, cluster, job, order
     from longlist.release.suite import names
+    from longlist.support import scheduling
 
     check_jobs(jobs)
     if not 0 < timeout <= 86_400:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from longlist.cli._extracting import unwind_on_signals
-from longlist.errors import unknown
+from longlist.support.errors import unknown
 
 if TYPE_CHECKING:
-    from longlist.evaluate.probe.lab import Case, Lab
+    from longlist.probe.lab import Case, Lab
 
 Family = Annotated[str, typer.Argument(help="A family's name, a .py file or a JSON Schema file.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results go, and calls are kept for resuming.")]
@@ -33,9 +33,9 @@ def lab(
 ) -> "Lab":
     from longlist import families
     from longlist.cli._progress import progress
-    from longlist.evaluate.probe.lab import Lab
-    from longlist.evaluate.running.calls import Limits
-    from longlist.evaluate.running.extractor import resolve
+    from longlist.evaluate.run.calls import Limits
+    from longlist.evaluate.run.extractor import resolve
+    from longlist.probe.lab import Lab
 
     def say(line: str) -> None:
         print(line, file=sys.stderr, flush=True)
@@ -51,9 +51,9 @@ def case(
     lab: "Lab", seed: int, records: int | None, layout: str | None, stressors: str | None, scan: str | None
 ) -> "Case":
     """The document that `generate` would make of these options, checked as it would check them."""
-    from longlist.evaluate.probe.lab import Case
+    from longlist.generator.paper.scan import PROFILES
     from longlist.generator.pipeline import plan
-    from longlist.ocr.scan import PROFILES
+    from longlist.probe.lab import Case
 
     spec = plan(
         lab.family, seed=seed, records=records, layout=layout, stressors=stressors, renderer=lab.renderer

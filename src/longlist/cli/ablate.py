@@ -30,8 +30,8 @@ def command(
     as_json: shared.Json = False,
 ) -> None:
     """Print the same records plain, then with each switch, layout and scan alone, and rank what hurts."""
-    from longlist.evaluate.probe import ablation
-    from longlist.evaluate.probe.lab import nearest_size
+    from longlist.probe import ablation
+    from longlist.probe.lab import nearest_size
 
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
     count = nearest_size(lab.family, min(lab.family.size, _RECORDS)) if records is None else records

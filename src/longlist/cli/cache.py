@@ -7,7 +7,7 @@ def command(clear: Annotated[bool, typer.Option("--clear", help="Empty the cache
     """Show the cache's place, size and limit (LONGLIST_CACHE_LIMIT), or clear it."""
     from rich.filesize import decimal
 
-    from longlist import cache
+    from longlist.support import cache
 
     sizes = cache.usage()
     if clear:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from longlist.errors import CheckFailed
+from longlist.support.errors import CheckFailed
 
 _FOUNDATIONS = ("determinism", "no switch")  # if one of these fails, so would all that follow
 _MARKER = ".longlist-check"
@@ -17,8 +17,8 @@ def command(
     """Run on a family the contract that the built-in ones pass, and write page images to look at."""
     from longlist import families
     from longlist.authoring.checks import Checks
-    from longlist.generator import renderers
-    from longlist.outputs import replacing
+    from longlist.generator.render import renderers
+    from longlist.support.folders import replacing
 
     found = families.resolve(family)
     renderers.check(renderer)

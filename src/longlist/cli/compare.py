@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from longlist.cli import _extracting as shared
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 
 def command(

@@ -13,7 +13,7 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export to replace.")],
 ) -> None:
     """Write a corpus for another benchmark's tools, or without its answers."""
-    from longlist.corpus import load
+    from longlist.corpus.reader import load
     from longlist.exports.folder import export
 
     written = export(load(corpus), format, out)

@@ -35,10 +35,10 @@ def command(
     from statistics import median
 
     from longlist.cli._progress import progress
-    from longlist.corpus import load
-    from longlist.evaluate.running.calls import Limits
-    from longlist.evaluate.running.extractor import resolve
-    from longlist.evaluate.running.runner import run_corpus
+    from longlist.corpus.reader import load
+    from longlist.evaluate.run.calls import Limits
+    from longlist.evaluate.run.extractor import resolve
+    from longlist.evaluate.run.runner import run_corpus
 
     shared.unwind_on_signals()
     documents, limits = load(corpus), Limits(timeout, retries, jobs)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 
 def command(
@@ -54,11 +54,11 @@ def _score_tasks(folder: Path, predictions: Path, as_json: bool) -> None:
 def _score_lists(
     folder: Path, predictions: Path, rules: str | None, as_json: bool, html: Path | None, repeat: int | None
 ) -> None:
-    from longlist.corpus import load
+    from longlist.corpus.reader import load
     from longlist.evaluate.report import text
-    from longlist.evaluate.running.store import is_run, read_run
-    from longlist.evaluate.scoring import score_corpus
-    from longlist.evaluate.summary import report
+    from longlist.evaluate.run.store import is_run, read_run
+    from longlist.evaluate.score.scoring import score_corpus
+    from longlist.evaluate.score.summary import report
     from longlist.exports.blind import as_answered
 
     corpus = as_answered(load(folder), predictions)

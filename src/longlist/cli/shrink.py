@@ -34,8 +34,8 @@ def command(
 
     It starts from the document that `generate` makes of the same options.
     """
-    from longlist.evaluate.probe import reproduction
-    from longlist.evaluate.probe.shrinking import shrink
+    from longlist.probe import reproduction
+    from longlist.probe.shrinking import shrink
 
     lab = probing.lab(family, extractor, out, 1, timeout, max_calls, renderer, ocr)
     start = probing.case(lab, seed, records, layout, stressors, scan)

@@ -4,7 +4,7 @@ import typer
 
 from longlist.cli import _extracting as shared
 from longlist.cli import _probing as probing
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 _LENGTHS = (10, 25, 50, 100, 200, 400, 800)
 
@@ -30,8 +30,8 @@ def command(
     as_json: shared.Json = False,
 ) -> None:
     """Measure recall, completeness and latency against list length, and find the effective length."""
-    from longlist.evaluate.probe import sweeping
-    from longlist.evaluate.probe.lab import nearest_size
+    from longlist.probe import sweeping
+    from longlist.probe.lab import nearest_size
 
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
     lengths = [nearest_size(lab.family, n) for n in _LENGTHS] if records is None else _lengths(records)

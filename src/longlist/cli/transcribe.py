@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from longlist.errors import Error
+from longlist.support.errors import Error
 
 _ENGINES = "local, tesseract, gemini, gemini:MODEL, text_layer (not OCR), or your own as module:name."
 
@@ -27,8 +27,8 @@ def command(
     numbers = None if pages is None else _range(pages)
 
     from longlist.cli._progress import progress
+    from longlist.corpus.transcript import join
     from longlist.ocr.engine import resolve
-    from longlist.ocr.transcript import join
     from longlist.ocr.transcription import combine, perform, tasks
 
     # A pipe can be read only once.

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from longlist.cli._building import Jobs, check_jobs, counted, summary
-from longlist.errors import CheckFailed
+from longlist.support.errors import CheckFailed
 
 
 def command(

@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Write a static site that shows each page, with the evidence for each record."""
     from longlist.cli._progress import progress
-    from longlist.corpus import load
+    from longlist.corpus.reader import load
     from longlist.viewer import site
 
     corpus = load(folder)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from longlist.document import Box, Record
-from longlist.evaluate.display import counted, percent, plain, printable, show
+from longlist.corpus.document import Box, Record
+from longlist.support.display import counted, percent, plain, printable, show
 
 Status = Literal[
     "ok",

@@ -2,8 +2,8 @@
 
 import json
 
-from longlist.corpus import Instance, inside
-from longlist.errors import Error
+from longlist.corpus.reader import Instance, inside
+from longlist.support.errors import Error
 
 
 def lost(instance: Instance) -> frozenset[tuple[int, str]]:

@@ -9,11 +9,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from longlist.corpus import FORMAT_VERSION, MANIFEST, Corpus, Instance
-from longlist.evaluate.display import counted
-from longlist.evaluate.running.store import is_run, read_run
+from longlist.corpus.reader import FORMAT_VERSION, MANIFEST, Corpus, Instance
+from longlist.evaluate.run.store import is_run, read_run
 from longlist.exports import Written
 from longlist.exports.folder import put, put_json
+from longlist.support.display import counted
 
 _GUESSABLE = 2**32
 # `_001` numbers a document among its family's, whatever else it may equal.

@@ -6,11 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from longlist.corpus import MANIFEST, Corpus
-from longlist.errors import Error, unknown
+from longlist.corpus import checksums
+from longlist.corpus.reader import MANIFEST, Corpus
 from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
-from longlist.outputs import replacing
-from longlist.release import checksums
+from longlist.support.errors import Error, unknown
+from longlist.support.folders import replacing
 
 
 def export(corpus: Corpus, format: str, out: Path) -> Written:

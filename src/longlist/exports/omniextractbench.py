@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from longlist.corpus import Corpus
-from longlist.errors import Error
-from longlist.evaluate.display import counted
+from longlist.corpus.reader import Corpus
 from longlist.exports import Written
 from longlist.exports.folder import put, put_json
+from longlist.support.display import counted
+from longlist.support.errors import Error
 
 Schema = dict[str, Any]
 

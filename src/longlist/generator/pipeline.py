@@ -11,22 +11,22 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from longlist.document import Document
-from longlist.errors import CheckFailed, Error, unknown
-from longlist.generator.contract import contract
-from longlist.generator.family import Family, fixture_file
-from longlist.generator.fonts import FONTS
-from longlist.generator.marks import Ledger
-from longlist.generator.proof import prove
-from longlist.generator.renderers import RENDERERS
-from longlist.generator.schema import answer_schema
-from longlist.generator.source import Source
-from longlist.generator.sources import TEMPLATES, Origin, origin, template_files
-from longlist.generator.stressors import SWITCHES, in_order, tags
-from longlist.generator.truth import Truth, make_truth
+from longlist.corpus.document import Document
+from longlist.generator.design.fonts import FONTS
+from longlist.generator.family.contract import contract
+from longlist.generator.family.definition import Family, fixture_file
+from longlist.generator.family.files import TEMPLATES, Origin, origin, template_files
+from longlist.generator.family.schema import answer_schema
+from longlist.generator.family.source import Source
+from longlist.generator.family.stressors import SWITCHES, in_order, tags
+from longlist.generator.family.truth import Truth, make_truth
+from longlist.generator.markup.marks import Ledger
+from longlist.generator.prove.proof import prove
+from longlist.generator.render.renderers import RENDERERS
+from longlist.support.errors import CheckFailed, Error, unknown
 
 if TYPE_CHECKING:
-    from longlist.generator.parts import Part, Printed
+    from longlist.generator.render.parts import Part, Printed
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _uncollected() -> Iterator[None]:
 
 @_uncollected()
 def compose(family: Family, spec: Spec) -> Draft:
-    from longlist.generator.markup import lay_out
+    from longlist.generator.markup.template import lay_out
 
     pages = lay_out(
         family, truth(family, spec), _source(family, spec, "page"), spec.layout, spec.stressors, spec.renderer
@@ -146,7 +146,7 @@ def compose(family: Family, spec: Spec) -> Draft:
 
 @_uncollected()
 def print_part(part: "Part") -> "Printed":
-    from longlist.generator import parts
+    from longlist.generator.render import parts
 
     return parts.print_part(part)
 
@@ -154,7 +154,7 @@ def print_part(part: "Part") -> "Printed":
 @_uncollected()
 def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
     """Prove the printed parts, given in order, and join them."""
-    from longlist.generator.finishing import join
+    from longlist.generator.render.finishing import join
 
     parts = list(printed)
     if overflowing := [page for part in parts for page in part.overflowing]:
@@ -203,7 +203,9 @@ def fingerprint(family: Family, spec: Spec) -> str:
 def _generator(renderer: str) -> str:
     digest = hashlib.sha256()
     here = Path(__file__).parent
-    for file in sorted([*here.rglob("*.py"), here.parent / "document.py", *(TEMPLATES / "base").iterdir()]):
+    for file in sorted(
+        [*here.rglob("*.py"), here.parent / "corpus" / "document.py", *(TEMPLATES / "base").iterdir()]
+    ):
         digest.update(file.read_bytes())
     for library in (
         renderer,

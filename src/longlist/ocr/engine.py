@@ -11,7 +11,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
-from longlist.errors import Error, Unavailable, unknown
+from longlist.support.errors import Error, Unavailable, unknown
 
 if TYPE_CHECKING:
     import numpy as np
@@ -102,7 +102,9 @@ def _load(reference: str) -> OcrEngine:
             if option and name != "gemini":
                 raise Error(f'OCR engine "{reference}": {name} takes no option; write "{name}"')
             module, _, factory = BUILT_IN[name].partition(":")
-            found = getattr(import_module(f"longlist.ocr.{module}"), factory)(*[option] if option else [])
+            found = getattr(import_module(f"longlist.ocr.engines.{module}"), factory)(
+                *[option] if option else []
+            )
         elif ":" in reference:
             found = _imported(reference)
         else:

@@ -13,14 +13,14 @@ from itertools import pairwise
 from threading import Event
 from typing import Any
 
-from longlist import cache
-from longlist.errors import Error, Unavailable
-from longlist.ocr import text_layer
+from longlist.corpus.transcript import tidy
 from longlist.ocr.engine import Condition, OcrEngine, Page, describe, resolve
-from longlist.ocr.gemini import Gemini
-from longlist.ocr.gemini_client import Usage
-from longlist.ocr.pdf import Pdf, PdfSource, opened
-from longlist.ocr.transcript import tidy
+from longlist.ocr.engines import text_layer
+from longlist.ocr.engines.gemini import Gemini
+from longlist.support import cache
+from longlist.support.errors import Error, Unavailable
+from longlist.support.gemini import Usage
+from longlist.support.pdf import Pdf, PdfSource, opened
 
 RUN = 64
 """The most pages that an engine with `read_pages` is given at once."""

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from longlist import cache, corpus, outputs
-from longlist.errors import CheckFailed, Error
-from longlist.generator.stressors import TAGS
-from longlist.release import card, checksums, environment, job, manifest, scheduling, verification
+from longlist.corpus import checksums, manifest, reader
+from longlist.generator.family.stressors import TAGS
+from longlist.release import card, job, verification
 from longlist.release.order import Order
 from longlist.release.suite import Suite
+from longlist.support import cache, environment, folders, scheduling
+from longlist.support.errors import CheckFailed, Error
 
 
 def build(
@@ -34,7 +35,7 @@ def build(
         _write(folder, packaged.files, order)
         entries[order.spec.id] = packaged.entry
 
-    with outputs.replacing(out, marker=corpus.MANIFEST, check=_check_ours) as folder:
+    with folders.replacing(out, marker=reader.MANIFEST, check=_check_ours) as folder:
         with pool as workers:
             # The longest go first, so that the last ones leave no worker idle for long.
             longest_first = sorted(orders, key=lambda order: -order.spec.records)
@@ -43,7 +44,7 @@ def build(
         written = _manifest(suite, orders[0], listed, _configs(folder, listed) if release else {})
         if release:
             (folder / manifest.CARD).write_bytes(card.card(written).encode())
-        (folder / corpus.MANIFEST).write_bytes(manifest.dumps(written))
+        (folder / reader.MANIFEST).write_bytes(manifest.dumps(written))
         checksums.write(folder)
         # What is inside each document was checked by the worker that made it.
         if problems := verification.packaging_problems(folder):
@@ -78,7 +79,7 @@ def _configs(folder: Path, entries: Sequence[manifest.Entry]) -> dict[str, Any]:
 
     configs = {}
     for name, members in manifest.by_config(entries).items():
-        files = parquet.write(folder, name, [corpus.Instance(folder, entry) for entry in members])
+        files = parquet.write(folder, name, [reader.Instance(folder, entry) for entry in members])
         configs[name] = {"files": files, "sha256": cache.key(*(checksums.sha256(folder / f) for f in files))}
     return configs
 
@@ -101,13 +102,13 @@ def _manifest(
 def _check_ours(out: Path) -> None:
     """Replace only what a build wrote: neither another tool's manifest nor a file saved beside ours."""
     try:
-        old = json.loads((out / corpus.MANIFEST).read_bytes())
+        old = json.loads((out / reader.MANIFEST).read_bytes())
         named = manifest.named_files(old) if old["generator"] == manifest.GENERATOR else None
     except (ValueError, LookupError, TypeError, AttributeError):
         named = None
     if named is None:
         raise Error(
-            f"{out}: its {corpus.MANIFEST} is not one that longlist wrote; name a new or empty folder"
+            f"{out}: its {reader.MANIFEST} is not one that longlist wrote; name a new or empty folder"
         )
     if others := [name for name in checksums.present(out) if name not in named]:
         more = f" and {len(others) - 1} more" if others[1:] else ""

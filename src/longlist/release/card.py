@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from longlist.release.manifest import by_config
+from longlist.corpus.manifest import by_config
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 

@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from longlist.errors import Error, Unavailable
-from longlist.release import environment
-from longlist.release.scheduling import Pool
-from longlist.release.workers import Task, Workers
+from longlist.support import environment
+from longlist.support.errors import Error, Unavailable
+from longlist.support.scheduling import Pool
+from longlist.support.workers import Task, Workers
 
 _WAIT_SECONDS = 10
 _SECONDS_BETWEEN_COUNTS = 5

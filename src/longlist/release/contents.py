@@ -1,12 +1,8 @@
 """Whether the files of one document bear one another out."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from contextlib import suppress
-from decimal import Decimal, InvalidOperation
-from itertools import accumulate
+from collections.abc import Container, Iterator
 from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
@@ -14,16 +10,14 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from longlist.corpus import MANIFEST, Instance, inside
-from longlist.document import Document, leaves
-from longlist.errors import Error
-from longlist.generator.formats import MONTHS, as_date, read_number
-from longlist.generator.proof import squeezed
-from longlist.generator.recheck import recheck
-from longlist.generator.views import as_text
-from longlist.ocr.pdf import opened
-from longlist.ocr.transcript import split
-from longlist.release.manifest import AUDIT_TOTALS
+from longlist.corpus.document import Document
+from longlist.corpus.manifest import AUDIT_TOTALS
+from longlist.corpus.reader import MANIFEST, Instance, inside
+from longlist.corpus.transcript import split
+from longlist.generator.prove.recheck import recheck
+from longlist.release.answers import disagreements
+from longlist.support.errors import Error
+from longlist.support.pdf import opened
 
 
 def problems(instance: Instance, reaudit: bool) -> list[str]:
@@ -60,7 +54,7 @@ def contradictions(
     if malformed := next(_malformed(document), None):
         yield malformed
         return
-    yield from _answers(document)
+    yield from disagreements(document)
     try:
         with opened(document.pdf) as pdf:
             count = len(pdf)
@@ -105,65 +99,6 @@ def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
     for number, decoy in enumerate(document.decoys, 1):
         if not all(map(is_sound, decoy.fragments)):
             yield "decoys", f"line {number} is not a place on one of the {document.pages} pages", ""
-
-
-def _answers(document: Document) -> Iterator[tuple[str, str, str]]:
-    printed: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
-    for line in document.evidence:
-        printed[line.record, line.field].append(line.text)
-    # Where a field never shows a sign, the page gives it by column, as for withdrawals and deposits.
-    signed = {line.field for line in document.evidence if re.search(r"[-(\[]|CR", line.text)}
-    for index, record in enumerate(document.records):
-        for field, value in leaves(record):
-            texts = printed.pop((index, field), None)
-            if texts is None and field != "record_type":
-                yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
-            elif texts and not shows(
-                texts, abs(value) if type(value) in (int, float) and field not in signed else value
-            ):
-                problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
-                yield "ground_truth", problem, "evidence"
-    for index, field in printed:
-        yield "ground_truth", f'record {index} has no "{field}", though one is printed', "evidence"
-
-
-def shows(fragments: Sequence[str], value: Any) -> bool:
-    """Whether some run of fragments is the value, in any form that a page may give it."""
-    wanted = squeezed(as_text(value))
-    for start in range(len(fragments)):
-        for text in accumulate(fragments[start : start + len(wanted) + 2], lambda a, b: f"{a} {b}"):
-            if squeezed(text) == wanted or _is_number(text, value) or _is_date(text, value):
-                return True
-    return False
-
-
-def _is_number(text: str, value: Any) -> bool:
-    if isinstance(value, str):
-        number = read_number(value, ".") if "$" in value else None
-    else:
-        number = None if isinstance(value, bool) else Decimal(str(value))
-    if number is None:
-        return False
-    text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
-    for decimal in ".,":
-        with suppress(InvalidOperation):
-            if read_number(text, decimal) == number:
-                return True
-    return False
-
-
-def _is_date(text: str, value: Any) -> bool:
-    """The order of day and month is the page's to choose, and it may leave out the year."""
-    try:
-        day = as_date(value)
-    except Error:
-        return False
-    months = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
-    words = re.findall(r"\d+|[a-z]+", text.lower())
-    parts = sorted(int(word) if word.isdigit() else months.get(word[:3], -1) for word in words)
-    years: tuple[list[int], ...] = ([], [day.year], [day.year % 100])
-    joined = [f"{day:{form}}" for form in ("%Y%m%d", "%m%d%Y", "%d%m%Y", "%y%m%d", "%m%d%y", "%d%m%y")]
-    return any(parts == sorted([day.day, day.month, *year]) for year in years) or text in joined
 
 
 def _transcripts(instance: Instance, document: Document, reaudit: bool) -> Iterator[tuple[str, str]]:

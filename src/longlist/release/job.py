@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from longlist import cache
-from longlist.ocr.transcript import join
-from longlist.release import environment, stages
+from longlist.corpus.transcript import join
+from longlist.release import stages
 from longlist.release.order import Order
-from longlist.release.scheduling import Job, Step, call
-from longlist.release.workers import Task
+from longlist.support import cache, environment
+from longlist.support.scheduling import Job, Step, call
+from longlist.support.workers import Task
 
 if TYPE_CHECKING:
-    from longlist.ocr.gemini_client import Usage
     from longlist.ocr.transcription import Reading
+    from longlist.support.gemini import Usage
 
 _PRINTING_SHARE = 0.65
 # Past this, a step that holds the whole document gets its own process, so that peaks of memory do not add up.

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from longlist import families
-from longlist.errors import Error, unknown
 from longlist.generator import pipeline
-from longlist.generator.family import Family
-from longlist.generator.renderers import RENDERERS
+from longlist.generator.family.definition import Family
+from longlist.generator.paper.scan import PROFILES
+from longlist.generator.render.renderers import RENDERERS
 from longlist.ocr.engine import Condition, resolve_all
-from longlist.ocr.scan import PROFILES
 from longlist.release.suite import Request, Suite
+from longlist.support.errors import Error, unknown
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from longlist.corpus import Instance
+from longlist.corpus.reader import Instance
 
 ROW_GROUP_BYTES = 8 * 2**20
 SHARD_BYTES = 256 * 2**20

@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from longlist import families
-from longlist.document import Decoy, Document, Evidence, Fragment
-from longlist.errors import CheckFailed, Error
-from longlist.generator import pipeline, renderers
-from longlist.release import manifest
+from longlist.corpus import manifest
+from longlist.corpus.document import Decoy, Document, Evidence, Fragment
+from longlist.generator import pipeline
+from longlist.generator.render import renderers
 from longlist.release.order import Order
+from longlist.support.errors import CheckFailed, Error
 
 if TYPE_CHECKING:
     from longlist.ocr.transcription import Reading
@@ -59,7 +60,7 @@ def assemble(order: Order, pickled: bytes, printed: list[bytes]) -> Assembled:
     to_check = {part.pages[-1] for part in draft.parts}
     del draft
     if order.scan:
-        from longlist.ocr.scan import scan
+        from longlist.generator.paper.scan import scan
 
         document = scan(document, order.scan, seed=f"{order.spec.seed}/{order.spec.id}")
         to_check = set(range(1, document.pages + 1))

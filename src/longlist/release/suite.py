@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from longlist.errors import Error, unknown
+from longlist.support.errors import Error, unknown
 
 FORMAT_VERSION = 1
 MAX_DOCUMENTS = 100_000

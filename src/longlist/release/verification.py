@@ -9,11 +9,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from longlist import cache, corpus
-from longlist.corpus import MANIFEST, Corpus, Instance
-from longlist.errors import Error
-from longlist.release import card, checksums, manifest, scheduling
-from longlist.release.workers import Task
+from longlist.corpus import checksums, manifest, reader
+from longlist.corpus.reader import MANIFEST, Corpus, Instance
+from longlist.release import card
+from longlist.support import cache, scheduling
+from longlist.support.errors import Error
+from longlist.support.workers import Task
 
 _SECONDS_A_PAGE = 10
 
@@ -21,7 +22,7 @@ _SECONDS_A_PAGE = 10
 def open_corpus(root: Path) -> Corpus | None:
     """The corpus, or None if its manifest is damaged. Raises if `root` is no corpus that we can judge."""
     try:
-        found = corpus.load(root)
+        found = reader.load(root)
     except Error as error:
         if not (root / checksums.FILE).is_file() or "upgrade longlist" in str(error):
             raise
@@ -47,7 +48,8 @@ def packaging_problems(root: Path) -> list[str]:
 
 def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None]) -> list[str]:
     """What is wrong inside the documents: counts, schemas, evidence, transcripts and audits."""
-    from longlist.release import contents, environment
+    from longlist.release import contents
+    from longlist.support import environment
 
     # Another version may audit by other rules.
     reaudit = found.manifest["libraries"].get("longlist") == environment.version("longlist")
@@ -66,7 +68,7 @@ def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None
 
 def _sha256(root: Path, name: str) -> str | None:
     try:
-        path = corpus.inside(root, name)
+        path = reader.inside(root, name)
         return checksums.sha256(path) if path.is_file() else None
     except (Error, OSError):
         return None
@@ -91,7 +93,7 @@ def _checksums(root: Path, present: Mapping[str, str | None]) -> Iterator[tuple[
 
 def _why_unusable(root: Path) -> str:
     try:
-        return next(manifest.malformations(corpus.load(root).manifest))
+        return next(manifest.malformations(reader.load(root).manifest))
     except Error as error:
         return str(error).removeprefix(f"{root / MANIFEST}: ")
 
@@ -100,7 +102,7 @@ def _manifest(found: Corpus, present: Mapping[str, str | None]) -> Iterator[tupl
     named = manifest.named_files(found.manifest)
     for name in sorted(named - set(present)):
         try:
-            corpus.inside(found.root, name)
+            reader.inside(found.root, name)
             yield name, "is missing"
         except Error:
             yield MANIFEST, f"the path {name!r} leaves the corpus folder"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from longlist.document import Record, leaves
-from longlist.generator.proof import squeezed
-from longlist.generator.stressors import in_order
+from longlist.corpus.document import Record, leaves
+from longlist.generator.family.stressors import in_order
+from longlist.generator.prove.proof import squeezed
 from longlist.schemas import nodes, numbers
 from longlist.schemas.drawing import Roles
 from longlist.schemas.fields import Field, Path, columns_of, fields_of

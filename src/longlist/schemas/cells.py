@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from longlist.errors import Error
-from longlist.generator.contract import US_DATE
-from longlist.generator.formats import MONTHS, write_date
+from longlist.generator.family.contract import US_DATE
 from longlist.schemas import nodes
 from longlist.schemas.loading import exact_float
 from longlist.schemas.nodes import Schema
+from longlist.support.errors import Error
+from longlist.values.formats import MONTHS, write_date
 
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "t", "1"), True),

@@ -11,14 +11,14 @@ from typing import Any
 
 from jsonschema.exceptions import best_match
 
-from longlist.document import Record, leaves
-from longlist.errors import Error
+from longlist.corpus.document import Record, leaves
 from longlist.schemas import cells, nodes
 from longlist.schemas.loading import Answer, parse_json
 from longlist.schemas.nodes import Schema
-from longlist.tabular import grids, tables
-from longlist.tabular.records import nested
-from longlist.tabular.text import decode
+from longlist.support.errors import Error
+from longlist.values.tabular import grids, tables
+from longlist.values.tabular.records import nested
+from longlist.values.tabular.text import decode
 
 _UNCALCULATED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f\b(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'

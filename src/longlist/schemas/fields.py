@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from longlist.document import Record
-from longlist.generator.formats import places_of
-from longlist.generator.marks import printable
-from longlist.generator.proof import squeezed
-from longlist.generator.views import View, raw
+from longlist.corpus.document import Record
+from longlist.generator.markup.marks import printable
+from longlist.generator.markup.views import View, raw
+from longlist.generator.prove.proof import squeezed
 from longlist.schemas import nodes, numbers
 from longlist.schemas.nodes import Schema
+from longlist.values.formats import places_of
 
 FEW = 3  # an object with no more fields than this becomes columns
 

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from longlist.errors import Error, unknown
 from longlist.schemas.nodes import Schema, or_null, quoted, validator
+from longlist.support.errors import Error, unknown
 
 MOST_NODES = 5000
 

@@ -9,11 +9,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
-from longlist.errors import Error
 from longlist.schemas import nodes
 from longlist.schemas.flattening import flatten
 from longlist.schemas.nodes import Schema
-from longlist.tabular.text import decode
+from longlist.support.errors import Error
+from longlist.values.tabular.text import decode
 
 # Where the requests of OpenAI, Anthropic, Gemini and extraction services keep a schema.
 _ENVELOPES = (

@@ -13,9 +13,9 @@ from typing import Any
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 from jsonschema.protocols import Validator
 
-from longlist.errors import Error
-from longlist.generator import fonts
-from longlist.generator.marks import printable
+from longlist.generator.design import fonts
+from longlist.generator.markup.marks import printable
+from longlist.support.errors import Error
 
 Schema = dict[str, Any]
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from longlist.fixtures.domain import parties, vehicles
-from longlist.generator.source import Source
+from longlist.generator.family.source import Source
 
 
 @dataclass

@@ -11,12 +11,12 @@ from typing import Any
 
 from rstr.xeger import Xeger
 
-from longlist.errors import Error
 from longlist.fixtures.domain import parties, states, vehicles
-from longlist.generator.formats import write_date
-from longlist.generator.source import Source
+from longlist.generator.family.source import Source
 from longlist.schemas.nodes import Schema, words
 from longlist.schemas.scenes import Scene
+from longlist.support.errors import Error
+from longlist.values.formats import write_date
 
 Maker = Callable[[Scene], Any]
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from longlist.corpus import FORMAT_VERSION, Instance, inside
-from longlist.document import Box, Evidence, Fragment
-from longlist.errors import Error
-from longlist.ocr import transcript
+from longlist.corpus import transcript
+from longlist.corpus.document import Box, Evidence, Fragment
+from longlist.corpus.reader import FORMAT_VERSION, Instance, inside
+from longlist.support.errors import Error
 
 
 def contents(instance: Instance) -> dict[str, Any]:

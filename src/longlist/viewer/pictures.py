@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from longlist.ocr.pdf import Pdf, opened
+from longlist.support.pdf import Pdf, opened
 
 _SCALE = 2.0
 _LONGEST_SIDE = 2400

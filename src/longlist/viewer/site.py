@@ -10,10 +10,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from longlist.corpus import Corpus, Instance
-from longlist.errors import Error
-from longlist.evaluate.display import counted, percent
-from longlist.outputs import LITTER, replacing
+from longlist.corpus.reader import Corpus, Instance
+from longlist.support.display import counted, percent
+from longlist.support.errors import Error
+from longlist.support.folders import LITTER, replacing
 from longlist.viewer import contents, pictures
 
 _MARKER = ".longlist-view"

@@ -4,14 +4,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from helpers.runs import cli, python, records, write_corpus
 from markdown_it import MarkdownIt
-from support.runs import cli, python, records, write_corpus
 
-from longlist.corpus import load
-from longlist.errors import Error
+from longlist.corpus.reader import load
 from longlist.evaluate.compare import formats
 from longlist.evaluate.compare.comparison import compare
-from longlist.evaluate.running.store import Call, Run
+from longlist.evaluate.run.store import Call, Run
+from longlist.support.errors import Error
 
 COUNT = 100
 MARKUP = "</details><img src=x> [a](b) @team | ]]> &amp;\n```\n# title \x00\x1b[31m \ud800 \ufffe"

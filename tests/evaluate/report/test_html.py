@@ -4,12 +4,12 @@ import io
 from dataclasses import replace
 
 import pytest
+from helpers.ledger import box, ledger, write_corpus
 from PIL import Image, ImageDraw
-from support.ledger import box, ledger, write_corpus
 
 from longlist import load
 from longlist.evaluate.report import html
-from longlist.evaluate.scoring import score_corpus
+from longlist.evaluate.score.scoring import score_corpus
 
 HOSTILE = "</script><img src=x onerror=document.title='run'><!-- {{ 1 + 1 }} &amp;"
 PIXELS = """canvas => {

@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from support.sheets import LINE, font, sheet, words
+from helpers.sheets import LINE, font, sheet, words
 
-from longlist.errors import Unavailable
-from longlist.ocr.local import Local, ballot, network
+from longlist.ocr.engines.local import Local, ballot, network
+from longlist.support.errors import Unavailable
 
 TABLE = [
     ("Driver", "State", "Paid"),
@@ -138,8 +138,8 @@ def test_a_missing_model_names_the_fix(monkeypatch):
 
 @pytest.mark.skipif("LONGLISTBENCH" not in os.environ, reason="set LONGLISTBENCH to its folder")
 def test_another_producers_pdf_is_read_word_for_word():
-    from longlist.ocr import text_layer
-    from longlist.ocr.pdf import opened
+    from longlist.ocr.engines import text_layer
+    from longlist.support.pdf import opened
 
     with opened(Path(os.environ["LONGLISTBENCH"], "pdfs", "ifta_return_schedule_001.pdf")) as pdf:
         texts = Local().read_pages([pdf.pixels(3), pdf.pixels(4)])

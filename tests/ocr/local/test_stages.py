@@ -1,13 +1,13 @@
 import numpy as np
-from support.sheets import sheet
+from helpers.sheets import sheet
 
-from longlist.ocr.local import ink
-from longlist.ocr.local.align import align
-from longlist.ocr.local.glyphs import cut, find_blots
-from longlist.ocr.local.layout import Phrase, typeset
-from longlist.ocr.local.network import Character
-from longlist.ocr.local.shapes import sort_glyphs
-from longlist.ocr.local.touching import part_letters
+from longlist.ocr.engines.local import ink
+from longlist.ocr.engines.local.align import align
+from longlist.ocr.engines.local.glyphs import cut, find_blots
+from longlist.ocr.engines.local.layout import Phrase, typeset
+from longlist.ocr.engines.local.network import Character
+from longlist.ocr.engines.local.shapes import sort_glyphs
+from longlist.ocr.engines.local.touching import part_letters
 
 
 def glyphs_of(page):

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from longlist.evaluate.compare.comparison import Comparison, DocumentChange, Metric
 from longlist.evaluate.compare.intervals import CONFIDENCE, points
-from longlist.evaluate.display import counted, percent, printable
+from longlist.support.display import counted, percent, printable
 
 FORMAT_VERSION = 1
 _LABELS = {

@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from longlist.document import leaves
+from longlist.corpus.document import leaves
 from longlist.evaluate.results import Place
 
 _SCALE = 2.0

@@ -10,13 +10,13 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from longlist.corpus import Corpus
-from longlist.document import leaves
-from longlist.evaluate import charts
-from longlist.evaluate.display import percent, printable, show
+from longlist.corpus.document import leaves
+from longlist.corpus.reader import Corpus
 from longlist.evaluate.report.crops import Pages
 from longlist.evaluate.results import CAUSES, SEVERITIES, Mistake, Place, Score
-from longlist.evaluate.summary import summarise
+from longlist.evaluate.score.summary import summarise
+from longlist.support import charts
+from longlist.support.display import percent, printable, show
 
 MAX_ERRORS = 20_000
 MAX_PICTURE_BYTES = 30 * 2**20

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from longlist.evaluate.display import counted, percent, printable
 from longlist.evaluate.results import CAUSES, SEVERITIES, Score
-from longlist.evaluate.summary import summarise
+from longlist.evaluate.score.summary import summarise
+from longlist.support.display import counted, percent, printable
 
 _ERRORS = 5
 _FIELDS = 5

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from longlist.corpus import Corpus, Instance
-from longlist.errors import Error
-from longlist.evaluate.display import counted
+from longlist.corpus.reader import Corpus, Instance
 from longlist.exports import Written
 from longlist.exports.folder import put_lines
 from longlist.exports.longbench_v2.questions import KINDS, Question, ask
 from longlist.exports.longbench_v2.tables import Table, tables
-from longlist.generator.source import Source
+from longlist.generator.family.source import Source
+from longlist.support.display import counted
+from longlist.support.errors import Error
 
 MEDIUM, LONG = 32_000, 128_000
 """The words at which a context becomes medium, and beyond which it is long."""

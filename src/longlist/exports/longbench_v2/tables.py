@@ -9,11 +9,11 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from longlist.corpus import Instance
-from longlist.document import leaves
+from longlist.corpus.document import leaves
+from longlist.corpus.reader import Instance
 from longlist.evaluate.shapes import Shape, shape_of
 from longlist.exports.audited import lost
-from longlist.generator.formats import as_date, places_of
+from longlist.values.formats import as_date, places_of
 
 _LONGEST = 80
 _NUMERIC = ("number", "money")

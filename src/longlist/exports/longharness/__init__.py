@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from longlist.corpus import Corpus
-from longlist.errors import Error
-from longlist.evaluate.display import counted
+from longlist.corpus import checksums
+from longlist.corpus.reader import Corpus
 from longlist.exports import FORMAT_VERSION, Written
 from longlist.exports.audited import lost
 from longlist.exports.folder import put, put_json, put_lines
 from longlist.exports.longharness import memos, search, tracing
 from longlist.exports.longharness.task import Task
-from longlist.generator.source import Source
-from longlist.release import checksums
+from longlist.generator.family.source import Source
+from longlist.support.display import counted
+from longlist.support.errors import Error
 
 SAMPLES = 50
 TASKS = (search.TASK, memos.TASK, tracing.TASK)

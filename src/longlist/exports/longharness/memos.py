@@ -10,9 +10,9 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from longlist.document import Record
+from longlist.corpus.document import Record
 from longlist.exports.longharness.task import MEMOS, Sample, Task, numbered
-from longlist.generator.formats import as_date, as_number
+from longlist.values.formats import as_date, as_number
 
 _FEWEST, _MOST, _MEMOS_EACH, _OUTLIERS = 4, 140, 5, 15
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from longlist.corpus import inside
-from longlist.errors import Error, unknown
-from longlist.evaluate.display import percent, printable
+from longlist.corpus.reader import inside
 from longlist.exports.longharness.task import MEMOS, SEARCH, TRACING
-from longlist.tabular.text import decode
+from longlist.support.display import percent, printable
+from longlist.support.errors import Error, unknown
+from longlist.values.tabular.text import decode
 
 _FORM = 'write one {"task": ..., "index": ..., "prediction": ...} to a line'
 # Between predictions; the brackets and commas let a JSON array of them through as well.

@@ -11,10 +11,10 @@ from datetime import date, timedelta
 from random import Random
 from typing import Any
 
-from longlist.document import Record
-from longlist.errors import Error
+from longlist.corpus.document import Record
 from longlist.exports.longharness.task import SEARCH, Sample, Task, numbered
-from longlist.generator.formats import as_date
+from longlist.support.errors import Error
+from longlist.values.formats import as_date
 
 _MATCHES, _FEWEST, _MOST = 5, 20, 160
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from longlist.document import Record
+from longlist.corpus.document import Record
 
 SEARCH, MEMOS, TRACING = "constraint-solving-search", "outlier-memo-detection", "program-execution-tracing"
 

@@ -10,9 +10,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import cycle
 from random import Random
 
-from longlist.document import Record
+from longlist.corpus.document import Record
 from longlist.exports.longharness.task import TRACING, Sample, Task, numbered
-from longlist.generator.formats import as_number
+from longlist.values.formats import as_number
 
 _WORKSHEETS, _STEPS = 20, 8
 _ITEM_FIELDS = ("location_number", "building_number", "state", "class_code", "coverage")

@@ -9,16 +9,16 @@ from typing import Any
 
 from pypdf import PdfReader, PdfWriter
 
-from longlist.corpus import Corpus, Instance
-from longlist.errors import Error
-from longlist.evaluate.display import counted
+from longlist.corpus.reader import Corpus, Instance
 from longlist.exports import Written
 from longlist.exports.folder import put, put_json, put_lines
 from longlist.exports.parsebench import layout, pages, reference, rules
 from longlist.exports.parsebench.pages import Block
-from longlist.generator.finishing import TURNS, UPRIGHT
-from longlist.generator.source import Source
-from longlist.ocr.pdf import Pdf, opened
+from longlist.generator.family.source import Source
+from longlist.generator.render.finishing import TURNS, UPRIGHT
+from longlist.support.display import counted
+from longlist.support.errors import Error
+from longlist.support.pdf import Pdf, opened
 
 PAGES = 8
 """The most pages that one document gives to one subset, so that a long table does not outweigh the rest."""

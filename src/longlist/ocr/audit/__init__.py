@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
-from longlist.document import Document
-from longlist.errors import Error
+from longlist.corpus.document import Document
+from longlist.corpus.transcript import split
 from longlist.ocr.audit.alignment import losses
 from longlist.ocr.audit.marks import Mark, collect
 from longlist.ocr.audit.text import Text, labels
-from longlist.ocr.transcript import split
+from longlist.support.errors import Error
 
 FORMAT_VERSION = 1
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from longlist.document import Box, Document, Evidence, Fragment, leaves
+from longlist.corpus.document import Box, Document, Evidence, Fragment, leaves
 
 
 @dataclass(eq=False, slots=True)

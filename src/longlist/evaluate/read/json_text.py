@@ -1,0 +1,170 @@
+"""Finding JSON in a model's output. Nothing is added but the brackets that close a cut-off list."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from longlist.support.display import show
+
+MAX_DEPTH = 32
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(
+    rf"\s*+(?:(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)|(?P<colon>:)|(?P<string>{_STRING})"
+    r"|(?P<word>-?(?:\d[\d.eE+-]*+|Infinity)|true|false|null|NaN))",
+    re.DOTALL,
+)
+_START = re.compile(
+    r'<(?P<slash>/?)(?P<tag>think|thinking|reasoning)>|\{\s*+(?:"|```|\Z)|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
+)
+_LANDMARK = re.compile(r'(?P<object>(?:\[\s*+)?\{\s*+"(?=[^"\n]{0,200}":))|"(?:[^"\\\n{]++|\\.)*+"?|[\[\]{}]')
+_CUT_STRING = re.compile(
+    r'(?:\{\s*+"\w+"\s*+:\s*+)?"(\[(?:[^"\\]++|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*+)(?:\\(?:u\w{0,3})?)?',
+    re.ASCII,
+)
+_CLOSERS = {"[": "]", "{": "}"}
+
+
+class TooDeep(Exception):
+    """The nesting passes `MAX_DEPTH`."""
+
+
+class Repeated(str):
+    """Stands for the value of a key that an object gives twice, and equals neither."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A stretch of text that starts like JSON. If it is `damaged`, it has no value."""
+
+    start: int
+    end: int
+    value: Any = None
+    cut: bool = False
+    commas: bool = False
+    damaged: bool = False
+
+
+def loads(text: str) -> Any:
+    """Strict JSON, but for raw line breaks in strings. Raises `ValueError` or `TooDeep`."""
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise TooDeep from None
+
+
+def check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [
+            one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)
+        ]
+        if not containers:
+            return
+        level = [item for items in containers for item in items]
+    raise TooDeep
+
+
+def search(text: str) -> list[Found]:
+    """Each outermost list or object in `text`, outside the model's tagged reasoning."""
+    found: list[Found] = []
+    position = 0
+    unclosed: set[str] = set()
+    while match := _START.search(text, position):
+        position = match.end()
+        if not (tag := match["tag"]):
+            found.append(_scan(text, match.start()))
+            position = max(found[-1].end, match.start() + 1)
+        elif match["slash"]:
+            # Some chat templates put the opening tag in the prompt, so all before this was reasoning.
+            found.clear()
+        elif tag not in unclosed and (end := text.find(f"</{tag}>", position)) >= 0:
+            position = end + 1
+        else:
+            unclosed.add(tag)
+    return found
+
+
+def cut_string(text: str) -> str | None:
+    """The start of a list that was written inside a JSON string, if the text ends before the string does."""
+    if match := _CUT_STRING.fullmatch(text.strip()):
+        return str(loads(f'"{match[1]}"'))
+    return None
+
+
+def _scan(text: str, start: int) -> Found:
+    opened: list[str] = []
+    whole: list[int] = []  # For each open bracket, where its last whole member ends.
+    commas: list[int] = []
+    position, previous = start, ""
+    while (token := _TOKEN.match(text, position)) and (kind := token.lastgroup):
+        if kind == "open":
+            if previous in ("close", "string", "word") or (opened[-1:] == ["{"] and previous != "colon"):
+                break
+            opened.append(token[kind])
+            whole.append(token.end())
+            if len(opened) > MAX_DEPTH:
+                raise TooDeep
+        elif kind == "close":
+            if token[kind] != _CLOSERS[opened[-1]]:
+                break
+            if previous == "comma":
+                commas.append(position - 1)
+            opened.pop()
+            whole.pop()
+            if not opened:
+                return _parsed(text, start, token.end(), commas)
+            whole[-1] = token.end()
+        elif kind == "comma":
+            whole[-1] = position
+        elif kind != "colon" and previous in ("close", "string", "word"):
+            break
+        position, previous = token.end(), kind
+
+    # The JSON stops here. If it never resumes, it was cut off; otherwise it is damaged in the middle.
+    end = _closing(text, position, len(opened))
+    if end is not None:
+        return Found(start, end, damaged=True)
+    depth = opened.index("[") if "[" in opened else 0
+    closers = "".join(_CLOSERS[bracket] for bracket in reversed(opened[: depth + 1]))
+    found = _parsed(text, start, whole[depth], [comma for comma in commas if comma < whole[depth]], closers)
+    return Found(start, len(text), found.value, True, found.commas, found.damaged)
+
+
+def _closing(text: str, position: int, depth: int) -> int | None:
+    """Where damaged JSON ends: at its closing bracket, or before the next object if that is never reached."""
+    for mark in _LANDMARK.finditer(text, position):
+        if mark["object"]:
+            return mark.start()
+        depth += (mark[0] in ("[", "{")) - (mark[0] in ("]", "}"))
+        if not depth:
+            return mark.end()
+    return None
+
+
+def _parsed(text: str, start: int, end: int, commas: list[int], closers: str = "") -> Found:
+    pieces = zip([start, *(comma + 1 for comma in commas)], [*commas, end], strict=True)
+    try:
+        value = loads("".join(text[a:b] for a, b in pieces) + closers)
+    except ValueError:
+        return Found(start, end, damaged=True)
+    return Found(start, end, value, commas=bool(commas))
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        seen: dict[str, Any] = {}
+        for name, value in pairs:
+            if name in seen:
+                result[name] = Repeated(f"<key given twice: {show(seen[name], 30)} and {show(value, 30)}>")
+            seen[name] = value
+    return result
+
+
+def _integer(digits: str) -> int | str:
+    return int(digits) if len(digits) < 300 else digits
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, strict=False)

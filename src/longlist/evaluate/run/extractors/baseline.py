@@ -1,0 +1,171 @@
+"""A plain table reader: what an afternoon with pdfplumber gives, and a floor for real extractors to beat.
+
+It knows the schema and nothing else. It finds lines of headings that resemble the schema's fields, reads
+the lines beneath as rows, and fills other fields from labelled values above. It does no OCR and no joins.
+"""
+
+import io
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from longlist.corpus.document import Record
+from longlist.evaluate.run.extractors.fields import Field, assign, build, convert, likeness, record_kinds
+
+_SUM = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
+_LABEL = re.compile(r"(?P<label>[^\d:]+?)(?::\s*|\s+(?=\S*\d)|$)(?P<value>.*)")
+_DEEPEST_HEADING = 3
+_SURE = 0.8
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Words that stand together."""
+
+    text: str
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    def overlap(self, other: "Cell") -> float:
+        """The width that two cells share; below zero, the gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def joined(self, other: "Cell") -> "Cell":
+        left, right = min(self.left, other.left), max(self.right, other.right)
+        return Cell(f"{self.text} {other.text}", left, right, other.top, other.bottom)
+
+
+Line = list[Cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` maps the position of each heading that was recognised to its field, one of `fields`."""
+
+    headings: Line
+    columns: dict[int, Field]
+    fields: Sequence[Field]
+    depth: int
+
+    @property
+    def fit(self) -> float:
+        return sum(likeness(self.headings[n].text, field) for n, field in self.columns.items())
+
+
+def extract(pdf: bytes, schema: dict[str, Any]) -> list[Record]:
+    kinds = record_kinds(schema)
+    everything = [field for fields in kinds for field in fields]
+    records: list[Record] = []
+    labelled: dict[str, str] = {}
+    for lines in _pages(pdf):
+        table, at = None, 0
+        while at < len(lines):
+            if found := _table(lines[at : at + _DEEPEST_HEADING], kinds, labelled):
+                table, at = found, at + found.depth
+                continue
+            line, at = lines[at], at + 1
+            if not (table and _is_row(line, table)):
+                labelled |= _labelled(line, everything)
+                continue
+            while at < len(lines) and _wraps(line, lines[at]) and not _is_row(lines[at], table):
+                line, at = _stacked(line, lines[at]), at + 1
+            blank = {field.name: "" for field in table.columns.values()}
+            texts = {field.name: text for field, text in _under(line, table).items()}
+            records.append(build(table.fields, labelled | blank | texts))
+    return records
+
+
+def _pages(pdf: bytes) -> Iterator[list[Line]]:
+    import pdfplumber
+
+    with pdfplumber.open(io.BytesIO(pdf)) as document:
+        for page in document.pages:
+            lines: list[Line] = []
+            for word in sorted(page.extract_words(), key=lambda word: word["bottom"]):
+                if not lines or word["bottom"] - lines[-1][0].bottom > 3:
+                    lines.append([])
+                lines[-1].append(Cell(word["text"], word["x0"], word["x1"], word["top"], word["bottom"]))
+            page.close()
+            yield [_cells(line) for line in lines]
+
+
+def _cells(words: Line) -> Line:
+    """A gap wider than a typewriter's space parts two cells."""
+    cells: Line = []
+    for word in sorted(words, key=lambda word: word.left):
+        if cells and -cells[-1].overlap(word) < 0.7 * (word.bottom - word.top):
+            cells[-1] = cells[-1].joined(word)
+        else:
+            cells.append(word)
+    return cells
+
+
+def _close(upper: Line, lower: Line) -> bool:
+    """Whether two lines are spaced like the lines of one paragraph."""
+    return lower[0].top - max(cell.bottom for cell in upper) < 0.5 * (lower[0].bottom - lower[0].top)
+
+
+def _wraps(row: Line, line: Line) -> bool:
+    """Whether a line holds the ends of some of a row's cells."""
+    flush = all(any(abs(cell.left - above.left) < 1 for above in row) for cell in line)
+    return flush and _close(row, line) and 2 * len(line) <= len(row) and not _SUM.search(line[0].text)
+
+
+def _stacked(upper: Line, lower: Line) -> Line:
+    cells = list(upper)
+    for cell in lower:
+        nearest = max(range(len(upper)), key=lambda n: cell.overlap(upper[n]))
+        if cell.overlap(upper[nearest]) > 0:
+            cells[nearest] = cells[nearest].joined(cell)
+        else:
+            cells.append(cell)
+    return sorted(cells, key=lambda cell: cell.left)
+
+
+def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Collection[str]) -> Table | None:
+    """The table whose headings start on the first of these lines and may wrap onto the others."""
+    tables: list[Table] = []
+    headings: Line = []
+    for depth, line in enumerate(lines, 1):
+        if any(re.search(r"\d\d", cell.text) for cell in line) or (headings and not _close(headings, line)):
+            break
+        headings = _stacked(headings, line) if headings else line
+        if len(headings) < len(line):  # What stands above is a title.
+            break
+        texts = [cell.text for cell in headings]
+        tables += [Table(headings, assign(texts, fields, filled), fields, depth) for fields in kinds]
+    likely = [table for table in tables if len(table.columns) >= max(2, len(table.headings) / 2)]
+    return max(likely, key=lambda table: table.fit, default=None)
+
+
+def _under(line: Line, table: Table) -> dict[Field, str]:
+    """The text under each known heading."""
+    row: dict[Field, str] = {}
+    for cell in line:
+        nearest = max(range(len(table.headings)), key=lambda n: cell.overlap(table.headings[n]))
+        if field := table.columns.get(nearest):
+            row[field] = f"{row.get(field, '')} {cell.text}".strip()
+    return row
+
+
+def _is_row(line: Line, table: Table) -> bool:
+    """Most known columns hold a value of their type, and the line is not a total."""
+    readable = sum(convert(field, text) is not None for field, text in _under(line, table).items())
+    return readable >= 2 and 2 * readable > len(table.columns) and not _SUM.search(line[0].text)
+
+
+def _labelled(line: Line, fields: Sequence[Field]) -> dict[str, str]:
+    """Values that follow a field's name: `Account: 12`, `Account 12`, or the two in neighbouring cells."""
+    parts = [part for cell in line for part in re.split(r" [|\u00b7\u2013\u2014-] ", cell.text)]
+    found: dict[str, str] = {}
+    for part, following in zip(parts, [*parts[1:], ""], strict=True):
+        if not (match := _LABEL.fullmatch(part)):
+            continue
+        field = max(fields, key=lambda field: likeness(match["label"], field), default=None)
+        value = match["value"] or following
+        if field and likeness(match["label"], field) >= _SURE and convert(field, value) is not None:
+            found.setdefault(field.name, value)
+    return found

@@ -1,0 +1,128 @@
+"""How `baseline` matches headings to a schema's fields, and turns printed text into their values."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from longlist.corpus.document import Record
+
+_FILLER = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "it", "of", "on", "or", "the", "to"})
+_NUMBER = re.compile(r"(?P<sign>[-\u2212(]?)\$?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)[)%]?")
+_DATES = ("%m/%d/%Y", "%Y-%m-%d", "%m/%d/%y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y")
+_FLAGS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+_COUNTER = re.compile(r"(#|no|line|row|seq|item)\.?", re.IGNORECASE)
+_LEAST_LIKENESS = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One value of a record. `name` is dotted when it is nested."""
+
+    name: str
+    schema: Mapping[str, Any]
+
+    @property
+    def types(self) -> list[str]:
+        declared = self.schema.get("type", "string")
+        return [declared] if isinstance(declared, str) else list(declared)
+
+
+def record_kinds(schema: Mapping[str, Any]) -> list[list[Field]]:
+    """The fields of each kind of record in the answer's list."""
+    items: Any = next(
+        (part["items"] for part in schema.get("properties", {}).values() if "items" in part), {}
+    )
+    return [list(_fields(branch)) for branch in items.get("anyOf", [items])]
+
+
+def _fields(schema: Mapping[str, Any], prefix: str = "") -> Iterator[Field]:
+    for name, part in schema.get("properties", {}).items():
+        if "properties" in part:
+            yield from _fields(part, f"{prefix}{name}.")
+        else:
+            yield Field(prefix + name, part)
+
+
+def assign(
+    headings: Sequence[str], fields: Sequence[Field], filled: Collection[str] = ()
+) -> dict[int, Field]:
+    """Pair headings, by position, with fields: the closest likeness first, and each used once.
+
+    A last heading is paired with a last field by elimination, not counting those `filled` from elsewhere.
+    """
+    pairs = [(likeness(text, field), n, field) for n, text in enumerate(headings) for field in fields]
+    chosen: dict[int, Field] = {}
+    for score, position, field in sorted(pairs, key=lambda pair: -pair[0]):
+        if score >= _LEAST_LIKENESS and position not in chosen and field not in chosen.values():
+            chosen[position] = field
+    spare = [n for n, text in enumerate(headings) if n not in chosen and not _COUNTER.fullmatch(text)]
+    unused = [field for field in fields if field not in chosen.values() and "const" not in field.schema]
+    unused = [field for field in unused if field.name not in filled]
+    if len(spare) == len(unused) == 1 and len(chosen) > 1:
+        chosen[spare[0]] = unused[0]
+    return chosen
+
+
+@cache
+def likeness(heading: str, field: Field) -> float:
+    """From 0 to 1. A word found in the field's name counts for twice one found in its description."""
+    words, name = _words(heading), _words(field.name)
+    if not words or not name or "const" in field.schema:
+        return 0.0
+    description = _words(f"{field.schema.get('title', '')} {field.schema.get('description', '')}")
+    if "".join(words) == "".join(part[0] for part in re.split(r"[_.]+", field.name.lower()) if part):
+        return 0.7 if len(name) > 1 else 0.0
+    explained = sum(1 if _among(word, name) else 0.5 * _among(word, description) for word in words)
+    covered = sum(any(_among(word, [part]) for word in words) for part in name)
+    return 0.75 * explained / len(words) + 0.25 * covered / len(name)
+
+
+@cache
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower().replace("#", " number ")
+    words = re.findall(r"[^\W_]+", re.sub(r"\bno\b", "number", spaced))
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words if word not in _FILLER]
+
+
+def _among(word: str, words: Sequence[str]) -> bool:
+    """Headings are often cut short: `Juris` for jurisdiction, `St` for state."""
+    return any(word == other or (len(word) > 1 and other.startswith(word)) for other in words)
+
+
+def convert(field: Field, text: str) -> Any:
+    """The value that the text holds, or None if it holds none of the field's type."""
+    schema, types = field.schema, field.types
+    if not any(char.isalnum() for char in text):
+        return None
+    if "integer" in types or "number" in types:
+        if not (match := _NUMBER.fullmatch(text)):
+            return None
+        number = float(match["digits"].replace(",", "")) * (-1 if match["sign"] else 1)
+        return int(number) if number.is_integer() else number
+    if "boolean" in types:
+        return _FLAGS.get(text.lower())
+    if "array" in types:
+        return [item.strip() for item in text.split(";")]
+    if options := schema.get("enum"):
+        return next((one for one in options if str(one).lower() == text.lower()), None)
+    is_iso, pattern = schema.get("format") == "date", schema.get("pattern", "")
+    if is_iso or (pattern and re.search(pattern, "12/31/2000")):
+        for form in _DATES:
+            with suppress(ValueError):
+                return datetime.strptime(text, form).strftime("%Y-%m-%d" if is_iso else "%m/%d/%Y")
+    return None if is_iso or not re.search(pattern, text) else text
+
+
+def build(fields: Sequence[Field], texts: Mapping[str, str]) -> Record:
+    record: Record = {}
+    for field in fields:
+        *parents, last = field.name.split(".")
+        holder = record
+        for parent in parents:
+            holder = holder.setdefault(parent, {})
+        holder[last] = field.schema.get("const", convert(field, texts.get(field.name, "")))
+    return record

@@ -1,0 +1,85 @@
+"""Running an extractor over a corpus, into a run folder that a second start resumes."""
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from longlist.corpus.reader import Corpus
+from longlist.evaluate.run import inputs
+from longlist.evaluate.run.calls import Limits, Task, call_all, claimed
+from longlist.evaluate.run.extractor import Extractor
+from longlist.evaluate.run.store import FOLDERS, RUN_FILE, Call, Run, corpus_digest, is_run, read_run
+from longlist.support.errors import Error
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
+"""Given what is being done and how many steps it has, yields a function to call after each."""
+
+
+def silent(description: str, total: int) -> AbstractContextManager[Callable[[], object]]:
+    return nullcontext(lambda: None)
+
+
+def run_corpus(
+    corpus: Corpus,
+    extractor: Extractor,
+    out: Path,
+    limits: Limits,
+    *,
+    repeats: int | None = None,
+    condition: str | None = None,
+    fresh: bool = False,
+    progress: Progress = silent,
+) -> Run:
+    """Make every call that `out` does not already hold with the status `ok`."""
+    condition = inputs.chosen_condition(corpus, extractor.inputs, condition)
+    absent = {one.id: inputs.missing(one, extractor.inputs, condition) for one in corpus.instances}
+    if all(absent.values()):
+        reason = next((f"for {name}, {why}" for name, why in absent.items()), "it lists none")
+        raise Error(f"{corpus.root}: no document can be run ({reason}); restore the corpus")
+    with claimed(out, RUN_FILE):
+        place = Path(os.path.relpath(corpus.root.resolve(), out.resolve())).as_posix()
+        run = Run(out, place, corpus_digest(corpus), extractor.text, extractor.fingerprint, condition, 1)
+        kept = 0 if fresh or not is_run(out) else _resumable_repeats(read_run(out), run)
+        if repeats and repeats < kept:
+            raise Error(
+                f"{out}: already holds {kept} repeats; ask for at least that, or start over with --fresh"
+            )
+        if not kept:
+            for name in FOLDERS:
+                if (out / name).exists():
+                    shutil.rmtree(out / name)
+        run = replace(run, repeats=repeats or kept or 1)
+        run.save()
+        tasks = []
+        for repeat in range(1, run.repeats + 1):
+            for instance in corpus.instances:
+                slot = run.slot(instance.id, repeat)
+                if slot.call().status == "ok":
+                    continue
+                if why := absent[instance.id]:
+                    slot.finish(Call("no_input", detail=why))
+                else:
+                    read = partial(inputs.read, instance, extractor.inputs, condition)
+                    tasks.append(Task(instance.id, read, slot))
+        with progress("Extracting", len(tasks)) as advance:
+            call_all(extractor, tasks, limits, advance)
+    return run
+
+
+def _resumable_repeats(old: Run, new: Run) -> int:
+    """Results of another extractor or corpus are never mixed in, and never discarded unasked."""
+    changes = {
+        "another corpus": old.corpus_digest != new.corpus_digest,
+        "another extractor, or of this one before it was edited": old.fingerprint != new.fingerprint,
+        "another transcript condition": old.condition != new.condition,
+    }
+    if not any(changes.values()):
+        return old.repeats
+    if any((old.root / "predictions").glob("*/*.json")):
+        what = next(name for name, changed in changes.items() if changed)
+        raise Error(f"{old.root}: holds a run of {what}; name another folder, or discard it with --fresh")
+    return 0

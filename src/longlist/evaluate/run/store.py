@@ -1,0 +1,157 @@
+"""The run folder. Reading one needs nothing beyond the standard library.
+
+run.json                        the corpus, the extractor and the number of repeats
+predictions/{repeat}/{id}.json  what the extractor returned, byte for byte
+stderr/{repeat}/{id}.txt        what it wrote beside that
+calls/{repeat}/{id}.json        status and latency, written last: a call without one was never finished
+"""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from longlist.corpus.reader import Corpus
+from longlist.evaluate.results import Prediction, Status
+from longlist.support.errors import Error
+
+FORMAT_VERSION = 1
+RUN_FILE = "run.json"
+FOLDERS = ("calls", "predictions", "stderr")
+STATUSES = ("ok", "crashed", "timeout", "no_input", "not_run")
+_FAILURES: dict[str, Status] = {"crashed": "crashed", "timeout": "timeout"}
+
+
+@dataclass(frozen=True)
+class Call:
+    """How one call ended. Any status but `ok` scores zero. `seconds` is the wall time of the last attempt."""
+
+    status: str
+    seconds: float = 0.0
+    attempts: int = 0
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one call's files are kept. Repeats count from 1."""
+
+    root: Path
+    name: str
+    repeat: int = 1
+
+    @property
+    def prediction(self) -> Path:
+        return self.root / "predictions" / str(self.repeat) / f"{self.name}.json"
+
+    @property
+    def stderr(self) -> Path:
+        return self.root / "stderr" / str(self.repeat) / f"{self.name}.txt"
+
+    @property
+    def record(self) -> Path:
+        return self.root / "calls" / str(self.repeat) / f"{self.name}.json"
+
+    def call(self) -> Call:
+        if not self.record.exists():
+            return Call("not_run", detail="the run stopped before this call")
+        try:
+            call = _checked(Call(**_read(self.record)))
+        except (OSError, ValueError, TypeError, RecursionError) as error:
+            raise Error(f"{self.record}: damaged ({error}); delete it and run again") from error
+        return call
+
+    def answer(self) -> Path | Prediction:
+        """What to score: the file that the extractor gave, or why there is none."""
+        call = self.call()
+        if call.status == "ok" and self.prediction.exists():
+            return self.prediction
+        status = _FAILURES.get(call.status, "missing")
+        return Prediction(status=status, reason=call.detail or "the extractor wrote no output file")
+
+    def finish(self, call: Call) -> None:
+        write_json(self.record, asdict(call))
+
+
+@dataclass(frozen=True)
+class Run:
+    """`corpus` is the relative path of its corpus; `fingerprint` identifies the extractor."""
+
+    root: Path
+    corpus: str
+    corpus_digest: str
+    extractor: str
+    fingerprint: str
+    condition: str | None
+    repeats: int
+
+    def slot(self, document: str, repeat: int = 1) -> Slot:
+        return Slot(self.root, document, repeat)
+
+    def check(self, corpus: Corpus) -> None:
+        """Refuse any corpus but the one that was run."""
+        if corpus_digest(corpus) != self.corpus_digest:
+            raise Error(
+                f"{self.root}: made on another corpus (digest {self.corpus_digest[:12]}) than {corpus.root} "
+                f"({corpus_digest(corpus)[:12]}); name the corpus that was run, or run on this one"
+            )
+
+    def answers(self, corpus: Corpus, repeat: int = 1) -> dict[str, Path | Prediction]:
+        """What to score for each document of the corpus that was run."""
+        self.check(corpus)
+        if not 1 <= repeat <= self.repeats:
+            raise Error(f"{self.root}: has no repeat {repeat}; choose from 1 to {self.repeats}")
+        return {one.id: self.slot(one.id, repeat).answer() for one in corpus.instances}
+
+    def save(self) -> None:
+        fields = {name: value for name, value in asdict(self).items() if name != "root"}
+        write_json(self.root / RUN_FILE, {"format_version": FORMAT_VERSION, **fields})
+
+
+def corpus_digest(corpus: Corpus) -> str:
+    """A blind export has no answers to digest, so its manifest states the digest of its source."""
+    return str(corpus.manifest.get("source_digest") or corpus.digest())
+
+
+def is_run(path: Path) -> bool:
+    return (path / RUN_FILE).is_file()
+
+
+def read_run(root: Path) -> Run:
+    file = root / RUN_FILE
+    if not is_run(root):
+        raise Error(f"{root}: not a run, as it holds no {RUN_FILE}; make one with `longlist run`")
+    try:
+        fields = _read(file)
+        if (version := fields.pop("format_version", None)) != FORMAT_VERSION:
+            raise Error(f"{file}: format {version!r} is not one that this longlist reads; upgrade longlist")
+        run = Run(root, **fields)
+        if not all(isinstance(text, str) for text in (run.corpus, run.corpus_digest, run.extractor)):
+            raise ValueError("the corpus, its digest and the extractor must be text")
+        if type(run.repeats) is not int or run.repeats < 1:
+            raise ValueError("repeats must be a whole number from 1")
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        raise Error(f"{file}: damaged ({error}); restore it, or run again into a new folder") from error
+    return run
+
+
+def write_json(path: Path, value: Any) -> None:
+    """Write a file that is either whole or absent, however the process ends."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    aside = path.with_name(f".{path.name}.{os.getpid()}")
+    aside.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8")
+    aside.replace(path)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    value = json.loads(path.read_bytes())
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
+
+
+def _checked(call: Call) -> Call:
+    if call.status not in STATUSES:
+        raise ValueError(f"unknown status {call.status!r}")
+    return Call(call.status, float(call.seconds), int(call.attempts), str(call.detail))

@@ -1,0 +1,127 @@
+"""The program that calls a Python extractor, so that it has a process of its own and a timeout can end it.
+
+worker HOME TARGET OPTIONS OUTPUT [KIND PATH]...
+
+With no inputs it calls nothing, and writes to OUTPUT the function's source file and the inputs it wants.
+"""
+
+import importlib
+import inspect
+import json
+import re
+import sys
+from collections.abc import Callable
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from longlist.support.errors import Error
+
+READERS: dict[str, Callable[[Path], Any]] = {
+    "pdf": Path.read_bytes,
+    "transcript": lambda path: path.read_bytes().decode("utf-8-sig"),
+    "schema": lambda path: json.loads(path.read_bytes()),
+    "contract": lambda path: path.read_bytes().decode("utf-8-sig"),
+}
+
+
+def main(home: str, target: str, options: str, output: str, *inputs: str) -> None:
+    if home:
+        sys.path.insert(0, home)
+    function, source = _load(target)
+    wanted = _wanted(function)
+    if not inputs:
+        description = {"source": source, "inputs": [kind for _, kind in wanted]}
+        Path(output).write_text(json.dumps(description), encoding="utf-8")
+        return
+    files = dict(zip(inputs[::2], map(Path, inputs[1::2]), strict=True))
+    positional, named = [], json.loads(options)
+    for parameter, kind in wanted:
+        if kind in files:
+            value = _argument(parameter, kind, files[kind])
+            if parameter.kind is parameter.POSITIONAL_ONLY:
+                positional.append(value)
+            else:
+                named[parameter.name] = value
+    Path(output).write_bytes(_encoded(function(*positional, **named)))
+
+
+def _load(target: str) -> tuple[Callable[..., Any], str | None]:
+    where, _, name = target.rpartition(":")
+    if where.endswith(".py"):
+        sys.path.insert(0, str(Path(where).parent))
+        spec = spec_from_file_location(Path(where).stem, where)
+        assert spec is not None
+        assert spec.loader is not None
+        module = module_from_spec(spec)
+        sys.modules.setdefault(spec.name, module)
+        spec.loader.exec_module(module)
+    else:
+        module = importlib.import_module(where)
+    function: Any = module
+    for part in name.split("."):
+        function = getattr(function, part)
+    if not callable(function):
+        raise Error(f"{name} is not a function")
+    return function, getattr(module, "__file__", None)
+
+
+def _wanted(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, str]]:
+    """Parameters are filled by name. A first one with any other name gets the PDF."""
+    wanted = []
+    for position, one in enumerate(inspect.signature(function).parameters.values()):
+        if one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD):
+            continue
+        kind = re.sub(r"_(path|file|bytes|text)$", "", one.name)
+        if kind in READERS or position == 0:
+            wanted.append((one, kind if kind in READERS else "pdf"))
+        elif one.default is one.empty:
+            raise Error(f'nothing fills the parameter "{one.name}"; name parameters {", ".join(READERS)}')
+    if not wanted:
+        raise Error(f"it takes no input; give it parameters from {', '.join(READERS)}")
+    return wanted
+
+
+def _argument(parameter: inspect.Parameter, kind: str, path: Path) -> Any:
+    """The file's content, as a `Document` holds it, unless the parameter asks for a path."""
+    annotation = set(re.findall(r"\w+", str(parameter.annotation)))
+    if "bytes" in annotation:
+        return path.read_bytes()
+    if annotation & {"Path", "PathLike"}:
+        return path
+    is_path = parameter.name.endswith(("path", "file", "filename"))
+    if "str" in annotation and (is_path or kind == "pdf"):
+        return str(path)
+    return path if is_path else READERS[kind](path)
+
+
+def _encoded(result: Any) -> bytes:
+    if inspect.iscoroutine(result):
+        import asyncio
+
+        result = asyncio.run(result)
+    if result is None:
+        raise Error("the function returned None; return the list of records")
+    if isinstance(result, str | bytes):
+        return result.encode(errors="backslashreplace") if isinstance(result, str) else result
+    return json.dumps(result, default=_plain).encode()
+
+
+def _plain(value: Any) -> Any:
+    """Models, dataclasses, dates, decimals, generators and NumPy's numbers as JSON."""
+    from pydantic_core import to_jsonable_python
+
+    return to_jsonable_python(
+        value, fallback=lambda one: one.tolist() if hasattr(one, "tolist") else _no(one)
+    )
+
+
+def _no(value: Any) -> Any:
+    raise Error(f"the function returned a {type(value).__name__}, which is not JSON; return a list of dicts")
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except Error as error:
+        sys.exit(str(error))

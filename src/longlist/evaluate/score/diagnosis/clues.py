@@ -1,0 +1,78 @@
+"""What there is to go on when explaining an error. Each lookup is built when an error first needs it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from longlist.corpus.document import Decoy, Evidence, Record
+from longlist.evaluate.results import Place, Prediction
+from longlist.evaluate.score.diagnosis.decoys import Baits
+from longlist.evaluate.score.diagnosis.layout import Layout
+from longlist.evaluate.score.rules.trees import Comparison, Token, identity, tokens
+from longlist.evaluate.shapes import Shape
+
+FEW_HOLDERS = 2
+"""A value that no more records than this have is taken to identify them."""
+
+
+class Cause(NamedTuple):
+    """A key of `CAUSES`, the particulars in words, and where what was predicted is printed."""
+
+    name: str
+    explanation: str = ""
+    source: tuple[Place, ...] = ()
+
+
+UNKNOWN = Cause("unknown")
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A document's answer and how it is printed. The costly parts load only if there are errors."""
+
+    records: Sequence[Record]
+    shape: Shape
+    evidence: Callable[[], Sequence[Evidence]] = tuple
+    decoys: Callable[[], Sequence[Decoy]] = tuple
+    audit: Mapping[str, Any] = field(default_factory=dict)
+    transcript: Callable[[], str] = str
+
+
+@dataclass(frozen=True)
+class Clues:
+    truth: Truth
+    prediction: Prediction
+    comparison: Comparison
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.truth.evidence())
+
+    @cached_property
+    def baits(self) -> Baits:
+        return Baits(self.truth.decoys(), self.truth.shape)
+
+    @cached_property
+    def found(self) -> dict[Hashable, int]:
+        """The records that were extracted exactly, by their identity."""
+        return {identity(self.comparison.gold[g]): g for g in self.comparison.exact}
+
+    @cached_property
+    def holders(self) -> dict[Token, list[int]]:
+        """The records that have each value, in order."""
+        holders = defaultdict(list)
+        for index, tree in enumerate(self.comparison.gold):
+            for token in tokens(tree):
+                holders[token].append(index)
+        return holders
+
+    @cached_property
+    def misses(self) -> dict[tuple[int, str], Any]:
+        """What the transcript has in place of each value that it lost."""
+        return {(miss["record"], miss["field"]): miss["found"] for miss in self.truth.audit.get("misses", ())}
+
+    @cached_property
+    def transcript(self) -> str:
+        return " ".join(self.truth.transcript().casefold().split())

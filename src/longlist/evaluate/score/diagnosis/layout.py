@@ -1,0 +1,69 @@
+"""What the evidence says about where each record is printed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from longlist.corpus.document import Evidence
+from longlist.evaluate.results import Place
+
+
+class Layout:
+    """A record's own printings are those it shares with no other; its page is where most of them are."""
+
+    def __init__(self, evidence: Sequence[Evidence]) -> None:
+        self._users = Counter((page, box) for _, page, box in {(e.record, e.page, e.box) for e in evidence})
+        self._printings: defaultdict[int, list[Evidence]] = defaultdict(list)
+        for one in evidence:
+            self._printings[one.record].append(one)
+        self.page_of: dict[int, int] = {}
+        self.on_page: defaultdict[int, list[int]] = defaultdict(list)
+        spread = {
+            record: Counter(page for page, _ in {(one.page, one.field) for one in self._own(record)})
+            for record in self._printings
+        }
+        for record, counts in sorted(spread.items()):
+            # Its neighbours have a say, or a correction notice could outweigh the row that it corrects.
+            near: list[Mapping[int, int]] = [
+                spread.get(other, {}) for other in (record - 1, record, record + 1)
+            ]
+            _, page = min((-sum(one.get(page, 0) for one in near), page) for page in counts)
+            self.page_of[record] = page
+            self.on_page[page].append(record)
+
+    def places(self, record: int) -> tuple[Place, ...]:
+        """The record's own printings, those on its page first."""
+        return self._nearest_first(record, self._own(record))
+
+    def places_of(self, record: int, field: str) -> tuple[Place, ...]:
+        """Where one value is printed, nearest to its record first."""
+        return self._nearest_first(
+            record, (one for one in self._printings.get(record, ()) if one.field == field)
+        )
+
+    def is_shared(self, place: Place) -> bool:
+        return self._users[place] > 1
+
+    def break_at(self, record: int) -> int | None:
+        """The page before the break that this record straddles or stands next to."""
+        page = self.page_of.get(record)
+        if page is None:
+            return None
+        pages = {one.page for one in self._own(record)}
+        first, last = self.on_page[page][0], self.on_page[page][-1]
+        if page - 1 in pages:
+            return page - 1
+        if page + 1 in pages:
+            return page
+        if record == first and page - 1 in self.on_page:
+            return page - 1
+        return page if record == last and page + 1 in self.on_page else None
+
+    def _own(self, record: int) -> list[Evidence]:
+        printings = self._printings.get(record, [])
+        return [one for one in printings if self._users[one.page, one.box] == 1] or printings
+
+    def _nearest_first(self, record: int, printings: Iterable[Evidence]) -> tuple[Place, ...]:
+        home = self.page_of.get(record, 0)
+        return tuple(
+            sorted((Place(one.page, one.box) for one in printings), key=lambda p: abs(p.page - home))
+        )

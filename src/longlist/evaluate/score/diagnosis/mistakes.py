@@ -1,0 +1,85 @@
+"""The errors of one prediction: the missing and wrong records in their order, then the extra ones."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import cycle
+
+from longlist.evaluate.results import SEVERITIES, Difference, Mistake
+from longlist.evaluate.score.diagnosis.clues import UNKNOWN, Cause, Clues
+from longlist.evaluate.score.diagnosis.records import explain_extra, explain_missing
+from longlist.evaluate.score.diagnosis.severity import grade
+from longlist.evaluate.score.diagnosis.values import Suspect, explain
+from longlist.evaluate.score.rules.trees import identity, tokens, unpaired
+from longlist.evaluate.score.rules.verdicts import Disagreement, written
+
+
+def diagnose(clues: Clues, differing: Mapping[int, list[Disagreement]]) -> tuple[Mistake, ...]:
+    """`differing` has the disagreements of each inexact pair, by gold index."""
+    records, comparison = clues.truth.records, clues.comparison
+    pairs = {g: p for g, p in comparison.inexact.items() if not _is_chance(clues, g, p, differing[g])}
+    errors = {g: _wrong(clues, g, p, differing[g]) for g, p in pairs.items()}
+    for g, cause in explain_missing(clues, unpaired(len(records), comparison.exact, pairs)).items():
+        places = clues.layout.places(g)
+        errors[g] = Mistake(
+            "missing", g, None, records[g], None, "critical", cause.name, cause.explanation, places
+        )
+    return (*(errors[g] for g in sorted(errors)), *_extras(clues, pairs))
+
+
+def _is_chance(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> bool:
+    """Whether a pair is really a missing record, and a repeat or a decoy that happens to share a value."""
+    if len(differing) < 2:
+        return False
+    if clues.found and identity(clues.comparison.predicted[p]) in clues.found:
+        return True
+    unlike = 2 * len(differing) > sum(1 for _ in tokens(clues.comparison.gold[g]))
+    return unlike and bool(clues.baits.taken(clues.prediction.records[p], {one.column for one in differing}))
+
+
+def _wrong(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> Mistake:
+    record, item = clues.truth.records[g], clues.prediction.records[p]
+    shape, wrong_fields = clues.truth.shape.of(record), {one.column for one in differing}
+    bait = clues.baits.taken(item, wrong_fields)
+    differences = []
+    for one in differing:
+        declared = shape.at(one.field)
+        values = written(record, one.gold_path), written(item, one.predicted_path)
+        places = clues.layout.places_of(g, one.field) if one.gold_path else ()
+        kind = declared.kind if declared else None
+        name, explanation, source = explain(clues, Suspect(g, one, kind, *values, places, bait, wrong_fields))
+        verdict = "invented_field" if one.verdict == "fabricated" and not declared else one.verdict
+        severity = grade(one, declared)
+        differences.append(
+            Difference(one.field, verdict, *values, severity, name, explanation, places, source)
+        )
+    differences.sort(key=lambda one: (SEVERITIES.index(one.severity), one.cause == "unknown"))
+    # LongListBench's rules can fail a record over an empty list or a nested null, with no value to show for it.
+    severity = differences[0].severity if differences else "minor"
+    cause = next(
+        (Cause(one.cause, one.explanation) for one in differences if one.cause != "unknown"), UNKNOWN
+    )
+    return Mistake(
+        "wrong",
+        g,
+        p,
+        record,
+        item,
+        severity,
+        cause.name,
+        cause.explanation,
+        clues.layout.places(g),
+        tuple(differences),
+    )
+
+
+def _extras(clues: Clues, pairs: Mapping[int, int]) -> Iterator[Mistake]:
+    trees = clues.comparison.predicted
+    extra = unpaired(len(trees), clues.comparison.exact.values(), pairs.values())
+    paired = {identity(trees[p]): g for g, p in pairs.items()} | clues.found if extra else {}
+    causes: dict[Hashable, Iterator[Cause]] = {}
+    # Items that one set of decoys explains take them in turn: first the line carried, then the one brought forward.
+    turns: dict[tuple[Cause, ...], Iterator[Cause]] = {}
+    for p in extra:
+        if (key := identity(trees[p])) not in causes:
+            candidates = tuple(explain_extra(clues, p, paired.get(key)))
+            causes[key] = turns.setdefault(candidates, cycle(candidates))
+        yield Mistake("extra", None, p, None, clues.prediction.records[p], "critical", *next(causes[key]))

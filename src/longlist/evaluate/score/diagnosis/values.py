@@ -1,0 +1,162 @@
+"""Why a value is wrong. The first rule that applies names the cause."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from longlist.evaluate.results import Place
+from longlist.evaluate.score.diagnosis.clues import FEW_HOLDERS, UNKNOWN, Cause, Clues
+from longlist.evaluate.score.diagnosis.decoys import Bait
+from longlist.evaluate.score.rules.trees import tokens
+from longlist.evaluate.score.rules.values import number
+from longlist.evaluate.score.rules.verdicts import Disagreement
+from longlist.support.display import show
+
+_NEAR_ROWS = 2
+_TELLING_LENGTH = 4
+
+
+class Suspect(NamedTuple):
+    """A wrong value of a record: normalised in `one`, and as written in `expected` and `predicted`."""
+
+    record: int
+    one: Disagreement
+    kind: str | None
+    expected: Any
+    predicted: Any
+    places: tuple[Place, ...]
+    bait: Bait | None
+    wrong_fields: set[str]
+
+
+def explain(clues: Clues, value: Suspect) -> Cause:
+    for rule in _RULES:
+        if cause := rule(clues, value):
+            return cause
+    return UNKNOWN
+
+
+def _decoy(clues: Clues, value: Suspect) -> Cause | None:
+    if value.bait and value.one.column in value.bait.fields and value.predicted is not None:
+        return Cause("decoy", value.bait.describe(), value.bait.places)
+    return None
+
+
+def _copied_from_transcript(clues: Clues, value: Suspect) -> Cause | None:
+    if clues.truth.audit:
+        found = clues.misses.get((value.record, value.one.field))
+        copied = value.predicted is None or number(found) == number(value.predicted)
+        return _lost_in_transcript(clues, value) if copied else None
+    if clues.transcript and isinstance(value.expected, str) and isinstance(value.predicted, str):
+        # With no audit, the sign is a near miss that the transcript spells as the prediction does.
+        right, wrong = (" ".join(text.casefold().split()) for text in (value.expected, value.predicted))
+        slip = len(right) > _TELLING_LENGTH and _one_slip(right, wrong)
+        if slip and wrong in clues.transcript and right not in clues.transcript:
+            return Cause("transcript", f"the transcript has {show(value.predicted)}")
+    return None
+
+
+def _lost_in_transcript(clues: Clues, value: Suspect) -> Cause | None:
+    if (key := (value.record, value.one.field)) not in clues.misses:
+        return None
+    found = clues.misses[key]
+    return Cause("transcript", f"the transcript has {show(found)}" if found else "the transcript lacks it")
+
+
+def _sign(clues: Clues, value: Suspect) -> Cause | None:
+    if value.kind in ("number", "money") and value.one.verdict == "misread":
+        # LongListBench's rules normalise numbers to text.
+        pair = (value.one.gold, value.one.predicted)
+        right, wrong = (number(side) if isinstance(side, str) else side for side in pair)
+        if isinstance(right, int | float) and right and wrong == -right:
+            return Cause("wrong_sign")
+    return None
+
+
+def _other_field(clues: Clues, value: Suspect) -> Cause | None:
+    predicted = value.one.predicted
+    if predicted is None:
+        return None
+    for name, held in tokens(clues.comparison.gold[value.record]):
+        # A short value matches another field by chance, unless that field has lost it.
+        if held == predicted and (name in value.wrong_fields or len(str(held)) >= _TELLING_LENGTH):
+            return Cause("other_field", f"this is the record's {name}") if name != value.one.column else None
+    return None
+
+
+def _other_row(clues: Clues, value: Suspect) -> Cause | None:
+    one, record = value.one, value.record
+    holders = clues.holders.get((one.column, one.predicted), [])
+    # What most records have, such as zero, is in a neighbouring row by chance.
+    if not holders or len(holders) > max(FEW_HOLDERS, len(clues.truth.records) // 2):
+        return None
+    text = str(one.predicted)
+    if len(holders) > FEW_HOLDERS or len(text) < _TELLING_LENGTH or _one_slip(str(one.gold), text):
+        near = (bisect_left(holders, row) for row in (record - _NEAR_ROWS, record + _NEAR_ROWS + 1))
+        holders = holders[slice(*near)]
+    row = min((row for row in holders if row != record), key=lambda row: abs(row - record), default=None)
+    if row is None:
+        return None
+    return Cause("other_row", f"this is the value of record {row}", clues.layout.places_of(row, one.field))
+
+
+def _decoy_value(clues: Clues, value: Suspect) -> Cause | None:
+    """One value that only a decoy has, such as a former driver's name from a lookup table."""
+    token = (value.one.column, value.one.predicted)
+    if (
+        len(str(token[1])) >= _TELLING_LENGTH
+        and token not in clues.holders
+        and (bait := clues.baits.printing(token))
+    ):
+        return Cause("decoy", bait.describe(), bait.places)
+    return None
+
+
+def _overlooked(clues: Clues, value: Suspect) -> Cause | None:
+    if not value.places:
+        return None
+    one, home, nearest = value.one, clues.layout.page_of[value.record], value.places[0]
+    torn = one.predicted is not None and str(one.predicted) in str(one.gold)
+    overleaf = next((place.page for place in value.places if abs(place.page - home) == 1), None)
+    if overleaf and (nearest.page != home or torn):
+        return Cause("page_break", f"the record is on page {home} and this value on page {overleaf}")
+    if nearest.page != home:
+        return Cause("not_joined", f"the record is on page {home} and this value on page {nearest.page}")
+    if one.predicted is None and clues.layout.is_shared(nearest):
+        return Cause("not_inherited", "printed once for several records")
+    return None
+
+
+def _extra_text(clues: Clues, value: Suspect) -> Cause | None:
+    return Cause("extra_text") if _within(value, value.one.gold, value.one.predicted) else None
+
+
+def _partial(clues: Clues, value: Suspect) -> Cause | None:
+    return Cause("partial") if _within(value, value.one.predicted, value.one.gold) else None
+
+
+def _within(value: Suspect, short: Any, long: Any) -> bool:
+    if value.one.verdict != "misread" or value.kind != "text" or len(str(short)) >= len(str(long)):
+        return False
+    inner, outer = (" ".join(["", *re.findall(r"\w+", str(text)), ""]) for text in (short, long))
+    return inner != outer and inner in outer
+
+
+def _one_slip(right: str, wrong: str) -> bool:
+    """A misread digit often gives some distant row's value by chance."""
+    return len(right) == len(wrong) and sum(map(str.__ne__, right, wrong)) == 1
+
+
+_RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
+    _decoy,
+    _copied_from_transcript,
+    _sign,
+    _other_field,
+    _other_row,
+    _decoy_value,
+    _lost_in_transcript,
+    _extra_text,
+    _overlooked,
+    _partial,
+)

@@ -1,0 +1,216 @@
+"""Scoring a prediction against a document, and a set of predictions against a corpus."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from longlist.corpus.document import Document
+from longlist.corpus.reader import Corpus, Instance, inside
+from longlist.evaluate.read.folders import locate
+from longlist.evaluate.read.predictions import read
+from longlist.evaluate.results import VERDICTS, Outcome, Prediction, Score, Tally, Verdict
+from longlist.evaluate.score.diagnosis.clues import Clues, Truth
+from longlist.evaluate.score.diagnosis.mistakes import diagnose
+from longlist.evaluate.score.rules import bench, typed
+from longlist.evaluate.score.rules.trees import Comparison, Rejected, tokens, unpaired
+from longlist.evaluate.score.rules.verdicts import Disagreement, disagreements
+from longlist.evaluate.shapes import Shape, shape_of
+from longlist.support.errors import Error, unknown
+
+__all__ = ["RULES", "Score", "default_rules", "score", "score_corpus", "score_instance"]
+
+RULES: dict[str, Callable[[Sequence[Any], Sequence[Any], Shape], Comparison]] = {
+    "longlist": typed.compare,
+    "longlistbench": bench.compare,
+}
+
+# LongListBench's manifest names no roles; its dataset card assigns them by regime.
+_ROLES = dict.fromkeys(
+    (
+        "driver_schedule_spreadsheet_export",
+        "ifta_mileage_by_vehicle",
+        "ifta_tax_return_summary",
+        "vehicle_schedule_spreadsheet_export",
+    ),
+    "scale_control",
+) | dict.fromkeys(
+    (
+        "claim_crosspage_multihop",
+        "driver_mvr_request_and_roster",
+        "ifta_multisection_return_packet",
+        "ifta_return_schedule_details",
+        "ifta_tax_return_inquiry_detail",
+        "loss_run_external",
+        "policy_multi_hop",
+    ),
+    "structural_challenge",
+)
+
+
+def score(document: Document, prediction: object, *, rules: str = "longlist") -> Score:
+    """Compare an extractor's answer with a document's records.
+
+    `prediction` is a list of records, a wrapper such as `{"records": [...]}`, an extractor's raw text or
+    bytes, or the path of a file. One that cannot be read scores zero, and the result's `status` says why.
+    """
+    if not isinstance(document, Document):
+        raise Error(f"score takes a Document and then the prediction, not a {type(document).__name__} first")
+    truth = Truth(
+        document.records,
+        shape_of(document.schema, document.records),
+        lambda: document.evidence,
+        lambda: document.decoys,
+        transcript=lambda: next(iter(document.transcripts.values()), ""),
+    )
+    return _score(document, truth, prediction, rules)
+
+
+def score_instance(
+    instance: Instance, prediction: object, *, rules: str = "longlist", condition: str | None = None
+) -> Score:
+    """Score one entry of a corpus, whose PDF need not exist. `condition` picks the transcript's audit."""
+    records, entry = instance.records(), instance.entry
+    truth = Truth(
+        records,
+        shape_of(instance.schema(), records),
+        instance.evidence,
+        instance.decoys,
+        _audit(instance, condition),
+        lambda: _transcript(instance),
+    )
+    role = entry.get("evaluation_role") or _ROLES.get(entry.get("complexity_regime", ""), "unclassified")
+    try:
+        result = _score(instance, truth, prediction, rules)
+    except Error as error:
+        raise Error(f"{instance.id}: {error}") from error
+    return replace(result, config=entry.get("hf_config", ""), role=role)
+
+
+def score_corpus(
+    corpus: Corpus,
+    predictions: Path | Mapping[str, object],
+    *,
+    rules: str | None = None,
+    condition: str | None = None,
+) -> list[Score]:
+    """Score every document, in the manifest's order, against a folder, a file, or predictions by id."""
+    rules = _known(rules or default_rules(corpus))
+    sources = locate(corpus, predictions) if isinstance(predictions, Path) else predictions
+    return [
+        score_instance(one, sources.get(one.id), rules=rules, condition=condition) for one in corpus.instances
+    ]
+
+
+def default_rules(corpus: Corpus) -> str:
+    return "longlist" if corpus.is_ours else "longlistbench"
+
+
+def _known(rules: str) -> str:
+    if rules not in RULES:
+        raise unknown("rule set", rules, RULES)
+    return rules
+
+
+def _score(about: Document | Instance, truth: Truth, source: object, rules: str) -> Score:
+    compare = RULES[_known(rules)]
+    prediction = read(source, truth.shape)
+    try:
+        comparison = compare(truth.records, prediction.records, truth.shape)
+    except Rejected as error:
+        prediction = Prediction(status="rejected", reason=f"LongListBench voids the document, as {error}")
+        comparison = compare(truth.records, [], truth.shape)
+    gold, predicted = comparison.gold, comparison.predicted
+    differing = {g: list(disagreements(gold[g], predicted[p])) for g, p in comparison.inexact.items()}
+    errors = diagnose(Clues(truth, prediction, comparison), differing)
+    fields, verdicts = _tallies(comparison, differing, truth.shape)
+
+    outcomes: list[Outcome] = ["exact"] * len(gold)
+    for mistake in errors:
+        if mistake.record is not None:
+            outcomes[mistake.record] = "wrong" if mistake.kind == "wrong" else "missing"
+    counts = {
+        "found": verdicts["matched"],
+        "total_gold_field_pairs": sum(tally.gold for tally in fields.values()),
+        "total_pred_field_pairs": sum(tally.predicted for tally in fields.values()),
+        "missing": outcomes.count("missing"),
+        "extra": sum(mistake.kind == "extra" for mistake in errors),
+        **comparison.official,
+    }
+    warnings = comparison.warnings
+    if rules == "longlistbench" and (prediction.repairs or prediction.status == "truncated"):
+        warnings += ("LongListBench's own loader would not read this file",)
+    return Score(
+        id=about.id,
+        family=about.family,
+        stressors=about.stressors,
+        rules=rules,
+        status=prediction.status,
+        reason=prediction.reason,
+        repairs=prediction.repairs,
+        warnings=warnings,
+        predicted_count=len(predicted),
+        outcomes=tuple(outcomes),
+        errors=errors,
+        verdicts=verdicts,
+        fields={name: tally for name, tally in fields.items() if name},
+        ignored_keys=dict(comparison.undeclared),
+        details=comparison.details,
+        ocr_ceiling=truth.audit.get("ceiling"),
+        **counts,  # type: ignore[arg-type]
+    )
+
+
+def _tallies(
+    comparison: Comparison, differing: Mapping[int, list[Disagreement]], shape: Shape
+) -> tuple[dict[str, Tally], dict[Verdict, int]]:
+    """The values in each field, and the values with each verdict."""
+    gold, predicted = comparison.gold, comparison.predicted
+    expected = Counter(name for tree in gold for name, _ in tokens(tree))
+    asserted = Counter(name for tree in predicted for name, _ in tokens(tree))
+    missing = unpaired(len(gold), comparison.exact, comparison.inexact)
+    extra = unpaired(len(predicted), comparison.exact.values(), comparison.inexact.values())
+    lost = Counter(name for g in missing for name, _ in tokens(gold[g]))
+
+    verdicts = dict.fromkeys(VERDICTS, 0)
+    verdicts["unfound"] = lost.total()
+    verdicts["invented_item"] = sum(1 for p in extra for _ in tokens(predicted[p]))
+    verdicts["invented_field"] = sum(comparison.undeclared.values())
+    for found in differing.values():
+        for one in found:
+            declared = one.verdict != "fabricated" or shape.at(one.field)
+            verdicts[one.verdict if declared else "invented_field"] += 1
+            if one.gold_path:
+                lost[one.column] += 1
+    verdicts["matched"] = expected.total() - lost.total()
+    names = expected | asserted
+    return {
+        name: Tally(expected[name], asserted[name], expected[name] - lost[name]) for name in names
+    }, verdicts
+
+
+def _audit(instance: Instance, condition: str | None) -> Mapping[str, Any]:
+    """The audit of this condition's transcript, or else of the first."""
+    files = instance.entry["files"]
+    audits = files.get("audits") or {}
+    first = Path(files["ocr_md"]).parent.name if instance.has("ocr_md") else None
+    condition = condition or (first if first in audits else next(iter(audits), None))
+    if condition not in audits:
+        return {}
+    path = inside(instance.root, audits[condition])
+    try:
+        audit = json.loads(path.read_bytes())
+        if audit["format_version"] != 1:
+            raise Error(f"{path}: an audit in a format that this longlist does not read; upgrade longlist")
+        misses = [{key: miss[key] for key in ("record", "field", "found")} for miss in audit["misses"]]
+        return {"ceiling": float(audit["ceiling"]), "misses": misses}
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise Error(f"{path}: damaged audit ({error}); run `longlist verify`") from error
+
+
+def _transcript(instance: Instance) -> str:
+    if instance.has("ocr_md") and instance.path("ocr_md").is_file():
+        return instance.path("ocr_md").read_text("utf-8", "replace")
+    return ""

@@ -1,0 +1,89 @@
+"""The only fonts that a document may use. They come from pinned packages, so pages break alike everywhere."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from longlist.support.errors import Error
+
+# Font: its package, the start of its file names, and the start of its PostScript names.
+FONTS = {
+    "PT Sans": ("fontpkg_pt_sans", "PT_Sans-Web", "PTSans"),
+    "Lato": ("fontpkg_lato", "Lato", "Lato"),
+    "IBM Plex Sans Condensed": ("fontpkg_ibm_plex_sans_condensed", "IBMPlexSansCondensed", "IBMPlexSansCond"),
+    "PT Serif": ("fontpkg_pt_serif", "PT_Serif-Web", "PTSerif"),
+    "IBM Plex Serif": ("fontpkg_ibm_plex_serif", "IBMPlexSerif", "IBMPlexSerif"),
+    "IBM Plex Mono": ("fontpkg_ibm_plex_mono", "IBMPlexMono", "IBMPlexMono"),
+}
+FALLBACK = "Lato"  # it has the most characters
+SCHEME = "font:"
+_ALIAS = "Bundled"  # under a name of its own, a font cannot be mistaken for an installed copy
+_FACES = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
+
+
+def stack(font: str) -> str:
+    """A CSS font-family. The plain names serve whoever opens the released HTML."""
+    generic = "monospace" if "Mono" in font else "serif" if "Serif" in font else "sans-serif"
+    return f'"{_ALIAS} {font}", "{_ALIAS} {FALLBACK}", "{font}", {generic}'
+
+
+def font_faces(fonts: Iterable[str]) -> str:
+    return "".join(
+        f'@font-face{{font-family:"{_ALIAS} {font}";{style}src:url("{SCHEME}{FONTS[font][0]}/{face}")}}'
+        for font in fonts
+        for face, style in _FACES.items()
+    )
+
+
+def file_at(url: str) -> Path | None:
+    """The font that `font_faces` gave this address to."""
+    package, _, face = url.removeprefix(SCHEME).partition("/")
+    for font, (home, _, _) in FONTS.items():
+        if home == package and face in _FACES:
+            return _file(font, face)
+    return None
+
+
+def is_bundled(base_font: str) -> bool:
+    return (
+        base_font.lstrip("/").rpartition("+")[2].startswith((_ALIAS, *(names[2] for names in FONTS.values())))
+    )
+
+
+def needed(fonts: Iterable[str], text: str) -> list[str]:
+    """The fonts, with the fallback if the text calls for it. A character that it lacks too is an error."""
+    chosen = list(dict.fromkeys(fonts))
+    for character in sorted(set(text) - set("\n\r\t")):
+        if all(ord(character) in _advances(font, "Regular") for font in chosen):
+            continue
+        if ord(character) not in _advances(FALLBACK, "Regular"):
+            at = text.index(character)
+            around = " ".join(text[max(0, at - 15) : at + 15].split())
+            raise Error(
+                f"no bundled font has {character!r} (U+{ord(character):04X}), in {around!r}; replace it"
+            )
+        chosen = list(dict.fromkeys([*chosen, FALLBACK]))
+    return chosen
+
+
+@lru_cache(maxsize=1 << 14)
+def text_width(text: str, font: str, bold: bool) -> float:
+    """In ems. Kerning and ligatures are off, so it is the sum of the advances."""
+    face = "Bold" if bold else "Regular"
+    advances = _advances(font, face)
+    return sum(advances.get(code) or _advances(FALLBACK, face).get(code, 1) for code in map(ord, text))
+
+
+def _file(font: str, face: str) -> Path:
+    package, stem, _ = FONTS[font]
+    return Path(str(files(package)), "files", f"{stem}-{face}.ttf")
+
+
+@cache
+def _advances(font: str, face: str) -> dict[int, float]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(_file(font, face), lazy=True) as file:
+        metrics, em = file["hmtx"], file["head"].unitsPerEm
+        return {code: metrics[glyph][0] / em for code, glyph in file.getBestCmap().items()}

@@ -1,0 +1,1 @@
+"""What a family is, and the truth, schema and contract that follow from one."""

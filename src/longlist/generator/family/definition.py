@@ -1,0 +1,96 @@
+"""What a family is: a record model, a fixture function and a template."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from longlist.generator.family.source import Source
+from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES, TABLE_SWITCHES, in_order
+from longlist.support.errors import Error, unknown
+
+LAYOUTS = ("form", "portal", "spreadsheet", "mainframe")
+ROLES = ("scale_control", "structural_challenge")
+MOST_RECORDS = 100_000
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """What a fixture function returns.
+
+    `records` is the answer, in the order that the document lists it. `decoys` holds, by kind, things printed like
+    records that do not count. `context` is everything else that the template prints.
+    """
+
+    records: Sequence[Any]
+    decoys: Mapping[str, Sequence[Any]] = field(default_factory=dict, kw_only=True)
+    context: Any = field(default_factory=dict, kw_only=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """A kind of document. A module offers one by assigning it to the name `family`.
+
+    `record` is a pydantic model, a union of models told apart by `record_type`, or the JSON Schema of a record.
+    `fixture` takes a seeded source and a count, and returns exactly that many records. `template` is found beside
+    the fixture's module, and defaults to `{name}.html`. `rules` tells an extractor which rows count.
+
+    `stressors` lists the switches that the template supports, beside the three that every family has; `usual`
+    lists those that are on by default. `sizes` holds the counts that the fixture can make, and `size` is the
+    default. Raise `version` whenever the records for a seed change. The rest label the family in a corpus.
+    """
+
+    name: str
+    record: Any
+    fixture: Callable[[Source, int], Fixture]
+    rules: str
+    template: str | Path = ""
+    version: int = 1
+    layouts: Sequence[str] = LAYOUTS
+    stressors: Sequence[str] = TABLE_SWITCHES
+    usual: Sequence[str] = ()
+    sizes: range = range(MOST_RECORDS + 1)
+    size: int = 100
+    config: str = "custom"
+    role: str = "structural_challenge"
+    regime: str = ""
+    record_type: str = ""
+    target: str = "records"
+
+    def __post_init__(self) -> None:
+        for label, name in (("name", self.name), ("config", self.config)):
+            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+                raise Error(f'the family {label} "{name}" must be letters, digits and underscores')
+        for kind, names, known in (
+            ("layout", self.layouts, LAYOUTS),
+            ("stressor", [*self.stressors, *self.usual], SWITCHES),
+            ("role", [self.role], ROLES),
+        ):
+            for name in names:
+                if name not in known:
+                    raise Error(f"{self.name}: {unknown(kind, name, known)}")
+        if not self.layouts:
+            raise Error(f"{self.name}: name at least one layout")
+        if self.size not in self.sizes or self.sizes[-1] > MOST_RECORDS:
+            raise Error(f"{self.name}: `sizes` must hold `size` ({self.size}) and end by {MOST_RECORDS:,}")
+        settled = {
+            "template": self.template or f"{self.name}.html",
+            "layouts": tuple(self.layouts),
+            "stressors": in_order([*self.stressors, *self.usual, *PAGE_SWITCHES]),
+            "usual": in_order(self.usual),
+            "regime": self.regime or self.name,
+            "record_type": self.record_type or f"{self.name}_record",
+        }
+        for attribute, value in settled.items():
+            object.__setattr__(self, attribute, value)
+
+
+def fixture_file(family: Family) -> Path:
+    """The file that defines the family's fixture."""
+    function: Any = family.fixture
+    while hasattr(function, "func"):  # functools.partial
+        function = function.func
+    function = inspect.unwrap(function)
+    return Path(inspect.getfile(function if inspect.isroutine(function) else type(function))).absolute()

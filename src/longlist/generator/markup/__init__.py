@@ -1,0 +1,1 @@
+"""Running a family's template, and marking each value that it prints."""

@@ -1,0 +1,93 @@
+"""A column of a table, or a labelled value on a card."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any
+
+from longlist.generator.markup import printing
+from longlist.generator.markup.composition import Composition
+from longlist.generator.markup.views import View, also, lookup, raw
+from longlist.support.errors import Error, unknown
+from longlist.values.formats import places_of
+
+FORMATS: dict[str, Callable[..., Any]] = {
+    "number": printing.number,
+    "money": printing.money,
+    "date": printing.date,
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    source: str | Callable[[Any], Any]
+    heading: str
+    format: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    total: bool = False
+    align: str | None = None
+    over: str = ""
+    below: bool = False
+    also: str = ""
+
+    @property
+    def name(self) -> str:
+        """The field that the column shows; empty if a macro fills it."""
+        return self.source if isinstance(self.source, str) else ""
+
+    def cell(self, page: Composition, row: Any) -> str:
+        value = lookup(row, self.source) if isinstance(self.source, str) else self.source(row)
+        # A line of totals holds only the fields that were added up.
+        if self.also and value is not None and isinstance(row, View) and self.also in row.fields():
+            value = also(lookup(row, self.also), value)
+        return printing.shown(FORMATS[self.format](page, value, **self.options) if self.format else value)
+
+    def settled(self, rows: Sequence[Any]) -> "Column":
+        """The column with what its values imply: numbers go right and share their decimal places."""
+        values = [value for row in rows if self.name and (value := raw(lookup(row, self.name))) is not None]
+        numeric = bool(values) and all(type(value) in (int, float, Decimal) for value in values)
+        format = self.format
+        if numeric and not format and (self.total or any(type(value) is not int for value in values)):
+            format = "number"
+        options = self.options
+        if numeric and format == "number" and "places" not in options:
+            options = {**options, "places": max(map(places_of, values))}
+        align = self.align or ("right" if numeric or format in ("number", "money") else "left")
+        return replace(self, format=format, options=options, align=align)
+
+
+def column(
+    page: Composition,
+    source: str | Callable[[Any], Any],
+    heading: str | Sequence[str] | None = None,
+    format: str | None = None,
+    *,
+    total: bool = False,
+    align: str | None = None,
+    over: str = "",
+    below: bool = False,
+    also: str = "",
+    **options: Any,
+) -> Column:
+    if format is not None and format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if align not in (None, "left", "center", "right"):
+        raise unknown("alignment", align, ("left", "center", "right"))
+    if options and not format:
+        raise Error(f'column() got "{next(iter(options))}" without a format; add "number", "money" or "date"')
+    if total and not isinstance(source, str):
+        raise Error("only a column that shows a field can have a total")
+    if also and not isinstance(source, str):
+        raise Error("`also` goes with a column that shows a field; in a macro, use the `also` filter")
+    if heading is None:
+        heading = source.replace("_", " ").replace(".", " ").capitalize() if isinstance(source, str) else ""
+    label = heading if isinstance(heading, str) else page.pick(*heading)
+    return Column(
+        source, printing.shown(label), format, options, total, align, printing.shown(over), bool(below), also
+    )
+
+
+def as_columns(page: Composition, given: Any, rows: Sequence[Any]) -> list[Column]:
+    """Columns from one or a list of them, where a field's name stands for a plain column of it."""
+    listed = [] if given is None else [given] if isinstance(given, str | Column) else list(given)
+    return [(one if isinstance(one, Column) else column(page, one)).settled(rows) for one in listed]

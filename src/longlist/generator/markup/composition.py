@@ -1,0 +1,86 @@
+"""The state that a template builds up while it runs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from markupsafe import Markup
+
+from longlist.generator.design.look import Look
+from longlist.generator.family.source import Source
+from longlist.generator.family.stressors import SWITCHES
+from longlist.generator.markup.marks import Ledger
+from longlist.generator.paginate.flow import Block
+from longlist.support.errors import Error, unknown
+
+if TYPE_CHECKING:
+    from longlist.generator.markup.table import Correction, Table
+
+_PLACEHOLDER = re.compile(r"<!--block (\d+)-->")
+
+
+class Section(NamedTuple):
+    """The start of a new page. `header` and `footer` replace the document's running texts until the next."""
+
+    landscape: bool | None = None
+    header: str | None = None
+    footer: str | None = None
+
+
+class Deferred(NamedTuple):
+    """A block that goes in a section of its own: after the current one, or at the end of the document."""
+
+    block: Block
+    to_end: bool
+
+
+@dataclass
+class Composition:
+    ledger: Ledger
+    source: Source
+    look: Look
+    switches: frozenset[str]
+    running: dict[str, str]
+    applied: set[str] = field(default_factory=set)
+    items: list[Block | Section | Deferred] = field(default_factory=list)
+    tables: "list[Table]" = field(default_factory=list)
+    abreast: set[object] = field(default_factory=set)
+    corrections: "list[Correction]" = field(default_factory=list)
+    key_counts: dict[tuple[str, ...], Counter[tuple[str, ...]]] = field(default_factory=dict)
+
+    def wants(self, switch: str) -> bool:
+        if switch not in SWITCHES:
+            raise unknown("stressor", switch, SWITCHES)
+        return switch in self.switches
+
+    def apply(self, switch: str) -> bool:
+        """Whether a switch is on. If it is, the caller makes it true of the document, which is tagged with it."""
+        if self.wants(switch):
+            self.applied.add(switch)
+        return self.wants(switch)
+
+    def pick(self, *options: Any) -> Any:
+        """One of the options, by the seed. The same options always give the same one, wherever they are asked."""
+        return self.source.stream(f"pick/{options!r}").choice(options)
+
+    def place(self, item: Block | Section | Deferred) -> Markup:
+        """A placeholder that stands in the template's output for something that is laid out afterwards."""
+        self.items.append(item)
+        return Markup(f"<!--block {len(self.items) - 1}-->")
+
+    def unpack(self, html: str) -> Iterator[Block | Section | Deferred | str]:
+        """The items in a template's output, and the markup between them."""
+        for index, token in enumerate(_PLACEHOLDER.split(html)):
+            if index % 2:
+                yield self.items[int(token)]
+            elif token.strip():
+                if len(re.findall(r"<(?:div|section|table)\b", token)) != len(
+                    re.findall("</(?:div|section|table)>", token)
+                ):
+                    raise Error(
+                        "an element is left open; close it, and keep table(), cards(), prose() and section() "
+                        f"outside any element (near {' '.join(token.split())[:60]!r})"
+                    )
+                yield token

@@ -1,0 +1,99 @@
+"""Wrong copies of rows, for `superseded_rows` and `late_corrections`. They are decoys: the truth never changes."""
+
+import copy
+import re
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from longlist.generator.family.source import Source
+from longlist.generator.markup.columns import Column
+from longlist.generator.markup.table import Correction, Table, key_counts, values_of
+from longlist.generator.markup.views import View, lookup, raw
+from longlist.values import formats
+
+
+def superseded(table: Table) -> dict[int, View]:
+    """By row number, the void row that stands above it."""
+    if not table.wants("superseded_rows"):
+        return {}
+    source = _source(table, "superseded")
+    chosen = [number for number in range(len(table.rows)) if source.random() < 0.04]
+    if not chosen and table.is_main:
+        chosen = [source.randrange(len(table.rows))]
+    found = {}
+    for number in chosen:
+        mistake = _mistake(table, table.rows[number], "superseded", source)
+        found[number] = mistake[1] if mistake else copy_of(table.rows[number], "superseded")
+        table.apply("superseded_rows")
+    return found
+
+
+def corrected(table: Table) -> dict[int, Correction]:
+    """By row number, the value that is printed wrong and put right in the notice. Only unique keys can be named."""
+    if not table.wants("late_corrections") or not table.key:
+        return {}
+    source, counts = _source(table, "corrected"), key_counts(table)
+    wanted = max(table.is_main, sum(source.random() < 0.015 for _ in table.rows))
+    found: dict[int, Correction] = {}
+    for number in source.sample(range(len(table.rows)), len(table.rows)):
+        row = table.rows[number]
+        if len(found) == wanted:
+            break
+        is_named = counts[tuple(map(repr, values_of(row, table.key)))] == len(row) and not row.path
+        if is_named and (mistake := _mistake(table, row, "corrected", source)):
+            found[number] = Correction(table, row, *mistake)
+            table.apply("late_corrections")
+    return found
+
+
+def copy_of(row: View, kind: str) -> View:
+    """A decoy with the values of a row, or of all the records that share it."""
+    values: dict[str, Any] = {}
+    for index in reversed(row.rows):
+        values.update(row.ledger.rows[index])
+    return View(row.ledger, (row.ledger.add_decoy(kind, copy.deepcopy(values)),), row.path)
+
+
+def _source(table: Table, purpose: str) -> Source:
+    return table.page.source.stream(f"{purpose}/{table.page.tables.index(table)}")
+
+
+def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column, View] | None:
+    """A copy of the row with one value mistyped: a number or a date if the row has one."""
+    columns = [one for one in table.columns if one.name and one not in table.key]
+    # A mistake in an excluded field would test nothing.
+    columns = [one for one in columns if row.path or row.ledger.is_target(row.rows[0], one.name)]
+    for one in sorted(source.sample(columns, len(columns)), key=lambda one: not one.format):
+        wrong = _mistyped(table, one, raw(lookup(row, one.name)), source)
+        if wrong is not None:
+            decoy = copy_of(row, kind)
+            data = decoy.data(decoy.rows[0])
+            parent, _, name = ("", "", one.name) if one.name in data else one.name.rpartition(".")
+            holder: Any = lookup(data, parent) if parent else data
+            holder[int(name) if isinstance(holder, list) else name] = wrong
+            return one, decoy
+    return None
+
+
+def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:
+    if column.format == "date" and value:
+        day = formats.as_date(value)
+        return formats.write_date(
+            day - timedelta(days=source.randint(1, 9)), "MM/DD/YYYY" if "/" in value else "YYYY-MM-DD"
+        )
+    if column.format and value:
+        digits = value if isinstance(value, str) else format(Decimal(str(value)), "f")
+        place = source.choice([match.start() for match in re.finditer("[1-9]", digits)])
+        other = source.choice([digit for digit in "123456789" if digit != digits[place]])
+        return type(value)(digits[:place] + other + digits[place + 1 :])
+    if type(value) not in (str, int):
+        return None
+    others = [raw(lookup(source.choice(table.rows), column.name)) for _ in range(8)]
+    swaps = [match.start() for match in re.finditer(r"(?=([a-z0-9])(?!\1)[a-z0-9])", str(value))]
+    if (
+        isinstance(value, str) and swaps and len(set(map(repr, others))) > 4
+    ):  # free text, not a choice from a list
+        at = source.choice(swaps)
+        return value[:at] + value[at + 1] + value[at] + value[at + 2 :]
+    return next((other for other in others if type(other) is type(value) and other != value), None)

@@ -1,0 +1,102 @@
+"""The filters that print a value. Each checks that what it wrote reads back to the value, then marks it."""
+
+from decimal import Decimal
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from longlist.generator.family.truth import plain
+from longlist.generator.markup.composition import Composition
+from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.views import Value, View, as_text, lookup, raw
+from longlist.generator.paginate.text import tidy
+from longlist.support.errors import CheckFailed, Error
+from longlist.values import formats
+
+
+def number(
+    page: Composition,
+    value: Any,
+    places: int | None = None,
+    *,
+    symbol: str = "",
+    grouped: bool | None = None,
+    unsigned: bool = False,
+) -> Markup:
+    """`unsigned` leaves the sign to the column's heading, as in a column of withdrawals."""
+    if value is None:
+        return Markup()
+    look = page.look
+    amount = formats.as_number(raw(value))
+    amount = amount.copy_abs() if unsigned else amount
+    text = formats.write_number(
+        amount,
+        formats.places_of(amount) if places is None else places,
+        grouped=look.grouped if grouped is None else grouped,
+        decimal=look.decimal,
+        symbol=symbol,
+        negative=look.negative,
+    )
+    if amount < 0 and isinstance(value, Value) and value.is_target:
+        page.apply("negative_styles")
+    return _printed(
+        value, text, formats.read_number(text, look.decimal) == amount, "print more decimal places"
+    )
+
+
+def money(
+    page: Composition, value: Any, places: int = 2, *, symbol: str = "$", unsigned: bool = False
+) -> Markup:
+    return number(page, value, places, symbol=symbol, unsigned=unsigned)
+
+
+def date(page: Composition, value: Any, pattern: str | None = None) -> Markup:
+    if value is None:
+        return Markup()
+    day, pattern = formats.as_date(raw(value)), pattern or page.look.dates
+    text = formats.write_date(day, pattern)
+    return _printed(
+        value, text, formats.reads_as_date(text, pattern, day), "print the day, month and full year"
+    )
+
+
+def upper(value: Any) -> Markup | str:
+    if isinstance(value, Value):
+        return value.printed_as(as_text(value.raw).upper())
+    if isinstance(value, Markup) and "<" in value:
+        return Markup('<span class="capitals">{}</span>').format(value)
+    return "" if value is None else value.upper()
+
+
+def total(rows: Any, field: str) -> Decimal:
+    """The sum of a field, as a plain number: it is no part of the answer."""
+    values = (raw(lookup(row, field)) for row in rows)
+    return sum((formats.as_number(value) for value in values if value is not None), Decimal())
+
+
+def decoy(ledger: Ledger, kind: str, /, **values: Any) -> View:
+    """A view of values that look like a record and are not one."""
+    return View(
+        ledger, (ledger.add_decoy(kind, {name: plain(raw(value)) for name, value in values.items()}),)
+    )
+
+
+def shown(value: Any) -> str:
+    """Anything that a template hands over for a cell, as tidy markup."""
+    if isinstance(value, View):
+        raise Error("a whole record or nested object cannot be printed; print its fields")
+    if isinstance(value, list | tuple):
+        return "; ".join(shown(item) for item in value if item is not None)
+    if isinstance(value, bool | float):
+        value = as_text(value)
+    return "" if value is None else tidy(str(escape(value)))
+
+
+def _printed(value: Any, text: str, reads_back: bool, fix: str) -> Markup:
+    if not isinstance(value, Value):
+        return escape(text)
+    if value.is_target and not reads_back:
+        raise CheckFailed(
+            f"{value.label} is {value.raw!r} but prints as {text!r}, which does not read back to it; {fix}"
+        )
+    return value.printed_as(text)

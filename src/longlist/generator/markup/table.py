@@ -1,0 +1,188 @@
+"""The `table` function: what a table holds, and the stressors that change that."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from longlist.generator.markup.columns import Column, as_columns, column
+from longlist.generator.markup.composition import Composition, Deferred
+from longlist.generator.markup.printing import shown
+from longlist.generator.markup.views import View, lookup, raw, together
+from longlist.generator.paginate.flow import Block
+from longlist.support.errors import Error
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`rows` are views, or plain data in a support table. `key` identifies a row within the whole document."""
+
+    page: Composition = field(repr=False)
+    rows: Sequence[Any]
+    columns: Sequence[Column]
+    title: str = ""
+    group: Sequence[Column] = ()
+    key: Sequence[Column] = ()
+    note: Callable[[Any], Any] | None = None
+    numbered: bool = False
+    total: str = "Total"
+    subtotal: str = "Total"
+    empty: str = "None"
+    size: float | None = None
+    without: frozenset[str] = frozenset()
+
+    @property
+    def is_target(self) -> bool:
+        return bool(self.rows) and isinstance(self.rows[0], View) and self.rows[0].is_target
+
+    @property
+    def is_main(self) -> bool:
+        """Whether this is the longest table of records, where stressors that must happen somewhere do."""
+        return self is max(self.page.tables, key=lambda table: len(table.rows), default=None)
+
+    def wants(self, switch: str) -> bool:
+        if switch == "row_split_across_pages" and self in self.page.abreast:
+            return False  # the other table's rows would stand between a row and its tail
+        return self.page.wants(switch) and switch not in self.without and self.is_target
+
+    def apply(self, switch: str) -> bool:
+        return self.wants(switch) and self.page.apply(switch)
+
+    def groups(self) -> list[list[Any]]:
+        groups: dict[str, list[Any]] = {}
+        for row in self.rows:
+            groups.setdefault(repr(values_of(row, self.group)), []).append(row)
+        return list(groups.values())
+
+    def placed(self) -> Markup:
+        return self.page.place(self.block())
+
+    def block(self) -> Block:
+        from longlist.generator.paginate.table_flow import start
+
+        if self.is_target:
+            self.page.tables.append(self)
+        return Block(lambda width: start(self, width), source=self)
+
+
+class Correction(NamedTuple):
+    table: Table
+    row: View
+    column: Column
+    wrong: View
+
+
+def table(
+    page: Composition,
+    rows: Any,
+    columns: Any,
+    *,
+    title: Any = None,
+    group: Any = None,
+    key: Any = None,
+    split: str | None = None,
+    note: Callable[[Any], Any] | None = None,
+    numbered: bool = False,
+    total: Any = "Total",
+    subtotal: Any = "Total",
+    empty: str = "None",
+    size: float | None = None,
+    without: Sequence[str] = (),
+) -> Markup:
+    rows = list(rows)
+    own, groups = as_columns(page, columns, rows), as_columns(page, group, rows)
+    if all(one.below for one in own):
+        raise Error("a table needs at least one column that is not `below`")
+    if not all(one.name for one in groups):
+        raise Error("`group` takes columns that show fields, not macros")
+    named = {one.name: one for one in (*groups, *own)}
+    keys = [named.get(one.name, one) for one in as_columns(page, key, rows)]
+    for switch in without:
+        page.wants(switch)
+    whole = Table(
+        page,
+        rows,
+        own,
+        title=shown(title),
+        group=groups,
+        key=keys,
+        note=note,
+        numbered=numbered,
+        total=shown(total or None),
+        subtotal=shown(subtotal or None),
+        empty=shown(empty),
+        size=size,
+        without=frozenset(without),
+    )
+    if whole.is_target and len(keys) > 1 and "repeated_keys" not in page.applied:
+        own_keys = Counter(key[-1] for key in key_counts(whole))
+        page.applied.update(["repeated_keys"] if max(own_keys.values(), default=0) > 1 else [])
+    return _split(whole, split) or whole.placed()
+
+
+def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
+    return tuple(raw(lookup(row, one.name)) for one in columns)
+
+
+def key_counts(table: Table) -> Counter[tuple[str, ...]]:
+    """How many of the document's records have each value of the table's key."""
+    ledger, names = table.page.ledger, tuple(one.name for one in table.key)
+    if names not in table.page.key_counts:
+        having = (
+            row for row in ledger.rows[: len(ledger.records)] if all(n.split(".")[0] in row for n in names)
+        )
+        table.page.key_counts[names] = Counter(
+            tuple(repr(lookup(row, name)) for name in names) for row in having
+        )
+    return table.page.key_counts[names]
+
+
+def _split(whole: Table, at: str | None) -> Markup | None:
+    """Print a keyed table as two that share only the key. The second is shuffled, so position joins nothing."""
+    page = whole.page
+    rest = [one for one in whole.columns if one not in whole.key]
+    switches = [s for s in ("split_records", "cross_section_join", "long_range_evidence") if whole.wants(s)]
+    if not whole.key or len(rest) < 2 or not switches:
+        return None
+    names = [one.name for one in rest]
+    if at is not None and at not in names[1:]:
+        raise Error(f'`split` names "{at}", which is not a later column of the table')
+    # The second part must hold some of the answer, or nobody would need to join it.
+    answers = [
+        n for n, name in enumerate(names) if not name or page.ledger.is_target(whole.rows[0].rows[0], name)
+    ]
+    middle = min((len(rest) + 1) // 2, answers[-1] if answers[1:] else len(rest))
+    moved = rest[names.index(at) if at else middle :]
+    page.applied.update(switches, ["split_records"])
+
+    source = page.source.stream(f"split/{len(page.tables)}")
+    groups = [source.sample(rows, len(rows)) for rows in whole.groups()]
+    keys = [replace(one, below=False) for one in whole.columns if one in whole.key]
+    # Keys that a heading prints for the first table must be printed again for the second, which may be far away.
+    outer = [one for one in whole.key if one not in whole.columns and one not in whole.group]
+    varying = [one for one in outer if len({repr(values_of(row, [one])) for row in whole.rows}) > 1]
+    scope = [f"{one.heading} {one.cell(page, together(whole.rows))}" for one in outer if one not in varying]
+    label = page.pick("Supplementary detail", "Additional columns", "Continuation schedule")
+    title = [label, *scope] if scope or not whole.title else [whole.title, label]
+    second = replace(
+        whole,
+        rows=[row for rows in source.sample(groups, len(groups)) for row in rows],
+        columns=[
+            *varying,
+            *keys,
+            *(moved if keys or varying else [replace(one, below=False) for one in moved]),
+        ],
+        title=" - ".join(title),
+        note=None,
+        numbered=False,
+    )
+    first = replace(whole, columns=[*varying, *(one for one in whole.columns if one not in moved)]).placed()
+    if switches == ["split_records"]:
+        return first + second.placed()
+    return first + page.place(Deferred(second.block(), to_end="long_range_evidence" in switches))
+
+
+def plain_column(page: Composition, heading: str, cell: Callable[[Any], Any]) -> Column:
+    return replace(column(page, cell, heading), align="left")

@@ -1,0 +1,113 @@
+"""A table's rows as markup, before any width is known."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any
+
+from longlist.generator.markup import mistakes, printing
+from longlist.generator.markup.columns import Column
+from longlist.generator.markup.table import Table
+from longlist.generator.markup.views import View, lookup, raw, together
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`kind` is data, void, band, total, carried or empty. A `label` spans the columns before the first total."""
+
+    kind: str
+    cells: Sequence[str] = ()
+    label: str = ""
+    note: str = ""
+    group: int = -1
+    item: Any = None
+
+
+@dataclass(frozen=True)
+class Body:
+    """`columns` begins with `fixed` columns of the table's own making, `merged` of which are merged downwards."""
+
+    table: Table
+    columns: Sequence[Column]
+    fixed: int
+    merged: int
+    banded: bool
+    rows: list[Row] = field(default_factory=list)
+
+    def sums(self, kind: str, label: str, amounts: Mapping[str, Decimal], scope: Mapping[str, Any]) -> Row:
+        """A line of totals. In a table of records it is a decoy, since an extractor may take it for one."""
+        page, values = self.table.page, amounts
+        if self.table.is_target:
+            values = printing.decoy(page.ledger, kind, **scope, **amounts)  # type: ignore[assignment]
+        cells = [one.cell(page, values) if one.total else "" for one in self.columns]
+        return Row("carried" if kind == "carried_forward" else "total", cells, label)
+
+    def amounts(self, items: Sequence[Any]) -> dict[str, Decimal]:
+        return {one.name: printing.total(items, one.name) for one in self.columns if one.total}
+
+    def band(self, items: Sequence[Any], group: int) -> Row:
+        page, shared = self.table.page, _shared(items)
+        parts = [f"{one.heading}: {cell}" for one in self.table.group if (cell := one.cell(page, shared))]
+        return Row("band", label=(" / " if page.look.is_typed else " | ").join(parts), group=group)
+
+
+def build(table: Table) -> Body:
+    page = table.page
+    merged = bool(table.group) and table.apply("vertical_merges")
+    banded = bool(table.group) and not merged and table.apply("merged_cells")
+    fixed = [] if banded else [replace(one, below=False, total=False) for one in table.group]
+    first = next((one for one in table.columns if not one.below), table.columns[0])
+    numbered = table.numbered or (first.total and not fixed)  # a total's label needs a column to stand in
+    if numbered:
+        fixed.append(Column("", page.pick("Line", "No.", "Seq."), align="right"))
+    body = Body(table, [*fixed, *_lowered(table)], len(fixed), len(table.group) * merged, banded)
+
+    voids, corrections = mistakes.superseded(table), mistakes.corrected(table)
+    page.corrections.extend(corrections[number] for number in sorted(corrections))
+    numbers = {id(item): number for number, item in enumerate(table.rows)}
+    groups = table.groups()
+    for index, items in enumerate(groups):
+        if banded:
+            body.rows.append(body.band(items, index))
+        start = len(body.rows)
+        for line, item in enumerate(items, 1):
+            number = numbers[id(item)]
+            correction = corrections.get(number)
+            for kind, source in (("void", voids.get(number)), ("data", item)):
+                if source is None:
+                    continue
+                if merged:
+                    is_first = len(body.rows) == start
+                    cells = [one.cell(page, _shared(items)) if is_first else "" for one in table.group]
+                else:
+                    cells = [] if banded else [one.cell(page, source) for one in table.group]
+                cells += [str(line) if kind == "data" else ""] * numbered
+                for one in table.columns:
+                    is_wrong = correction and kind == "data" and one is correction.column
+                    cells.append(one.cell(page, correction.wrong if correction and is_wrong else source))
+                note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
+                body.rows.append(Row(kind, cells, note=note, group=index, item=item))
+        if table.group and table.subtotal and (amounts := body.amounts(items)):
+            scope = {one.name: raw(lookup(items[0], one.name)) for one in table.group}
+            named = table.group[0].cell(page, {table.group[0].name: scope[table.group[0].name]})
+            body.rows.append(body.sums("subtotal", f"{table.subtotal} {named}", amounts, scope))
+    if not table.rows:
+        body.rows.append(Row("empty", label=table.empty))
+    elif table.total and body.amounts([]) and (not table.group or len(groups) > 1 or not table.subtotal):
+        body.rows.append(body.sums("total", table.total, body.amounts(table.rows), {}))
+    return body
+
+
+def _lowered(table: Table) -> list[Column]:
+    """The columns, with the last moved beneath the row if a stressor needs rows of several lines and there are none."""
+    columns = list(table.columns)
+    if all(one.below for one in columns):
+        columns[0] = replace(columns[0], below=False)
+    needed = table.wants("row_split_across_pages") or (table.wants("multi_row") and not table.note)
+    if needed and sum(one not in table.key for one in columns) > 1 and not any(one.below for one in columns):
+        columns[-1] = replace(columns[-1], below=True)
+    return columns
+
+
+def _shared(items: Sequence[Any]) -> Any:
+    return together(items) if isinstance(items[0], View) else items[0]

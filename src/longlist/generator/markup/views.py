@@ -1,0 +1,212 @@
+"""What templates get in place of records: views, whose values know where they come from."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import total_ordering
+from typing import Any, NoReturn
+
+from markupsafe import Markup
+
+from longlist.generator.markup.marks import Claim, Ledger
+from longlist.support.errors import Error, unknown
+
+
+@total_ordering
+class Value:
+    """One non-null value of one or more records. It can be compared and printed, but never becomes bare text."""
+
+    __slots__ = ("claims", "ledger", "raw")
+
+    def __init__(self, ledger: Ledger, claims: tuple[Claim, ...], raw: Any) -> None:
+        self.ledger, self.claims, self.raw = ledger, claims, raw
+
+    @property
+    def label(self) -> str:
+        field, rows = self.claims[0]
+        kind = self.ledger.kinds.get(rows[0])
+        return f'"{field}" of ' + (f"a {kind} decoy" if kind else f"record {rows[0]}")
+
+    @property
+    def is_target(self) -> bool:
+        field, rows = self.claims[0]
+        return self.ledger.is_target(rows[0], field)
+
+    def printed_as(self, text: str) -> Markup:
+        return self.ledger.mark(text, self.claims)
+
+    def __html__(self) -> Markup:
+        return self.printed_as(as_text(self.raw))
+
+    def __str__(self) -> NoReturn:
+        raise Error(
+            f"{self.label} is turned into bare text, which cannot be proven; "
+            "print it by itself or through number, money, date, upper or join"
+        )
+
+    __len__ = __iter__ = __str__  # asked for by filters that cut text up
+
+    def __repr__(self) -> str:
+        return f"<{self.label}>"
+
+    def __bool__(self) -> bool:
+        return bool(self.raw)
+
+    def __hash__(self) -> int:
+        return hash(self.raw)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self.raw == raw(other))
+
+    def __lt__(self, other: object) -> bool:
+        return bool(self.raw < raw(other))
+
+
+class View:
+    """One record or a group of them. A field gives the value that they share, and fails if they disagree.
+
+    In a group of mixed types, a field speaks for the records that have it. A null is `None`.
+    """
+
+    __slots__ = ("ledger", "path", "rows")
+
+    def __init__(self, ledger: Ledger, rows: tuple[int, ...], path: tuple[str | int, ...] = ()) -> None:
+        self.ledger, self.rows, self.path = ledger, rows, path
+
+    @property
+    def is_target(self) -> bool:
+        if not self.rows or self.rows[0] in self.ledger.kinds:
+            return False
+        return not self.path or self.ledger.is_target(self.rows[0], str(self.path[0]))
+
+    def data(self, row: int) -> dict[str, Any]:
+        """The plain object that this view shows of one of its rows."""
+        found: Any = self.ledger.rows[row]
+        for step in self.path:
+            found = found[step]
+        return found  # type: ignore[no-any-return]
+
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.rows for name in self.data(row)))
+
+    def only(self, rows: list[int] | tuple[int, ...]) -> "View":
+        return View(self.ledger, tuple(rows), self.path)
+
+    def __getitem__(self, key: str | int | slice) -> Any:
+        if isinstance(key, slice):
+            return self.only(self.rows[key])
+        if isinstance(key, int):
+            return self.only([self.rows[key]])
+        values = {row: data[key] for row in self.rows if key in (data := self.data(row))}
+        if self.rows and not values:
+            raise unknown("field", key, self.fields())
+        rows = self.rows if len(values) == len(self.rows) else tuple(values)
+        return self._wrap(rows, (*self.path, key), list(values.values())) if rows else None
+
+    def _wrap(self, rows: tuple[int, ...], path: tuple[str | int, ...], values: list[Any]) -> Any:
+        first = values[0]
+        if isinstance(first, dict) and all(isinstance(value, dict) for value in values):
+            return View(self.ledger, rows, path)
+        field = ".".join(map(str, path))
+        for row, value in zip(rows, values, strict=True):
+            if value != first:
+                raise Error(
+                    f'records {rows[0]} and {row} disagree on "{field}" ({first!r}, {value!r}), '
+                    "so one printed value cannot serve both; group them by that field too"
+                )
+        if isinstance(first, list):
+            return [self._wrap(rows, (*path, n), [item] * len(rows)) for n, item in enumerate(first)]
+        return None if first is None else Value(self.ledger, ((field, rows),), first)
+
+    def __iter__(self) -> Iterator["View"]:
+        return (View(self.ledger, (row,), self.path) for row in self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __str__(self) -> NoReturn:
+        raise Error("a whole record cannot be printed; print its fields")
+
+
+def raw(value: Any) -> Any:
+    """The plain data behind a value, for comparing and adding. Templates cannot reach it."""
+    if isinstance(value, list):
+        return [raw(item) for item in value]
+    return value.raw if isinstance(value, Value) else value
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return format(Decimal(str(value)), "f") if isinstance(value, float) else str(value)
+
+
+def lookup(item: Any, field: str) -> Any:
+    """A dotted field of a view, a mapping or any other object."""
+    if type(item) is View and len(item.rows) == 1 and not item.path:  # the common case, a cell of a record
+        value = item.ledger.rows[item.rows[0]].get(field)
+        if type(value) in (str, int, float):
+            return Value(item.ledger, ((field, item.rows),), value)
+    whole = item.data(item.rows[0]) if isinstance(item, View) and item.rows else item
+    for step in [field] if isinstance(whole, dict) and field in whole else field.split("."):
+        if item is None:
+            break
+        if isinstance(item, list | tuple):
+            item = item[int(step)] if int(step) < len(item) else None
+        else:
+            item = item[step] if isinstance(item, View | dict) else getattr(item, step)
+    return item
+
+
+def by(records: View, *fields: str) -> list[View]:
+    """Groups that agree on the fields, in order of first appearance. Record types without them are left out."""
+    records = together(records)
+    groups: dict[str, list[int]] = {}
+    for record in _having(records, fields):
+        groups.setdefault(repr([raw(lookup(record, field)) for field in fields]), []).append(record.rows[0])
+    return [records.only(rows) for rows in groups.values()]
+
+
+def where(records: View, **wanted: Any) -> View:
+    """The records whose fields equal the given values; a list of values means any of them."""
+    records = together(records)
+    options = {
+        field: value if isinstance(value, list | tuple) else [value] for field, value in wanted.items()
+    }
+    candidates = _having(records, tuple(wanted))
+    return records.only([one.rows[0] for one in candidates if all(one[f] in options[f] for f in options)])
+
+
+def together(records: Any) -> View:
+    """One group of all the records in a list of views."""
+    if isinstance(records, View):
+        return records
+    views = list(records)
+    if not all(isinstance(view, View) for view in views):
+        raise Error(
+            "only records and decoys can be grouped this way; use groupby or selectattr on other data"
+        )
+    if not views:
+        return View(Ledger([], []), ())
+    return views[0].only([row for view in views for row in view.rows])  # type: ignore[no-any-return]
+
+
+def also(value: Value | None, *others: Value | None) -> Value | None:
+    """One printed value that stands for several fields."""
+    present = [one for one in (value, *others) if one is not None]
+    for other in present[1:]:
+        if other != present[0]:
+            raise Error(
+                f"{present[0].label} and {other.label} differ, so one printed value cannot serve both"
+            )
+    claims = tuple(claim for one in present for claim in one.claims)
+    return Value(present[0].ledger, claims, present[0].raw) if present else None
+
+
+def _having(records: View, fields: tuple[str, ...]) -> list[View]:
+    def has(row: int, field: str) -> bool:
+        return field in records.data(row) or field.split(".")[0] in records.data(row)
+
+    for field in fields:
+        if records.rows and not any(has(row, field) for row in records.rows):
+            raise unknown("field", field, records.fields())
+    return [one for one in records if all(has(one.rows[0], field) for field in fields)]

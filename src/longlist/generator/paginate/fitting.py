@@ -1,0 +1,75 @@
+"""Choosing a table's column widths and type size so that nothing is cut off."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from longlist.generator.design.look import Look
+from longlist.generator.paginate.grid import Grid, padding
+from longlist.generator.paginate.text import Type
+
+SMALLEST = 7.0
+NARROW = 10  # ems: shorter text is never wrapped
+LONGEST_WORD = 24  # ems: a longer word is broken
+
+
+class Demand(NamedTuple):
+    """A column's width in ems: with its heading on one line, with only its cells on one line, and at the least."""
+
+    ample: float
+    natural: float
+    least: float
+    stretches: bool = True
+
+
+def fit(
+    look: Look, type: Type, demands: Sequence[Demand], width: float, style: str, smallest: float
+) -> Grid | None:
+    """The grid in the largest type that fits, if any does."""
+    size = type.size
+    while size >= min(smallest, type.size):
+        sized = replace(type, size=size)
+        if widths := _widths(look, sized, demands, width, style):
+            return Grid(look, sized, widths, style)
+        size -= 0.5
+    return None
+
+
+def _widths(
+    look: Look, type: Type, demands: Sequence[Demand], width: float, style: str
+) -> list[float] | None:
+    step = type.width("0") if look.is_typed else 0.75
+    pad = padding(look, type, style)
+    room = math.floor(width / step) - (0 if look.is_typed else 1)
+    ample, natural, least = (
+        [math.ceil((ems * type.size + pad) / step - 0.001) for ems in level]
+        for level in list(zip(*demands, strict=True))[:3]
+    )
+    if sum(least) > room:
+        return None
+    if sum(natural) > room:
+        steps = _between(least, natural, room)
+    elif "tight" in style:
+        # The columns huddle at the left, and an empty one gives lines that span them the rest of the page.
+        steps = [*natural, room - sum(natural)] if room - sum(natural) > pad / step + 1 else natural
+    elif sum(ample) > room:
+        steps = _between(natural, ample, room)
+    else:
+        spare = room - sum(ample)
+        if look.layout in ("spreadsheet", "mainframe"):  # these do not stretch a table far
+            spare = min(spare, round(len(ample) * 5 * type.size / step))
+        most = [own + spare * demand.stretches for own, demand in zip(ample, demands, strict=True)]
+        steps = _between(ample, most, sum(ample) + spare)
+    return [count * step for count in steps]
+
+
+def _between(low: list[int], high: list[int], room: int) -> list[int]:
+    """Give each column the same allowance above its low width, up to its high one."""
+    steps, spare = list(low), room - sum(low)
+    while spare and steps != high:
+        for index in range(len(steps)):
+            if spare and steps[index] < high[index]:
+                steps[index] += 1
+                spare -= 1
+    return steps

@@ -1,0 +1,1 @@
+"""Proving from the finished PDF that every answer is on the page."""

@@ -1,0 +1,109 @@
+"""Deciding, from what the finished pages hold, whether every answer is on them."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from longlist.corpus.document import Box, Decoy, Evidence, Fragment, leaves
+from longlist.generator.family.files import Origin
+from longlist.generator.markup.marks import Ledger
+from longlist.generator.prove.joins import unjoinable
+from longlist.support.errors import CheckFailed
+
+_FIXES = {
+    "off the page": "make the content narrower",
+    "overprinted": "give it room",
+    "invisible": "give it a legible size and colour, and uncover it",
+    "clipped": "widen its column or let it wrap",
+}
+
+
+class Sighting(NamedTuple):
+    """One line of a mark, as found in the PDF."""
+
+    mark: int
+    page: int
+    box: Box
+    text: str
+    fault: str | None
+
+
+def squeezed(text: str) -> str:
+    """Text without what printing may change: spacing, letter case and the composition of accents."""
+    if not text.isascii():
+        text = "".join(
+            c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
+        ).upper()
+    return "".join(text.casefold().split())
+
+
+def prove(
+    ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, origin: Origin
+) -> tuple[tuple[Evidence, ...], tuple[Decoy, ...]]:
+    """The evidence and the printed decoys; or an error naming the first value that a reader could not get.
+
+    `order` lists the marks as the markup has them.
+    """
+    seen: defaultdict[int, list[Sighting]] = defaultdict(list)
+    for sighting in sightings:
+        if sighting.text or sighting.fault:
+            seen[sighting.mark].append(sighting)
+
+    evidence: list[Evidence] = []
+    fragments: defaultdict[int, list[Fragment]] = defaultdict(list)
+    for number, lines in seen.items():
+        for field, rows in ledger.marks[number].claims:
+            for row in rows:
+                if row in ledger.kinds:
+                    fragments[row].extend(Fragment(field, *line[1:4]) for line in lines)
+                elif ledger.is_target(row, field):
+                    evidence.extend(Evidence(row, field, *line[1:4]) for line in lines)
+    evidence.sort(key=lambda item: item.record)
+
+    problems = [*_misprinted(ledger, seen, origin)] or [*_unprinted(ledger, evidence, origin)]
+    problems = problems or [
+        f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the record; '
+        f"print a unique key in each block in {origin.printing(fields[0])}"
+        for row, fields in unjoinable(ledger, (number for number in order if number in seen))
+    ]
+    if problems:
+        more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
+        raise CheckFailed(f"{family}: {problems[0]}{more}")
+    decoys = (
+        Decoy(ledger.kinds[row], dict(leaves(ledger.rows[row])), tuple(fragments[row]))
+        for row in sorted(fragments)
+    )
+    return tuple(evidence), tuple(decoys)
+
+
+def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
+    for number, lines in seen.items():
+        text, ((field, rows), *_) = ledger.marks[number]
+        owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
+        found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
+        # The same markup may be printed more than once, as a repeated heading is.
+        reads_back = found == wanted * (len(found) // max(1, len(wanted)))
+        faults = [(line.page, line.fault) for line in lines if line.fault]
+        if not reads_back and wanted in found:
+            faults.append((lines[0].page, "overprinted"))
+        if faults:
+            page, fault = faults[0]
+            yield f'"{field}" of {owner} is {fault} on page {page}; {_FIXES[fault]} in {origin.printing(field)}'
+        elif not reads_back:
+            shown = " ".join(line.text for line in lines)
+            yield (
+                f'"{field}" of {owner} is {text!r}, but page {lines[0].page} shows {shown!r}, '
+                f"which does not read back to it; print it whole in {origin.printing(field)}"
+            )
+
+
+def _unprinted(ledger: Ledger, evidence: list[Evidence], origin: Origin) -> Iterator[str]:
+    printed: defaultdict[int, set[str]] = defaultdict(set)
+    for item in evidence:
+        printed[item.record].add(item.field)
+    for index, record in enumerate(ledger.records):
+        for field, _ in leaves(record):
+            if field != "record_type" and field not in printed[index]:
+                declared = f" ({place})" if (place := origin.declaring(field)) else ""
+                yield f'record {index} never prints "{field}"{declared}; add it to {origin.template}'

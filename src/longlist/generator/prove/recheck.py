@@ -1,0 +1,36 @@
+"""Checking stored evidence against a stored PDF."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import pypdfium2 as pdfium
+
+from longlist.corpus.document import Box, Evidence
+from longlist.generator.prove.proof import squeezed
+from longlist.generator.prove.reading import read_boxes
+
+
+def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> Iterator[str]:
+    """Each way in which the PDF does not bear the evidence out. Without a text layer, only ink is checked."""
+    pages: defaultdict[int, dict[tuple[Box, str], Evidence]] = defaultdict(dict)
+    for item in evidence:
+        pages[item.page].setdefault((item.box, item.text), item)
+    try:
+        document = pdfium.PdfDocument(pdf)
+    except pdfium.PdfiumError as error:
+        yield f"the PDF cannot be opened: {error}"
+        return
+    with document:
+        for number, found in sorted(pages.items()):
+            if not 1 <= number <= len(document):
+                yield f"evidence names page {number}, but the PDF has {len(document)} pages"
+                continue
+            page = document[number - 1]
+            readings = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
+            page.close()
+            for item, (text, fault, _) in zip(found.values(), readings, strict=True):
+                place = f'record {item.record}, "{item.field}", page {number}'
+                if fault:
+                    yield f"{place}: {item.text!r} is {fault}"
+                elif text_layer and squeezed(text) != squeezed(item.text):
+                    yield f"{place}: the evidence says {item.text!r}, but the page says {text!r}"

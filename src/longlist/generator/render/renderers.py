@@ -1,0 +1,153 @@
+"""HTML to PDF. A renderer is one function, and may load nothing but our fonts and `data:` addresses."""
+
+import contextlib
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from longlist.corpus.document import Box
+from longlist.generator.design import fonts
+from longlist.support.errors import Error, Unavailable, unknown
+
+PT = 0.75  # points in a CSS pixel
+_CELL = "data-mark"
+_FIXES = {
+    "weasyprint": (
+        "install Pango: `apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian, "
+        "`dnf install pango` on Fedora, or `brew install pango` on macOS"
+    ),
+    "plutoprint": 'install the extra: `pip install ".[plutoprint]"` in a clone of longlist',
+}
+
+
+class Rendered(NamedTuple):
+    """A PDF and, for each page, the address and box of each line of each link."""
+
+    pdf: bytes
+    links: list[list[tuple[str, Box]]]
+
+
+def check(renderer: str) -> None:
+    """Fail now if the renderer cannot run."""
+    if renderer not in RENDERERS:
+        raise unknown("renderer", renderer, RENDERERS)
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # WeasyPrint prints advice when Pango is missing
+            import_module(renderer)
+    except (ImportError, OSError) as error:
+        raise Unavailable(f"the {renderer} renderer cannot be loaded; {_FIXES[renderer]}") from error
+
+
+def render(renderer: str, html: str) -> Rendered:
+    """Whatever the renderer would skip with a warning is an error, since it might be a stressor."""
+    check(renderer)
+    problems: list[str] = []
+    rendered = RENDERERS[renderer](html, problems)
+    if problems:
+        raise Error(f"{renderer} cannot render the page as written: {problems[0]}")
+    return rendered
+
+
+def _refusal(url: str) -> str:
+    return f"{url[:80]} is not a file in the family's folder"
+
+
+def _marks_on_cells(html: str) -> str:
+    """Where a table cell holds just one mark, locate the cell instead: that saves WeasyPrint a box in five.
+
+    An `id` would locate it too, but would give each cell a computed style of its own.
+    """
+    printings = Counter(re.findall('href="([^"]*)"', html))
+
+    def cell(match: re.Match[str]) -> str:
+        return f'<td{match[1]} {_CELL}="{match[2]}">{match[3]}</td>' if printings[match[2]] == 1 else match[0]
+
+    def row(match: re.Match[str]) -> str:
+        return re.sub(r'<td([^>]*)><a href="([^"]*)">([^<]*)</a></td>', cell, match[0])
+
+    return re.sub(r'<tr class="data.*?</tr>', row, html, flags=re.DOTALL)
+
+
+def _marked_cells(box: Any, matrices: tuple[Any, ...] = ()) -> Iterator[tuple[str, Box]]:
+    """Read from WeasyPrint's tree of boxes. A cell that is missed here fails the proof."""
+    if box.transformation_matrix:
+        matrices = (box.transformation_matrix, *matrices)
+    if box.element_tag == "td" and (address := box.element.get(_CELL)):
+        x, y, width, height = box.hit_area()
+        corners = [(x, y), (x + width, y + height)]
+        for matrix in matrices:
+            corners = [matrix.transform_point(*corner) for corner in corners]
+        yield address, (*corners[0], *corners[1])
+    else:
+        for child in box.all_children():
+            yield from _marked_cells(child, matrices)
+
+
+def _weasyprint(html: str, problems: list[str]) -> Rendered:
+    from weasyprint import HTML
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url.startswith("data:"):
+                return super().fetch(url, headers)
+            if font := fonts.file_at(url):
+                return URLFetcherResponse(url, font.read_bytes())
+            raise ValueError(_refusal(url))
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            problems.append(record.getMessage())
+
+    logger, collector = logging.getLogger("weasyprint"), Collector(logging.WARNING)
+    logger.addHandler(collector)
+    try:
+        source = HTML(string=_marks_on_cells(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
+        document = source.render(font_config=FontConfiguration())
+        links = []
+        for page in document.pages:
+            found = [(address, box) for _, address, box, _ in page.links]
+            found += _marked_cells(page._page_box)
+            links.append(
+                [(address, (x1 * PT, y1 * PT, x2 * PT, y2 * PT)) for address, (x1, y1, x2, y2) in found]
+            )
+            page.links, page.anchors = [], {}
+        return Rendered(document.write_pdf(uncompressed_pdf=True), links)
+    finally:
+        logger.removeHandler(collector)
+
+
+def _plutoprint(html: str, problems: list[str]) -> Rendered:
+    import plutoprint
+    import pypdfium2 as pdfium
+
+    from longlist.generator.prove.reading import links
+
+    class Fetcher(plutoprint.ResourceFetcher):
+        def fetch_url(self, url: str) -> Any:
+            if url.startswith("data:"):
+                return plutoprint.default_resource_fetcher.fetch_url(url)
+            if font := fonts.file_at(url):
+                # Its font cache outlives the interpreter, and would crash at exit on memory that Python owned.
+                return plutoprint.default_resource_fetcher.fetch_url(font.as_uri())
+            problems.append(_refusal(url))
+            return plutoprint.ResourceData(b"")
+
+    book = plutoprint.Book()
+    book.custom_resource_fetcher = Fetcher()
+    book.load_html(html)
+    stream = io.BytesIO()
+    book.write_to_pdf_stream(stream)
+    with pdfium.PdfDocument(stream.getvalue()) as document:
+        return Rendered(stream.getvalue(), [links(page) for page in document])
+
+
+RENDERERS: dict[str, Callable[[str, list[str]], Rendered]] = {
+    "weasyprint": _weasyprint,
+    "plutoprint": _plutoprint,
+}

@@ -1,0 +1,99 @@
+"""Share out the characters that the network read among the glyphs that it was shown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from longlist.ocr.engines.local.arrays import Ints
+from longlist.ocr.engines.local.network import Character
+
+SMALL = ".,'-_`·•°*^~\N{EN DASH}\N{EM DASH}"
+# Rough widths of ink in letter heights, enough to tell one letter from two that touch.
+WIDTHS = {
+    **dict.fromkeys("il.,:;'!|Iíìîï·", 0.25),
+    **dict.fromkeys("jtfr1()[]-/J", 0.45),
+    **dict.fromkeys("ABCDGHKNOQRUVXYw&", 0.85),
+    **dict.fromkeys("mMW%@\N{EM DASH}", 1.1),
+}
+USUAL_WIDTH = 0.65
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the network made of one glyph: several characters if letters touch, none for a broken piece."""
+
+    text: str
+    confidence: float
+    after_space: bool
+
+    @staticmethod
+    def joined(parts: Sequence["Reading"]) -> "Reading":
+        read = [part for part in parts if part.text] or parts
+        return Reading(
+            "".join(part.text for part in read), min(part.confidence for part in read), read[0].after_space
+        )
+
+
+def align(characters: Sequence[Character], boxes: Ints, size: float) -> list[Reading]:
+    """One reading for each box, by the cheapest division of the characters that keeps their order."""
+    chars: list[Character] = []
+    spaced = set()
+    for char in characters:
+        if char.text == " ":
+            spaced.add(len(chars))
+        elif char.text == '"':  # two glyphs on the page, each the same as an apostrophe
+            chars += [Character("'", char.x + side * 0.1 * size, char.confidence) for side in (-1, 1)]
+        else:
+            chars.append(char)
+
+    # paths[n][k] is the cheapest way to give the first k characters to the first n boxes.
+    edges = boxes.tolist()
+    paths: list[dict[int, tuple[float, tuple[int, ...]]]] = [{0: (0.0, (0,))}, *({} for _ in edges)]
+    for first in range(len(edges)):
+        least = min(cost for cost, _ in paths[first].values())
+        for start, (cost, cuts) in paths[first].items():
+            if cost > least + 4:
+                continue
+            for after, box, owner in _letters(edges, first):
+                most = 2 + int((box[2] - box[0]) / (0.3 * size))
+                stops = range(start, min(start + most, len(chars)) + 1)
+                for stop in [len(chars)] if after == len(edges) else stops:
+                    total = cost + _cost(chars[start:stop], box, size) + 0.35 * (after - first - 1)
+                    total += sum(start < at < stop for at in spaced)
+                    if after > first + 1 and stop != start + 1:
+                        continue
+                    if total < paths[after].get(stop, (math.inf,))[0]:
+                        shares = (start if piece < owner else stop for piece in range(first, after))
+                        paths[after][stop] = (total, (*cuts, *shares))
+    # The network tends to skip a bare "I" as if it were a rule, so its silence on a tall glyph means little.
+    is_tall = [bottom - top > 0.8 * size for _, top, _, bottom in edges]
+    return [
+        Reading(
+            "".join(char.text for char in chars[start:stop]),
+            min((char.confidence for char in chars[start:stop]), default=0.25 if tall else 0.8),
+            start in spaced and stop > start,
+        )
+        for (start, stop), tall in zip(pairwise(paths[-1][len(chars)][1]), is_tall, strict=True)
+    ]
+
+
+def _letters(boxes: list[list[int]], first: int) -> Iterator[tuple[int, list[int], int]]:
+    """The ways to make a letter of one box, or of several that abut: the next box, their box, the largest."""
+    for after in range(first + 1, min(first + 4, len(boxes)) + 1):
+        lefts, tops, rights, bottoms = zip(*boxes[first:after], strict=True)
+        if len(lefts) > 1 and lefts[-1] - max(rights[:-1]) > 1:
+            return
+        areas = [(right - left) * (bottom - top) for left, top, right, bottom in boxes[first:after]]
+        yield after, [min(lefts), min(tops), max(rights), max(bottoms)], first + areas.index(max(areas))
+
+
+def _cost(chars: Sequence[Character], box: Sequence[int], size: float) -> float:
+    left, top, right, bottom = box
+    width = (right - left) / size
+    if not chars:
+        return 0.8 + width
+    astray = sum(max(left - char.x, char.x - right, 0) for char in chars) / size
+    expected = sum(WIDTHS.get(char.text, USUAL_WIDTH) for char in chars) + 0.08 * (len(chars) - 1)
+    wrong_height = (bottom - top < 0.5 * size) != all(char.text in SMALL for char in chars)
+    return 1.5 * astray + abs(width - expected) + 0.25 * (len(chars) - 1) + 0.6 * wrong_height

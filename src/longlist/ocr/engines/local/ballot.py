@@ -1,0 +1,83 @@
+"""Show words to the network, and keep its readings as votes for the shapes in them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from longlist.ocr.engines.local.align import Reading, align
+from longlist.ocr.engines.local.arrays import Ints, runs
+from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs, draw, fuse
+from longlist.ocr.engines.local.network import recognise
+from longlist.ocr.engines.local.phrases import SMALLEST_LETTER
+from longlist.ocr.engines.local.shapes import Shapes, fuse_shapes
+
+LONGEST_WORD = 12  # glyphs shown at once
+SHORTEST_WORD = 3  # the network misreads characters that stand alone
+
+
+class Ballot:
+    """A run's glyphs in words (pieces of phrases, not always whole words), and what has been read of them."""
+
+    def __init__(self, glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes, words: list[range]) -> None:
+        self.glyphs, self.bitmaps, self.shapes, self.words = glyphs, bitmaps, shapes, words
+        self.word_of = np.repeat(np.arange(len(words)), [len(word) for word in words])
+        self.readings: dict[tuple[int, float], list[Reading]] = {}  # by word and stretch
+        self.votes: list[list[Reading]] = [[] for _ in range(len(shapes))]
+        tallest = np.maximum.reduceat(glyphs.box[:, 3] - glyphs.box[:, 1], [word.start for word in words])
+        self.legible = tallest >= SMALLEST_LETTER
+
+    def read(self, number: int, stretch: float) -> None:
+        """Read a word, drawn `stretch` times as wide as it is printed."""
+        if (number, stretch) in self.readings or not self.legible[number]:
+            return
+        word, span = self.words[number], self._with_company(number)
+        strip, boxes = draw(self.glyphs, self.bitmaps, span)
+        size = float(self.glyphs.size[span.start : span.stop].max())
+        readings = align(recognise(strip, stretch), boxes, size)
+        self._record(number, stretch, readings[word.start - span.start :][: len(word)])
+
+    def fused(self, group: Ints) -> "Ballot":
+        """This ballot with each group of neighbouring glyphs, all of one word, taken as a single glyph."""
+        glyphs = fuse(self.glyphs, self.bitmaps, group)
+        words = [range(group[word[0]], group[word[-1]] + 1) for word in self.words]
+        ballot = Ballot(glyphs, self.bitmaps, fuse_shapes(self.shapes, group, glyphs, self.bitmaps), words)
+        for (number, stretch), readings in self.readings.items():
+            word = self.words[number]
+            parts = (readings[span.start : span.stop] for span in runs(group[word.start : word.stop]))
+            ballot._record(number, stretch, [Reading.joined(part) for part in parts])
+        return ballot
+
+    def _record(self, number: int, stretch: float, readings: list[Reading]) -> None:
+        self.readings[number, stretch] = readings
+        for index, reading in zip(self.words[number], readings, strict=True):
+            self.votes[self.shapes.of[index]].append(reading)
+
+    def _with_company(self, number: int) -> range:
+        """The word's glyphs, with those of a neighbour in its row if they are too few to read."""
+        word, glyphs = self.words[number], self.glyphs
+        if len(word) < SHORTEST_WORD:
+            for other in (number + 1, number - 1):
+                if 0 <= other < len(self.words) and self.legible[other]:
+                    near = self.words[other]
+                    alike = 0.7 < glyphs.size[near.start] / glyphs.size[word.start] < 1.5
+                    if alike and glyphs.row[near.start] == glyphs.row[word.start]:
+                        return range(min(word.start, near.start), max(word.stop, near.stop))
+        return word
+
+
+def split_words(glyphs: Glyphs) -> Iterator[range]:
+    """Phrases in pieces short enough to read cheaply, cut at their widest gaps."""
+    pending = runs(glyphs.phrase)[::-1]
+    while pending:
+        span = pending.pop()
+        if len(span) <= LONGEST_WORD:
+            yield span
+            continue
+        box = glyphs.box[span.start : span.stop]
+        gaps = (box[1:, 0] - box[:-1, 2])[SHORTEST_WORD - 1 : 1 - SHORTEST_WORD]
+        if len(span) <= 2 * LONGEST_WORD and gaps.max() < 0.3 * glyphs.size[span.start]:
+            yield span
+            continue
+        off_centre = np.abs(np.linspace(-0.9, 0.9, len(gaps)))
+        at = int((gaps - off_centre).argmax()) + SHORTEST_WORD
+        pending += [span[at:], span[:at]]

@@ -1,0 +1,159 @@
+"""Name every shape from as few readings as will settle it."""
+
+import heapq
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from longlist.ocr.engines.local.align import Reading
+from longlist.ocr.engines.local.arrays import Ints
+from longlist.ocr.engines.local.ballot import Ballot, split_words
+from longlist.ocr.engines.local.case import skeleton
+from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs
+from longlist.ocr.engines.local.shapes import Shapes, difference
+
+# Each round: the votes sought for a shape still in doubt, and how much words are stretched. Narrow words
+# are cheaper to read; wide ones part letters that touch.
+ROUNDS = ((2, 0.9), (3, 1.3), (5, 1.1), (8, 1.5))
+Words = dict[tuple[int, ...], int]  # one word for each distinct sequence of shapes
+
+
+def hold_ballot(glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes) -> Ballot:
+    """Read words until every shape is settled or has had all the votes that it can get."""
+    ballot = Ballot(glyphs, bitmaps, shapes, list(split_words(glyphs)))
+    _canvass(ballot, *ROUNDS[0])
+    if (group := _whole_letters(ballot))[-1] < len(group) - 1:
+        ballot = ballot.fused(group)
+        _canvass(ballot, *ROUNDS[0])
+    for wanted, stretch in ROUNDS[1:]:
+        _canvass(ballot, wanted, stretch)
+    return ballot
+
+
+def elect(ballot: Ballot) -> list[str]:
+    """The text of each shape."""
+    weighed = _weighed(ballot)
+    names = [_leader(votes) for votes in weighed]
+    for shape in _impostors(ballot, names):
+        others = [vote for vote in weighed[shape] if len(vote.text) > 1]
+        names[shape] = _leader(others) or names[shape].replace("m", "rn")
+    return names
+
+
+def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
+    first = wanted == ROUNDS[0][0]
+    weighed = _weighed(ballot)
+    suspects = set() if first else _impostors(ballot, [_leader(votes) for votes in weighed])
+    needs = [0 if _is_settled(votes, first) else wanted - len(votes) for votes in weighed]
+    for shape in suspects:
+        needs[shape] = int(stretch > 1.2)
+    words = {
+        key: number for key, number in _distinct(ballot).items() if (number, stretch) not in ballot.readings
+    }
+    for number in _cover(words, needs):
+        ballot.read(number, stretch)
+
+
+def _weighed(ballot: Ballot) -> list[list[Reading]]:
+    """The votes for each shape. One counts for little if the same reading lost or gained a character beside it."""
+    leaders = [_leader(votes) for votes in ballot.votes]
+    weighed: list[list[Reading]] = [[] for _ in leaders]
+    for (number, _), readings in ballot.readings.items():
+        word = ballot.words[number]
+        of = ballot.shapes.of[word.start : word.stop].tolist()
+        lengths = [len(read.text) == len(leaders[shape]) for shape, read in zip(of, readings, strict=True)]
+        for at, (shape, read) in enumerate(zip(of, readings, strict=True)):
+            sound = all(lengths[max(at - 1, 0) : at]) and all(lengths[at + 1 : at + 2])
+            weighed[shape].append(read if sound else replace(read, confidence=read.confidence / 2))
+    return weighed
+
+
+def _distinct(ballot: Ballot) -> Words:
+    words: Words = {}
+    of = ballot.shapes.of.tolist()
+    for number in np.flatnonzero(ballot.legible).tolist():
+        words.setdefault(tuple(of[ballot.words[number].start : ballot.words[number].stop]), number)
+    return words
+
+
+def _cover(words: Words, needs: list[int]) -> list[int]:
+    """Few words that give each shape the number of votes that it needs: the best value first."""
+
+    def value(shapes: tuple[int, ...]) -> float:
+        return sum(needs[shape] > 0 for shape in set(shapes)) / (max(len(shapes), 6) + 3)
+
+    heap = [(-worth, number, shapes) for shapes, number in words.items() if (worth := value(shapes))]
+    heapq.heapify(heap)
+    chosen = []
+    while heap:
+        promised, number, shapes = heapq.heappop(heap)
+        if (worth := value(shapes)) == -promised:
+            chosen.append(number)
+            for shape in set(shapes):
+                needs[shape] -= 1
+        elif worth:
+            heapq.heappush(heap, (-worth, number, shapes))
+    return chosen
+
+
+def _is_settled(votes: list[Reading], first_round: bool) -> bool:
+    """Whether the votes agree, leaving aside the lookalikes that context decides."""
+    if len(votes) < 2:
+        # One reading will do for a rare shape, if it is a single plain character and the network is sure.
+        plain = (len(vote.text) == 1 and vote.text.isascii() and vote.confidence > 0.98 for vote in votes)
+        return not first_round and any(plain)
+    text, count = Counter(skeleton(vote.text) for vote in votes).most_common(1)[0]
+    belief = sum(vote.confidence for vote in votes if skeleton(vote.text) == text)
+    return belief >= 0.9 * len(votes) or (count >= 3 * (len(votes) - count + 1) and belief > 0.4 * count)
+
+
+def _leader(votes: list[Reading]) -> str:
+    tally: dict[str, float] = defaultdict(float)
+    for vote in votes:
+        tally[vote.text] += vote.confidence**2
+    return max(tally, key=tally.__getitem__, default="")
+
+
+def _whole_letters(ballot: Ballot) -> Ints:
+    """A group for each glyph, where a piece that the network gave no character joins what it lies against."""
+    silent = [sum(not vote.text for vote in votes) / max(len(votes), 1) for votes in ballot.votes]
+    # The network sometimes skips a whole letter too, so a piece must be small and never stand clear.
+    width, height = (ballot.glyphs.box[:, 2:] - ballot.glyphs.box[:, :2]).T / ballot.glyphs.size
+    enough = np.where((width > 0.55) & (height > 0.85), 2, 0.25)
+    of, box = ballot.shapes.of, ballot.glyphs.box
+    gap = np.where(np.diff(ballot.word_of) == 0, box[1:, 0] - box[:-1, 2], 99)
+    around = np.pad(gap, 1, constant_values=99)
+    abuts = np.bincount(of, np.minimum(around[:-1], around[1:]) <= 1) / np.bincount(of)
+    piece = (np.array(silent)[of] >= enough) & (abuts[of] > 0.95)
+    joins = (gap <= 1) & ((piece[:-1] & (gap <= around[:-2])) | (piece[1:] & (gap <= around[2:])))
+    return np.append(0, np.cumsum(~joins))
+
+
+def _impostors(ballot: Ballot, names: list[str]) -> set[int]:
+    """Shapes named as one character that are wider than, or unlike, that character elsewhere in their font.
+
+    They are touching letters that the network took for one: "fi" for "f", or "rn" for "m".
+    """
+    shapes = ballot.shapes
+    counts = np.bincount(shapes.of)
+    mates: dict[int, set[int]] = defaultdict(set)
+    for word in _distinct(ballot):
+        for shape in word:
+            mates[shape].update(word)
+    impostors = set()
+    for shape, name in enumerate(names):
+        if name not in tuple("fmrt"):
+            continue
+        bitmap = shapes.bitmaps[shape]
+        rivals = [
+            other
+            for other in mates
+            if names[other] == name
+            and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 1
+            and 2 * len(mates[shape] & mates[other]) > len(mates[shape])
+        ]
+        usual = shapes.bitmaps[max(rivals, key=lambda other: counts[other], default=shape)]
+        if bitmap.shape[1] >= usual.shape[1] + 3 or (name == "m" and difference(bitmap, usual) > 0.4):
+            impostors.add(shape)
+    return impostors

@@ -1,0 +1,199 @@
+"""Cut a page into glyphs in reading order. Each distinct bitmap is kept once, so no page need be held."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+import cv2
+import numpy as np
+
+from longlist.ocr.engines.local import phrases
+from longlist.ocr.engines.local.arrays import Floats, Image, Ints, Mask, bounds, quantiles, runs
+from longlist.ocr.engines.local.ink import Ink, solid
+
+TALLEST_LETTER = 220  # pixels; anything taller is a picture
+CRUMB = 14  # pixels of ink
+FRINGE = 2  # pixels kept around a bitmap, for its soft edge
+LOW, MIDDLE, HIGH, FULL = range(4)  # where a glyph sits in its line: "," and "'" differ in nothing else
+
+_NOISE = np.random.default_rng(0).integers(1, 2**30, (256, 256)).astype(float)
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """One array row a glyph, in reading order. Touching letters count as one glyph."""
+
+    box: Ints
+    bitmap: Ints  # its key among the bitmaps
+    place: Ints
+    phrase: Ints
+    row: Ints
+    baseline: Floats
+    size: Floats  # the height of its phrase's tall letters
+    struck: Mask
+
+    def __len__(self) -> int:
+        return len(self.box)
+
+
+Bitmaps = dict[int, Image]
+
+
+@dataclass(frozen=True)
+class Blots:
+    """The connected areas of ink on a page."""
+
+    ink: Ink
+    labels: Image
+    number: Ints  # each blot's value in `labels`
+    box: Ints
+    digest: Floats  # equal for equal pixels
+
+
+def find_blots(ink: Ink) -> Blots:
+    strokes, faint = solid(ink.text)
+    if not strokes.any():
+        return Blots(ink, strokes, np.zeros(0, np.int64), np.zeros((0, 4), np.int64), np.zeros(0))
+    labels, x, y, blot = _label(strokes)
+    # A crumb that hangs on a letter by a hairline, such as a serif, is part of that letter.
+    crumb = np.bincount(blot)[blot] <= CRUMB
+    crumbs = np.zeros_like(strokes)
+    crumbs[y[crumb], x[crumb]] = 255
+    labels, x, y, blot = _label(strokes | (cv2.dilate(crumbs, np.ones((3, 3), np.uint8)) & faint))
+    box = bounds(np.column_stack([x, y, x + 1, y + 1]), blot)
+    weights = ink.text[y, x] * _NOISE[(y - box[blot, 1]) & 255, (x - box[blot, 0]) & 255]
+    width, height = (box[:, 2:] - box[:, :2]).T
+    keep = (height <= TALLEST_LETTER) & ((height < 50) | (np.bincount(blot) > 0.08 * width * height))
+    return Blots(ink, labels, np.flatnonzero(keep) + 1, box[keep], np.bincount(blot, weights)[keep])
+
+
+def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
+    """The page's glyphs, or None if it has none. Bitmaps not seen before are added to `bitmaps`."""
+    if not len(blots.box):
+        return None
+    chained = phrases.chain(blots.box)
+    keep = _is_text(blots.box, chained)[chained]
+    if not keep.any():
+        return None
+    parts, chained = blots.box[keep], np.unique(chained[keep], return_inverse=True)[1]
+    glyph = phrases.stack(parts, chained)
+    box = bounds(parts, glyph)
+    phrase = np.zeros(len(box), np.int64)
+    phrase[glyph] = chained
+
+    offset = (parts[:, :2] - box[glyph, :2]) & 255
+    keys = (box[:, 2] - box[:, 0]) * 1024 + box[:, 3] - box[:, 1]
+    np.add.at(keys, glyph, blots.digest[keep].astype(np.int64) * (1 + 2 * offset[:, 0] + 512 * offset[:, 1]))
+    owner = np.full(int(blots.labels.max()) + 1, -2)
+    owner[0], owner[blots.number[keep]] = -1, glyph
+    for key, index in zip(*(part.tolist() for part in np.unique(keys, return_index=True)), strict=True):
+        if key not in bitmaps:
+            bitmaps[key] = _bitmap(blots, box[index], owner, index)
+
+    baseline, size = phrases.measure(box, phrase)
+    row, extent = phrases.rows(baseline, size), bounds(box, phrase)
+    struck = _struck(blots.ink, extent, baseline, size)
+    rank = np.argsort(np.lexsort((extent[:, 0], row)))
+    order = np.lexsort((box[:, 0] + box[:, 2], rank[phrase]))
+    box, phrase = box[order], phrase[order]
+    place = places(box, baseline[phrase], size[phrase])
+    return Glyphs(
+        box, keys[order], place, rank[phrase], row[phrase], baseline[phrase], size[phrase], struck[phrase]
+    )
+
+
+def join(pages: Sequence[Glyphs]) -> Glyphs:
+    """The glyphs of several pages, with phrases and rows numbered through."""
+    columns = {field.name: [getattr(page, field.name) for page in pages] for field in fields(Glyphs)}
+    for name in ("phrase", "row"):
+        starts = np.cumsum([0, *(numbers[-1] + 1 for numbers in columns[name][:-1])])
+        columns[name] = [numbers + start for numbers, start in zip(columns[name], starts, strict=True)]
+    return Glyphs(**{name: np.concatenate(parts) for name, parts in columns.items()})
+
+
+def fuse(glyphs: Glyphs, bitmaps: Bitmaps, group: Ints) -> Glyphs:
+    """The glyphs with each group of neighbours made into one. New bitmaps are added to `bitmaps`."""
+    spans = runs(group)
+    firsts = [span.start for span in spans]
+    box, keys = bounds(glyphs.box, group), glyphs.bitmap[firsts]
+    for number, span in enumerate(spans):
+        if len(span) > 1:
+            at = slice(span.start, span.stop)
+            placed = glyphs.box[at] - np.tile(box[number, :2] - FRINGE, 2)
+            keys[number] = key = hash((*glyphs.bitmap[at].tolist(), *placed.ravel().tolist())) >> 8
+            if key not in bitmaps:
+                width, height = box[number, 2:] - box[number, :2] + 2 * FRINGE
+                bitmaps[key] = _paste([bitmaps[k] for k in glyphs.bitmap[at]], placed, height, width)
+    kept = Glyphs(*(getattr(glyphs, field.name)[firsts] for field in fields(Glyphs)))
+    return replace(kept, box=box, bitmap=keys, place=places(box, kept.baseline, kept.size))
+
+
+def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:
+    """A strip that shows only these glyphs of one row, with wide gaps closed up, and their boxes on it."""
+    at = slice(span.start, span.stop)
+    box, size = glyphs.box[at].copy(), float(glyphs.size[at].max())
+    excess = np.maximum(
+        box[1:, 0] - box[:-1, 2] - round(1.1 * size), np.where(np.diff(glyphs.phrase[at]), -9999, 0)
+    )
+    box[1:, ::2] -= np.cumsum(excess)[:, None]
+    box[:, 1::2] -= np.rint(glyphs.baseline[at]).astype(int)[:, None]
+    top = min(int(box[:, 1].min()) - FRINGE, -round(1.3 * size))
+    bottom = max(int(box[:, 3].max()) + FRINGE, round(0.4 * size))
+    margin = round(0.4 * size) + FRINGE
+    box[:, ::2] += margin - box[:, 0].min()
+    box[:, 1::2] -= top
+    strip = _paste([bitmaps[key] for key in glyphs.bitmap[at]], box, bottom - top, box[:, 2].max() + margin)
+    return cv2.convertScaleAbs(strip, alpha=255 / max(int(strip.max()), 1)), box
+
+
+def _paste(bitmaps: Sequence[Image], boxes: Ints, height: int, width: int) -> Image:
+    canvas = np.zeros((height, width), np.uint8)
+    for bitmap, (left, top, right, bottom) in zip(bitmaps, boxes.tolist(), strict=True):
+        window = canvas[top - FRINGE : bottom + FRINGE, left - FRINGE : right + FRINGE]
+        np.maximum(window, bitmap, out=window)
+    return canvas
+
+
+def _label(strokes: Image) -> tuple[Image, Ints, Ints, Ints]:
+    """An image of blot numbers from 1, and the position and blot (from 0) of every inked pixel."""
+    labels = cv2.connectedComponents(strokes)[1]
+    y, x = np.divmod(np.flatnonzero(strokes > 0), strokes.shape[1])
+    return labels, x, y, labels[y, x].astype(np.int64) - 1
+
+
+def _is_text(boxes: Ints, phrase: Ints) -> Mask:
+    """For each phrase, whether it is more than specks, a dotted line or the stub of a rule."""
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    count = int(phrase.max()) + 1
+    tallest, usual_width = quantiles(height, phrase, 1, count), quantiles(width, phrase, 0.5, count)
+    sliver = (quantiles(width, phrase, 1, count) <= 4) & (tallest > 34)
+    dashes = (usual_width >= 4) & (usual_width >= 1.6 * tallest) & (usual_width <= 32)
+    return ((tallest >= phrases.SMALLEST_LETTER) | dashes) & ~sliver
+
+
+def _bitmap(blots: Blots, box: Ints, owner: Ints, glyph: int) -> Image:
+    """A glyph's pixels with their soft edge, and nothing of its neighbours."""
+    left, top, right, bottom = (box + np.array([-FRINGE, -FRINGE, FRINGE, FRINGE])).tolist()
+    window = np.s_[max(top, 0) : bottom, max(left, 0) : right]
+    owners = owner[blots.labels[window]]
+    own = cv2.dilate((owners == glyph).view(np.uint8), np.ones((3, 3), np.uint8))
+    pixels = blots.ink.text[window] * (own & ((owners == glyph) | (owners == -1)))
+    bitmap = np.zeros((bottom - top, right - left), np.uint8)
+    y, x = max(-top, 0), max(-left, 0)
+    bitmap[y : y + pixels.shape[0], x : x + pixels.shape[1]] = pixels
+    return bitmap
+
+
+def places(box: Ints, baseline: Floats, size: Floats) -> Ints:
+    rise = (baseline - (box[:, 1] + box[:, 3]) / 2) / size
+    small = box[:, 3] - box[:, 1] < 0.56 * size
+    return np.where(small, np.digitize(rise, [0.2, 0.66]), FULL)
+
+
+def _struck(ink: Ink, extent: Ints, baseline: Floats, size: Floats) -> Mask:
+    """For each phrase, whether a line runs through the middle of its letters from end to end."""
+    left, top, right, bottom = extent.T
+    y = np.rint(baseline[:, None] - size[:, None] * np.linspace(0.25, 0.65, 9)).astype(int)
+    y = y.clip(0, len(ink.text) - 1)[:, :, None]
+    x = np.linspace(left + 1, right - 2, 64).T.astype(int).clip(0, ink.text.shape[1] - 1)[:, None, :]
+    crossed = np.maximum(ink.rules[y, x], ink.text[y, x]).min(axis=2).max(axis=1) > 90
+    return np.asarray(crossed & (bottom - top >= phrases.SMALLEST_LETTER) & (right - left > 1.6 * size))

@@ -1,0 +1,147 @@
+"""From a grey page to its ink: level, 0 for paper and 255 for black, without bands, shading or rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from longlist.ocr.engines.local.arrays import Image
+
+# Lengths are in pixels at 200 DPI.
+DARK = 150  # a background darker than this carries light text
+SMALLEST_BAND = (25, 17)
+WIDEST_STROKE = 15
+LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
+SHORTEST_DIVIDER = 21
+FAINTEST_RULE = 25
+FAINTEST_TEXT = 85  # watermarks are paler
+
+
+@dataclass(frozen=True)
+class Ink:
+    text: Image
+    rules: Image  # the horizontal rules that were taken out
+
+
+def level(page: Image) -> Image:
+    """The page turned so that its lines are horizontal; a page that is level already is not resampled."""
+    small = cv2.resize(page, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    points = cv2.findNonZero(_above(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, _box(5, 5)), 60))
+    if points is None or len(points) < 200:
+        return page
+    x, y = points.reshape(-1, 2)[:: len(points) // 20_000 + 1].T.astype(float)
+
+    def sharpness(degrees: float) -> float:
+        slope = np.tan(np.radians(degrees))
+        profiles = (np.rint(y - x * slope).astype(int), np.rint(x + y * slope).astype(int))
+        return sum(float(np.square(np.bincount(p - p.min())).sum()) for p in profiles)
+
+    angle = 0.0
+    for step, reach in ((0.4, 12), (0.1, 3), (0.02, 4)):
+        angle = max((angle + step * k for k in sorted(range(-reach, reach + 1), key=abs)), key=sharpness)
+    if abs(angle) < 0.05 or sharpness(angle) < 1.02 * sharpness(0):
+        return page
+    height, width = page.shape
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
+    return cv2.warpAffine(page, turn, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def separate(page: Image) -> Ink:
+    """The text of a level page, apart from everything that it is printed on or between."""
+    page = _invert_bands(page)
+    paper = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
+    ink = 255 - cv2.divide(page, cv2.max(paper, np.full_like(paper, DARK)), scale=255)
+    across = _opened(ink, LONGEST_STROKE, 1)
+    rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
+    # Text that crosses a paler rule keeps its pixels.
+    erased = cv2.subtract(_above(rules, FAINTEST_RULE), _above(cv2.subtract(ink, rules), 69))
+    text = cv2.subtract(ink, erased)
+    # A stroke that goes in at one side of a rule and comes out at the other is mended.
+    crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, 7)), erased)
+    return Ink(cv2.max(text, cv2.min(crossing, ink)), across)
+
+
+def solid(text: Image) -> tuple[Image, Image]:
+    """The pixels that make up strokes, and those at least half as dark, which may be a stroke's hairline.
+
+    The threshold follows the ink nearby, so that grey text stays whole.
+    """
+    peak = cv2.dilate(text, _box(15, 9))
+    shades = np.arange(256)
+    table = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * 0.5, 110)).astype(np.uint8)
+    threshold: Image = cv2.LUT(peak, table)
+    return cv2.compare(text, threshold, cv2.CMP_GT), cv2.compare(text, threshold >> 1, cv2.CMP_GT)
+
+
+def _dividers(ink: Image, across: Image) -> Image:
+    """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
+    upright = _opened(ink, 1, SHORTEST_DIVIDER)
+    found = _opened(ink, 1, LONGEST_STROKE)
+    short = _above(cv2.subtract(upright, found), 2 * FAINTEST_RULE)
+    for outline in _outlines(short):
+        x, y, width, height = cv2.boundingRect(outline)
+        ends = (across[max(end - 3, 0) : end + 3, x : x + width] for end in (y, y + height))
+        if height >= SHORTEST_DIVIDER - 4 and all(end.max() > FAINTEST_RULE for end in ends):
+            window = np.s_[y : y + height, x : x + width]
+            found[window] = upright[window]
+    return found
+
+
+def _invert_bands(page: Image) -> Image:
+    """The page with text on dark grounds turned into dark text on white."""
+    dark = 255 - _above(page, DARK)
+    closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
+    # A ground shows solid above or below its text, which a block of heavy type does not.
+    solid_runs = _opened(dark, 25, 3)
+    page = page.copy()
+    for outline in _outlines(_opened(closed, *SMALLEST_BAND)):
+        x, y, width, height = cv2.boundingRect(outline)
+        window = np.s_[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
+        if solid_runs[window].any():
+            for band in _bands(dark[window], closed[window]):
+                _whiten(page[window], band)
+    return page
+
+
+def _bands(dark: Image, closed: Image) -> Iterator[Image]:
+    """Masks of the dark grounds in a window, each with the thin light strokes that it encloses."""
+    count, light = cv2.connectedComponents(~dark, connectivity=4)
+    enclosed = np.full(count, 255, np.uint8)
+    enclosed[light[closed == 0]] = 0
+    for outline in _outlines(_opened(enclosed[light.astype(np.int32, copy=False)], *SMALLEST_BAND)):
+        _, _, width, height = cv2.boundingRect(outline)
+        band, hull = np.zeros_like(dark), cv2.convexHull(outline)
+        notched = cv2.contourArea(outline) > 0.9 * cv2.contourArea(hull)  # by letters that touch its edge
+        cv2.drawContours(band, [hull if notched and height < 200 else outline], -1, (255,), cv2.FILLED)
+        is_letter = width < 1.3 * height and width < 90
+        if not is_letter and cv2.mean(dark, band)[0] > 0.6 * 255:
+            yield band
+
+
+def _whiten(grey: Image, band: Image) -> None:
+    """Make the band's ground white and its text black, whether that is lighter or darker than the ground."""
+    inside = cv2.erode(band, _box(3, 3), borderValue=(0,)) > 0
+    shades = grey[inside]
+    ground = float(np.median(shades))
+    is_darker = np.count_nonzero(shades < ground / 2 - 10) > np.count_nonzero(shades > ground + 60)
+    ink = (ground - grey) / ground if is_darker else (grey - ground) / (255 - ground)
+    np.copyto(
+        grey, (255 - 255 * ink.clip(0, 1) * inside).astype(np.uint8), where=cv2.dilate(band, _box(5, 5)) > 0
+    )
+
+
+def _outlines(mask: Image) -> Sequence[Image]:
+    return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def _box(width: int, height: int) -> Image:
+    return np.ones((height, width), np.uint8)
+
+
+def _opened(image: Image, width: int, height: int) -> Image:
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, _box(width, height))
+
+
+def _above(image: Image, threshold: int) -> Image:
+    return cv2.threshold(image, threshold, 255, cv2.THRESH_BINARY)[1]

@@ -1,0 +1,139 @@
+"""Tell I from l and 1, and O from 0, by the company that each shape keeps throughout the run.
+
+The network guesses these from the word in front of it. A shape that stands between two digits anywhere is a
+digit everywhere, which also settles it in a licence number, where the word is no help.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from longlist.ocr.engines.local.arrays import Image, Mask
+from longlist.ocr.engines.local.glyphs import FRINGE, Glyphs
+from longlist.ocr.engines.local.shapes import Shapes, difference
+
+BARS, RINGS = "Il1|", "O0o"
+_TWINS = {"l": "I", "0": "O", "O": "0"}
+# A word is matched with "_" for the character in question, "!" for any other bar and "?" for any other ring.
+_AFTER_DIGIT = r"[\d!?]*\d[\d!?.,/]*_[\d!?.,/]*"
+_AMONG_CAPITALS = r"(?=(.*[A-Z]){2})[A-Z!?_]+"
+_CLUES = {
+    BARS: [
+        (rf"{_AFTER_DIGIT}|\$[\d!?.,]*_[\d!?.,]*", "1"),
+        (r"(?!Ma?c_)[A-Za-z!?]*[a-z][!?]*_[a-z!?]*|[A-Z!?]+_[!?]*[a-z][a-z!?]*|A_!|A!_", "l"),
+        (rf"{_AMONG_CAPITALS}|_[A-Z][A-Z!?]*|[DHMNRVW]_", "I"),
+        (r"_[cdfgmnprsv][a-z!?]+|_[b!][a-z!?]{3,}", "I"),  # no word starts "ld", "ln" or the like
+    ],
+    RINGS: [
+        (rf"{_AFTER_DIGIT}|(?=.*[.,/])[$\d?.,/_]+", "0"),
+        (rf"{_AMONG_CAPITALS}|(?=.*[a-z])[A-Za-z!?_]+", "O"),  # in either case
+    ],
+}
+_WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
+_HIDE = str.maketrans("Il|O0o!?", "!!!???  ")
+
+
+Slot = tuple[int, int]  # a glyph or a shape, and a place in its text: letters that touch share one
+
+
+@dataclass
+class _Company:
+    clues: set[tuple[str, str]] = field(default_factory=set)  # a character, and the word that suggests it
+    neighbours: set[int] = field(default_factory=set)  # shapes in the same words, so of the same font
+
+    def support(self) -> Counter[str]:
+        return Counter(char for char, _ in sorted(self.clues))
+
+
+def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> list[str]:
+    """The glyphs' texts with every bar and ring decided."""
+    clues, company = _gather(texts, starts, shapes)
+    support = {slot: known.support() for slot, known in company.items()}
+    hangs = glyphs.box[:, 3] - glyphs.baseline > 0.13 * glyphs.size
+    is_bar = {shape: _is_bar(shapes.bitmaps[shape]) for shape, _ in company}
+    verdicts: dict[tuple[Slot, str, str | None], str] = {}
+    settled = list(texts)
+    for (index, offset), clue in clues.items():
+        shape, text = int(shapes.of[index]), settled[index]
+        case = ((shape, offset), text[offset], clue)
+        if case not in verdicts:
+            verdict = _by_clues(text[offset], clue, support[shape, offset], is_bar[shape])
+            if verdict is None and len(text) == 1:
+                verdict = _by_twins(text, shape, company, support, shapes)
+            verdicts[case] = verdict or text[offset]
+        char = "|" if is_bar[shape] and hangs[index] else verdicts[case]
+        settled[index] = text[:offset] + char + text[offset + 1 :]
+    return settled
+
+
+def _gather(
+    texts: list[str], starts: Mask, shapes: Shapes
+) -> tuple[dict[Slot, str | None], dict[Slot, _Company]]:
+    """The clue, if any, for each lookalike of each glyph, and the company of each lookalike of each shape."""
+    spaces, of = starts.tolist(), shapes.of.tolist()
+    pieces = [" " * space + text for text, space in zip(texts, spaces, strict=True)]
+    slots = [(index, at - spaces[index]) for index, piece in enumerate(pieces) for at in range(len(piece))]
+    clues: dict[Slot, str | None] = {}
+    company: dict[Slot, _Company] = defaultdict(_Company)
+    for match in _WORD.finditer("".join(pieces).translate(_HIDE)):
+        word, members = match[0], slots[match.start() : match.end()]
+        for position, (index, offset) in enumerate(members):
+            if word[position] in "!?1":
+                pattern = f"{word[:position]}_{word[position + 1 :]}"
+                clues[index, offset] = clue = _clue(pattern, RINGS if word[position] == "?" else BARS)
+                known = company[of[index], offset]
+                if clue:
+                    known.clues.add((clue, pattern))
+                known.neighbours.update(of[member] for member, _ in members)
+    return clues, company
+
+
+def _clue(pattern: str, family: str) -> str | None:
+    return next((char for clue, char in _CLUES[family] if re.fullmatch(clue, pattern)), None)
+
+
+def _by_clues(text: str, clue: str | None, support: Counter[str], is_bar: bool) -> str | None:
+    if not support:
+        return None
+    (best, most), *others = support.most_common()
+    # Some fonts draw two of them alike. Then each word decides for itself, or else the network.
+    if (others and others[0][1] >= 1 + 0.05 * most) or (is_bar and clue):
+        best = clue or text
+    elif "1" in (text, best) and not is_bar and most < 3:
+        best = text  # a one is seldom mistaken
+    return text if best == "O" and text == "o" else best
+
+
+def _by_twins(
+    text: str, shape: int, company: dict[Slot, _Company], support: dict[Slot, Counter[str]], shapes: Shapes
+) -> str:
+    """A shape without clues is the proven lookalike that it resembles, or else the one that its font lacks."""
+    bitmap, neighbours = shapes.bitmaps[shape], company[shape, 0].neighbours
+    if text == "|" or (text == "1" and _is_bar(bitmap) and bitmap.shape[1] <= 3 + 2 * FRINGE):
+        text = "I"
+    if text not in "Il0O":
+        return text
+    family = "Il" if text in BARS else "0O"
+    proven = [
+        (difference(bitmap, shapes.bitmaps[other]), char, not known.neighbours.isdisjoint(neighbours))
+        for (other, offset), known in company.items()
+        if support[other, offset]
+        and (char := support[other, offset].most_common(1)[0][0]) in family
+        and np.abs(np.subtract(shapes.bitmaps[other].shape, bitmap.shape)).max() <= 4
+        and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 2
+    ]
+    in_font = {char for _, char, is_mate in proven if is_mate}
+    distance, nearest, _ = min(proven, default=(1.0, text, False))
+    if distance < (0.05 if text in BARS else 0.3) or (len(in_font) == 2 and distance < 0.15):
+        return nearest
+    if in_font == {text} or (text == "l" and neighbours == {shape}):
+        return _TWINS.get(text, text)
+    return text
+
+
+def _is_bar(bitmap: Image) -> bool:
+    """Whether the glyph is a plain stroke, as wide at every height."""
+    widths = bitmap[FRINGE + 1 : -FRINGE - 1].sum(axis=1, dtype=float)
+    return len(widths) > 4 and widths.max() < 1.3 * widths.min()

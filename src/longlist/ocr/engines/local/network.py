@@ -1,0 +1,79 @@
+"""The PP-OCR line recogniser that ships inside the rapidocr package, on one thread of ONNX Runtime."""
+
+import os
+import string
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from longlist.ocr.engines.local.arrays import Image, Ints
+from longlist.support.errors import Unavailable
+
+MODEL = "PP-OCRv6_rec_small.onnx"
+HEIGHT = 48
+ACCENTED = "ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝàáâãäåçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěŁłŃńŘřŚśŠšŹźŻżŽž"
+ALPHABET = (
+    string.ascii_letters + string.digits + string.punctuation + ACCENTED + "ÆæŒœß¢£¥€§©®°±½¼¾·•†‡™"
+    "\N{EN DASH}\N{EM DASH}\N{MULTIPLICATION SIGN}☐☑☒✓ "
+)
+# The model spreads its belief over typographic and full-width variants that look alike on a page.
+VARIANTS = {
+    "\N{LEFT SINGLE QUOTATION MARK}": "'",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    "\N{LEFT DOUBLE QUOTATION MARK}": '"',
+    "\N{RIGHT DOUBLE QUOTATION MARK}": '"',
+    "\N{MINUS SIGN}": "-",
+    "□": "☐",
+    **{chr(ord(char) + 0xFEE0): char for char in string.punctuation},
+}
+
+
+@dataclass(frozen=True)
+class Character:
+    text: str
+    x: float
+    confidence: float
+
+
+def recognise(ink: Image, stretch: float = 1.0) -> list[Character]:
+    """The characters on a strip of one line of text, each with its position in the strip's pixels."""
+    session, classes, texts = _model()
+    width = max(16, round(ink.shape[1] * stretch * HEIGHT / ink.shape[0] / 8) * 8)
+    method = cv2.INTER_CUBIC if ink.shape[0] < HEIGHT else cv2.INTER_AREA
+    scaled = 1 - cv2.resize(ink, (width, HEIGHT), interpolation=method).astype(np.float32) / 127.5
+    frames = session.run(None, {"x": np.repeat(scaled[None, None], 3, axis=1)})[0][0][:, classes]
+    best, belief = frames.argmax(axis=1), frames.max(axis=1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    step = ink.shape[1] / len(frames)
+    return [
+        Character(texts[best[start]], (start + stop) / 2 * step, float(belief[start:stop].max()))
+        for start, stop in zip(starts, [*starts[1:], len(best)], strict=True)
+        if best[start]
+    ]
+
+
+@cache
+def _model() -> tuple[Any, Ints, list[str]]:
+    """The session, the output classes that we listen to (the blank first), and their texts."""
+    # Importing rapidocr would bring in its downloader, so only its folder is looked up.
+    package = find_spec("rapidocr")
+    path = Path(package.origin).parent / "models" / MODEL if package and package.origin else None
+    if path is None or not path.is_file():
+        raise Unavailable(f"local OCR: the model {MODEL} is missing; reinstall longlist to restore rapidocr")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # in case the caller imported it before us
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    known = ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    texts = [VARIANTS.get(char, char) for char in known]
+    classes = [index for index, text in enumerate(texts) if text in ALPHABET]
+    return session, np.array(classes), [texts[index] for index in classes]

@@ -1,0 +1,46 @@
+"""Find which way up a page is, and cut it into glyphs that way."""
+
+import numpy as np
+
+from longlist.ocr.engines.local import ink
+from longlist.ocr.engines.local.arrays import Image, runs
+from longlist.ocr.engines.local.glyphs import HIGH, LOW, Bitmaps, Glyphs, cut, draw, find_blots
+from longlist.ocr.engines.local.network import recognise
+from longlist.ocr.engines.local.phrases import is_sideways
+
+
+def cut_upright(page: Image, bitmaps: Bitmaps) -> Glyphs | None:
+    """The glyphs of a page that may be skewed, sideways or upside down; None if it is blank."""
+    if min(page.shape) < 8:
+        return None
+    page = ink.level(page)
+    blots = find_blots(ink.separate(page))
+    if sideways := is_sideways(blots.box):
+        page = np.ascontiguousarray(np.rot90(page, -1))
+        blots = find_blots(ink.separate(page))
+    glyphs = cut(blots, bitmaps)
+    if glyphs is None:
+        return None
+    # Points and commas far outnumber quotation marks, which usually settles it without the network.
+    low, high = (int(np.count_nonzero(glyphs.place == place)) for place in (LOW, HIGH))
+    if low > 2 * high + (8 if sideways else 0):
+        return glyphs
+    legibility = _legibility(glyphs, bitmaps)
+    if legibility > 0.97 and not sideways and high <= low:
+        return glyphs
+    turned = cut(find_blots(ink.separate(np.ascontiguousarray(page[::-1, ::-1]))), bitmaps)
+    if turned is not None and _legibility(turned, bitmaps) > legibility + (0 if sideways else 0.05):
+        return turned
+    return glyphs
+
+
+def _legibility(glyphs: Glyphs, bitmaps: Bitmaps) -> float:
+    """How sure the network is of the start of a few phrases, chosen for their variety of glyphs."""
+    starts = (span[:12] for span in runs(glyphs.phrase))
+    spans = sorted(starts, key=lambda span: -len(set(glyphs.bitmap[span.start : span.stop].tolist())))[:4]
+    beliefs = [
+        [char.confidence for char in recognise(draw(glyphs, bitmaps, span)[0]) if char.text != " "]
+        for span in spans
+    ]
+    expected = sum(max(len(span), len(found)) for span, found in zip(spans, beliefs, strict=True))
+    return sum(map(sum, beliefs)) / expected

@@ -1,0 +1,180 @@
+"""Paired ablation: the same records printed plain, then with one thing changed."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from statistics import fmean
+from typing import Any
+
+from longlist.evaluate.compare.formats import aligned
+from longlist.evaluate.compare.intervals import CONFIDENCE, Change, paired, points
+from longlist.evaluate.results import Score
+from longlist.generator.paper.scan import PROFILES
+from longlist.probe import charts
+from longlist.probe.lab import Case, Lab, commonest_cause
+from longlist.support.display import counted, percent
+from longlist.support.errors import unknown
+
+# Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
+_METRICS = ("exact_record_recall", "exact_record_precision", "complete_document")
+_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one `switch`, `layout` or `scan` did, over the `pairs` seeds on which it changed the page."""
+
+    name: str
+    kind: str
+    pairs: int
+    complete: int
+    changes: Mapping[str, Change]
+    cause: str
+
+    @property
+    def verdict(self) -> str:
+        """`hurts` or `helps` when an interval leaves out zero; `unclear` when scores moved and none does."""
+        known = [change for change in self.changes.values() if change.low is not None]
+        if any(change.at_best < 0 for change in known):
+            return "hurts"
+        if any(change.at_worst > 0 for change in known):
+            return "helps"
+        return (
+            "unclear"
+            if any(change.at_worst or change.at_best for change in self.changes.values())
+            else "none"
+        )
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """`effects` are ranked, worst first. `untried` says why each other change has none."""
+
+    base: Case
+    plain: tuple[Score, ...]
+    effects: tuple[Effect, ...]
+    untried: Mapping[str, str]
+
+    @property
+    def blamed(self) -> list[str]:
+        return [effect.name for effect in self.effects if effect.verdict == "hurts"]
+
+    def mean(self, metric: str) -> float:
+        return fmean(getattr(score, metric) for score in self.plain)
+
+
+def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = ()) -> Ablation:
+    variants = {name: ("switch", replace(base, stressors=(name,))) for name in lab.family.stressors}
+    variants |= {
+        name: ("layout", replace(base, layout=name)) for name in lab.family.layouts if name != base.layout
+    }
+    variants |= {name: ("scan", replace(base, scan=name)) for name in PROFILES}
+    for name in only:
+        if name not in variants and name != base.layout:
+            raise unknown(f"switch, layout or scan profile of {lab.family.name}", name, variants)
+    variants = {name: variant for name, variant in variants.items() if not only or name in only}
+    optional = [replace(case, seed=seed) for _, case in variants.values() for seed in seeds]
+    trials = lab.survey([replace(base, seed=seed) for seed in seeds], optional)
+    scores = {case: trial.score for case, trial in trials.items()}
+    plain = {seed: scores[replace(base, seed=seed)] for seed in seeds}
+    effects, untried = [], {}
+    for name, (kind, case) in variants.items():
+        changed = {seed: scores[one] for seed in seeds if (one := replace(case, seed=seed)) in scores}
+        if changed:
+            effects.append(_effect(name, kind, [plain[seed] for seed in changed], list(changed.values())))
+        else:
+            untried[name] = lab.unprintable.get(
+                replace(case, seed=seeds[0]), "it changes none of these pages"
+            )
+    effects.sort(key=lambda effect: [effect.changes[metric].value for metric in _METRICS])
+    return Ablation(base, tuple(plain.values()), tuple(effects), untried)
+
+
+def _effect(name: str, kind: str, before: Sequence[Score], after: Sequence[Score]) -> Effect:
+    changes = {
+        metric: paired(*([float(getattr(one, metric)) for one in side] for side in (before, after)))
+        for metric in _METRICS
+    }
+    # Errors that the plain document has too are not this change's doing.
+    fresh = []
+    for old, new in zip(before, after, strict=True):
+        known = {(error.kind, error.record) for error in old.errors if error.record is not None}
+        fresh.append(replace(new, errors=tuple(e for e in new.errors if (e.kind, e.record) not in known)))
+    worse = any(change.value < 0 for change in changes.values())
+    return Effect(
+        name, kind, len(after), sum(one.complete for one in after), changes, commonest_cause(fresh) * worse
+    )
+
+
+def as_text(result: Ablation) -> str:
+    plain, base = result.plain, result.base
+    complete = sum(score.complete for score in plain)
+    lines = [
+        _headline(result),
+        f"Plain ({counted(base.records, 'record')}, {base.layout} layout): "
+        f"recall {percent(result.mean(_METRICS[0]))}, precision {percent(result.mean(_METRICS[1]))}, "
+        f"{complete} of {len(plain)} complete",
+    ]
+    if complete < len(plain):
+        lines.append(
+            f"Plain documents already fail ({commonest_cause(plain)}); try `longlist sweep` or `shrink`."
+        )
+    if unclear := sum(effect.verdict == "unclear" for effect in result.effects):
+        lines.append(f"Unclear: {counted(unclear, 'change')}; more --seeds will narrow the intervals.")
+    rows = [("change", "recall, points", "precision, points", "complete", "effect")]
+    for one in result.effects:
+        verdict = f"{one.verdict}: {one.cause}" if one.cause else one.verdict
+        recall, precision = (_brief(one.changes[metric]) for metric in _METRICS[:2])
+        rows.append((_label(one), recall, precision, f"{one.complete}/{one.pairs}", verdict))
+    lines += ["", aligned(rows), "", _method(result)]
+    lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items()]
+    return "\n".join(lines)
+
+
+def as_json(result: Ablation) -> dict[str, Any]:
+    return {
+        "records": result.base.records,
+        "layout": result.base.layout,
+        "seeds": list(range(result.base.seed, result.base.seed + len(result.plain))),
+        "confidence": CONFIDENCE,
+        "blamed": result.blamed,
+        "plain": {
+            **{metric: result.mean(metric) for metric in _METRICS},
+            "cause": commonest_cause(result.plain),
+        },
+        "effects": [{**asdict(effect), "verdict": effect.verdict} for effect in result.effects],
+        "untried": dict(result.untried),
+    }
+
+
+def as_chart(result: Ablation) -> str:
+    rows = [
+        charts.Row(_label(one), [one.changes[metric] for metric in _METRICS[:2]], one.verdict == "hurts")
+        for one in result.effects
+    ]
+    title = f"Change from the plain {result.base.layout} layout, in points; red hurts"
+    return charts.effects(title, ("Exact-record recall", "Exact-record precision"), rows, _method(result))
+
+
+def _headline(result: Ablation) -> str:
+    hurting = [_label(effect) for effect in result.effects if effect.verdict == "hurts"]
+    if not hurting:
+        lower = [_label(one) for one in result.effects if any(c.value < 0 for c in one.changes.values())]
+        suspects = f" Scores were lower with: {', '.join(lower[:_NAMED])}" if lower else ""
+        return f"No switch, layout or scan clearly hurts.{suspects}"
+    more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
+    return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
+
+
+def _brief(change: Change) -> str:
+    return points(change.value) if change.at_worst == change.at_best else str(change)
+
+
+def _label(effect: Effect) -> str:
+    return effect.name if effect.kind == "switch" else f"{effect.name} {effect.kind}"
+
+
+def _method(result: Ablation) -> str:
+    if len(result.plain) == 1:
+        return "One seed gives no interval, and so no verdict."
+    intervals = f"{CONFIDENCE:.0%} Student intervals where seeds differ"
+    return f"Mean paired differences over {len(result.plain)} seeds, with {intervals}."

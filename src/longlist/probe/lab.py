@@ -1,0 +1,231 @@
+"""Making documents to order, calling the extractor on them within a budget, and remembering every answer."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import longlist
+from longlist.corpus.document import Document
+from longlist.evaluate.results import CAUSES, Score
+from longlist.evaluate.run.calls import Limits, Task, call_all, claimed
+from longlist.evaluate.run.extractor import Extractor
+from longlist.evaluate.run.runner import Progress, silent
+from longlist.evaluate.run.store import FOLDERS, Slot, write_json
+from longlist.evaluate.score.scoring import score
+from longlist.support import cache
+from longlist.support.display import counted, printable
+from longlist.support.errors import CheckFailed, Error, Unavailable
+
+if TYPE_CHECKING:
+    from longlist.generator.family.definition import Family
+
+FORMAT_VERSION = 1
+MARKER = "probe.json"
+
+
+class OverBudget(Error):
+    """The next calls would pass the cap. None of them was made."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One document. Its records depend on `seed` and `records` alone."""
+
+    seed: int
+    records: int
+    layout: str
+    stressors: tuple[str, ...] = ()
+    scan: str | None = None
+
+    def __str__(self) -> str:
+        parts = [
+            counted(self.records, "record"),
+            *self.stressors,
+            *([f"{self.scan} scan"] if self.scan else []),
+        ]
+        return f"{', '.join(parts)} ({self.layout} layout, seed {self.seed})"
+
+
+@dataclass(frozen=True)
+class Trial:
+    score: Score
+    seconds: float
+
+
+@dataclass
+class Lab:
+    """Calls are kept in `out` under a hash of the extractor and its inputs, so none is paid for twice.
+
+    `calls` counts those made since the lab was opened. `say` is told what is about to be spent.
+    """
+
+    family: "Family"
+    extractor: Extractor
+    out: Path
+    limits: Limits = field(default_factory=Limits)
+    max_calls: int = 200
+    renderer: str = "weasyprint"
+    ocr: str = "local"
+    say: Callable[[str], object] = lambda line: None
+    progress: Progress = silent
+    calls: int = field(default=0, init=False)
+    unprintable: dict[Case, str] = field(default_factory=dict, init=False)
+    _made: set[Slot] = field(default_factory=set, init=False)
+
+    @contextmanager
+    def opened(self, *, fresh: bool = False) -> Iterator["Lab"]:
+        with claimed(self.out, MARKER):
+            marker = {"format_version": FORMAT_VERSION}
+            if (file := self.out / MARKER).exists() and not fresh and not _holds(file, marker):
+                raise Error(
+                    f"{file}: not a format that this longlist reads; upgrade, or start over with --fresh"
+                )
+            write_json(file, marker)
+            for name in FOLDERS if fresh else ():
+                shutil.rmtree(self.out / name, ignore_errors=True)
+            yield self
+
+    def document(self, case: Case) -> Document:
+        document = longlist.generate(
+            self.family,
+            seed=case.seed,
+            records=case.records,
+            layout=case.layout,
+            stressors=list(case.stressors),
+            scan=case.scan,
+            renderer=self.renderer,
+        )
+        if "transcript" not in self.extractor.inputs:
+            return document
+        from longlist.corpus.transcript import join
+        from longlist.ocr.engine import resolve
+
+        pages = longlist.transcribe(document.pdf, ocr=self.ocr)
+        return replace(document, transcripts={resolve(self.ocr).name: join(dict(enumerate(pages, 1)))})
+
+    def document_if_possible(self, case: Case) -> Document | None:
+        """One page that fails its proof should not end a search of many."""
+        try:
+            return self.document(case)
+        except CheckFailed as error:
+            self.unprintable[case] = str(error)
+            self.say(f"Leaving out {case}: {error}")
+            return None
+
+    def survey(self, cases: Sequence[Case], optional: Sequence[Case] = ()) -> dict[Case, Trial]:
+        """Try each case once. An `optional` one is left out if it is unprintable or a switch did nothing."""
+        wanted = dict.fromkeys(cases, True) | dict.fromkeys(optional, False)
+        kept = sum(1 for _ in self.out.glob("calls/1/*.json"))
+        self._afford(len(wanted) - kept, "up to ")  # Refuse now if we can, not after minutes of rendering.
+        documents = {}
+        with self.progress("Generating", len(wanted)) as advance:
+            for case, required in wanted.items():
+                document = self.document(case) if required else self.document_if_possible(case)
+                if document and (required or set(case.stressors) <= set(document.stressors)):
+                    documents[case] = document
+                advance()
+        tasks = self._pending(documents.values(), 1)
+        self._afford(len(tasks))
+        reused = f", reusing {len(documents) - len(tasks):,}" if len(tasks) < len(documents) else ""
+        self.say(f"Making {counted(len(tasks), 'extractor call')} (cap {self.max_calls:,}){reused}")
+        with self.progress("Extracting", len(tasks)) as advance:
+            self._call(tasks, advance)
+        slots = [self._slot(document, 1) for document in documents.values()]
+        if not any(slot.call().status == "ok" for slot in slots):
+            raise Unavailable(f"every call failed ({slots[0].call().detail}); see {slots[0].stderr}")
+        return {case: self._trial(document, 1) for case, document in documents.items()}
+
+    def attempt(self, document: Document, repeat: int) -> Trial:
+        tasks = self._pending([document], repeat)
+        self._afford(len(tasks))
+        self._call(tasks, lambda: None)
+        return self._trial(document, repeat)
+
+    def write(self, name: str, content: str | bytes) -> Path:
+        path = self.out / name
+        try:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        except OSError as error:
+            raise Error(f"{path}: cannot be written ({error.strerror}); fix that and run again") from error
+        return path
+
+    def header(self) -> dict[str, Any]:
+        """How every probe's JSON begins."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "family": self.family.name,
+            "extractor": self.extractor.text,
+            "renderer": self.renderer,
+            "calls": self.calls,
+        }
+
+    def _afford(self, count: int, bound: str = "") -> None:
+        if self.calls + count > self.max_calls:
+            raise OverBudget(
+                f"this needs {bound}{counted(self.calls + count, 'extractor call')}, over the cap of "
+                f"{self.max_calls:,}; raise --max-calls, or ask for less"
+            )
+
+    def _pending(self, documents: Iterable[Document], repeat: int) -> list[Task]:
+        """A failed call is made again by the next command, as its cause may not be the document."""
+        slots = {self._slot(document, repeat): document for document in documents}
+        return [
+            Task(document.id, partial(self._inputs, document), slot)
+            for slot, document in slots.items()
+            if slot not in self._made and slot.call().status != "ok"
+        ]
+
+    def _call(self, tasks: Sequence[Task], advance: Callable[[], object]) -> None:
+        self.calls += len(tasks)
+        self._made.update(task.slot for task in tasks)
+        call_all(self.extractor, tasks, self.limits, advance)
+
+    def _inputs(self, document: Document) -> dict[str, bytes]:
+        given = {"pdf": document.pdf} if "pdf" in self.extractor.inputs else {}
+        for text in document.transcripts.values():
+            given["transcript"] = text.encode()
+        schema = json.dumps(document.schema, indent=2)
+        return given | {"schema": schema.encode(), "contract": document.contract.encode()}
+
+    def _slot(self, document: Document, repeat: int) -> Slot:
+        return Slot(
+            self.out, cache.key(self.extractor.fingerprint, *self._inputs(document).values())[:20], repeat
+        )
+
+    def _trial(self, document: Document, repeat: int) -> Trial:
+        slot = self._slot(document, repeat)
+        return Trial(score(document, slot.answer()), slot.call().seconds)
+
+
+def commonest_cause(scores: Iterable[Score]) -> str:
+    """What most often went wrong, in words; nothing if nothing did."""
+    causes: Counter[str] = Counter()
+    for one in scores:
+        if one.status not in ("ok", "truncated"):
+            causes[f"{one.status}: {printable(one.reason, 60)}"] += max(one.ground_truth_count, 1)
+            continue
+        if one.errors and not one.predicted_count:
+            causes["no records returned"] += one.ground_truth_count
+            continue
+        for error in one.errors:
+            unexplained = f"wrong {error.differences[0].field}" if error.differences else f"{error.kind} rows"
+            causes[unexplained if error.cause == "unknown" else CAUSES[error.cause]] += 1
+    return next((cause for cause, _ in causes.most_common(1)), "")
+
+
+def nearest_size(family: "Family", count: int) -> int:
+    """The most records up to `count` that the family can make, or failing that its fewest."""
+    return max((size for size in family.sizes[: count + 1] if size <= count), default=family.sizes[0])
+
+
+def _holds(file: Path, value: Any) -> bool:
+    try:
+        return bool(json.loads(file.read_bytes()) == value)
+    except ValueError:
+        return False

@@ -1,0 +1,60 @@
+"""What, beside a suite and a seed, decides the bytes of a corpus."""
+
+import ctypes
+import re
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import longlist
+from longlist.support.cache import key
+
+_LIBRARIES = """
+    faker fonttools jinja2 numpy onnxruntime opencv-python-headless pillow pyarrow pydantic pydyf pypdf
+    pypdfium2 pyphen rapidocr scipy tinycss2 tinyhtml5 zopfli
+""".split()  # noqa: SIM905
+
+
+@cache
+def versions(renderer: str) -> dict[str, str]:
+    """The versions of Python and of the libraries that shape the output."""
+    found = {"python": "{}.{}".format(*sys.version_info), "longlist": version("longlist")}
+    found |= {name: version(name) for name in sorted([*_LIBRARIES, *_font_packages(), renderer])}
+    if renderer == "weasyprint":  # PlutoPrint's wheel brings its own.
+        found["pango"] = _system_version("pango-1.0", "pango_version_string")
+        found["harfbuzz"] = _system_version("harfbuzz", "hb_version_string")
+    return found
+
+
+@cache
+def source(*packages: str) -> str:
+    """A hash of these parts of longlist itself, which a version number does not pin in a checkout."""
+    root = Path(longlist.__file__).parent
+    files = sorted(
+        path
+        for package in packages
+        for path in [root / package, *(root / package).rglob("*")]
+        if path.suffix != ".pyc" and not path.name.startswith(".") and path.is_file()
+    )
+    return key(*(part for path in files for part in (path.relative_to(root).as_posix(), path.read_bytes())))
+
+
+def _system_version(library: str, function: str) -> str:
+    for name in (f"lib{library}.so.0", f"lib{library}.0.dylib"):
+        with suppress(OSError, AttributeError):
+            return str(ctypes.CFUNCTYPE(ctypes.c_char_p)((function, ctypes.CDLL(name)))().decode())
+    return "not found"
+
+
+def _font_packages() -> list[str]:
+    return re.findall(r"^fontpkg-[\w-]+", "\n".join(metadata.requires("longlist") or ()), re.MULTILINE)
+
+
+@cache
+def version(name: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return "not installed"

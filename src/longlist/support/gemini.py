@@ -1,0 +1,250 @@
+"""Asking Gemini and getting a whole answer or an error.
+
+The SDK does not retry, and raises nothing for a reply that is cut short, blocked, empty or stuck in a loop.
+"""
+
+import json
+import os
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, astuple, dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from itertools import cycle
+from pathlib import Path
+from time import sleep
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from longlist.support import cache
+from longlist.support.errors import Error, Unavailable
+
+DEFAULT_MODEL = "gemini-3.5-flash"
+ATTEMPTS = 6
+PAID_ATTEMPTS = 3
+"""A useless reply still costs tokens, so it is asked for again less often than one that never came."""
+LONGEST_WAIT = 300
+
+_KEYS = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
+_VERTEX = ("GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI")
+_TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Replies received, useless ones included, and their tokens."""
+
+    requests: int = 0
+    input: int = 0
+    output: int = 0
+    thinking: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    def __bool__(self) -> bool:
+        return self.requests > 0
+
+    def __str__(self) -> str:
+        tokens = f"{self.input:,} input, {self.output:,} output and {self.thinking:,} thinking tokens"
+        return f"Gemini: {self.requests:,} request{'s' * (self.requests != 1)}, {tokens}"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    data: bytes = field(repr=False)
+    mime_type: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+    model_version: str
+
+
+class Failed(Unavailable):
+    """No attempt gave a whole answer. `text` is what the last one did give."""
+
+    def __init__(self, message: str, reason: str = "", text: str = "", usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.reason, self.text, self.usage = reason, text, usage or Usage()
+
+
+class Client:
+    """One model, reached with the credentials in the environment. Threads may share it."""
+
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        vertex = next((os.environ[name] for name in _VERTEX if name in os.environ), "").lower() in (
+            "1",
+            "true",
+        )
+        self._secrets = [key for name in _KEYS if (key := os.environ.get(name, "").strip())]
+        if not self._secrets and not (vertex and os.environ.get("GOOGLE_CLOUD_PROJECT")):
+            raise Unavailable(
+                "gemini has no credentials; set GEMINI_API_KEY, or for Vertex AI set "
+                "GOOGLE_GENAI_USE_VERTEXAI=true, GOOGLE_CLOUD_PROJECT and GOOGLE_CLOUD_LOCATION"
+            )
+        if not all(re.fullmatch(r"[!-~]+", key) for key in self._secrets):
+            raise Error("the Gemini API key holds spaces or characters that no key has; copy it again")
+        if not re.fullmatch(r"\w[\w./@-]*", model) or ".." in model:
+            raise Error(f'"{model}" is not the name of a model; write one like {DEFAULT_MODEL}')
+        limit = os.environ.get("LONGLIST_GEMINI_CONCURRENCY") or "4"
+        if not limit.isdecimal() or int(limit) < 1:
+            raise Error(f'LONGLIST_GEMINI_CONCURRENCY is "{limit}"; set it to a whole number, at least 1')
+        from google import genai
+
+        self.model, self.concurrency = model, int(limit)
+        self._sdk = genai.Client(api_key=next(iter(self._secrets), None))
+
+    def ask(
+        self,
+        parts: Sequence[str | Attachment],
+        *,
+        schema: Mapping[str, Any] | None = None,
+        max_tokens: int | None = None,
+        timeout: float = 180,
+    ) -> Reply:
+        """The model's whole answer, as JSON if `schema` is given. `timeout` is seconds for each attempt."""
+        from google.genai import types
+
+        contents: list[Any] = [
+            part if isinstance(part, str) else types.Part.from_bytes(data=part.data, mime_type=part.mime_type)
+            for part in parts
+        ]
+        config = types.GenerateContentConfig(
+            max_output_tokens=max_tokens,
+            response_mime_type=None if schema is None else "application/json",
+            response_json_schema=schema,
+            automatic_continuation=False,  # The SDK would go on asking without limit.
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            http_options=types.HttpOptions(timeout=round(timeout * 1000)),
+        )
+        usage = Usage()
+        # The turn is kept while waiting, so that a server which asks for a pause gets one.
+        with _turn(self.concurrency):
+            for attempt in range(1, ATTEMPTS + 1):
+                try:
+                    response = self._sdk.models.generate_content(
+                        model=self.model, contents=contents, config=config
+                    )
+                except Exception as error:  # noqa: BLE001 - the SDK lets its transport's exceptions through.
+                    text, (reason, detail, wait) = "", _diagnose(error)
+                else:
+                    usage += self._record(response)
+                    text, detail, wait = response.text or "", "", 0.0
+                    if not (reason := _flaw(response, text)):
+                        return Reply(text, usage, response.model_version or self.model)
+                if (
+                    wait is None
+                    or wait > LONGEST_WAIT
+                    or attempt == ATTEMPTS
+                    or usage.requests == PAID_ATTEMPTS
+                ):
+                    break
+                sleep(max(wait, 2 ** (attempt - 1)) + random.random())
+        for secret in self._secrets:
+            detail = detail.replace(secret, "[key]")
+        fix = "check the key and the model's name" if wait is None else "run again later or try another model"
+        cause = " ".join(f"{reason} {detail}".split())[:300]
+        # Raised out here, so that no traceback leads to an exception that quotes the request.
+        raise Failed(
+            f"{self.model} gave no whole answer in {attempt} attempt{'s' * (attempt != 1)} ({cause}); {fix}",
+            reason,
+            text,
+            usage,
+        )
+
+    def _record(self, response: Any) -> Usage:
+        """Add a reply's tokens to the ledger, which also accounts for runs that fail or are interrupted."""
+        kinds = ("prompt", "candidates", "thoughts")
+        usage = Usage(1, *(getattr(response.usage_metadata, f"{kind}_token_count", 0) or 0 for kind in kinds))
+        time = datetime.now(UTC).isoformat(timespec="seconds")
+        line = json.dumps({"format_version": 1, "time": time, "model": self.model, **asdict(usage)})
+        with suppress(OSError), (_folder() / "usage.jsonl").open("a") as ledger:
+            ledger.write(f"{line}\n")
+        return usage
+
+
+def _flaw(response: Any, text: str) -> str:
+    """What is wrong with a reply, or nothing."""
+    if blocked := getattr(response.prompt_feedback, "block_reason", None):
+        return str(blocked.value)
+    if not response.candidates:
+        return "empty"
+    if (finish := getattr(response.candidates[0].finish_reason, "value", "unfinished")) != "STOP":
+        return str(finish)
+    if not text.strip():
+        return "empty"
+    return "loop" if loops(text) else ""
+
+
+def loops(text: str) -> bool:
+    """Whether a stretch repeats more than any page does: 80 times running, and over 1,000 characters."""
+    # A loop that long covers one of these starts, and the next copy of what follows there gives its period.
+    for start in range(0, len(text), 200):
+        period = text.find(text[start : start + 400], start + 1, start + 2400) - start
+        if period > 0:
+            first, last = start, start + period
+            while first and text[first - 1] == text[first - 1 + period]:
+                first -= 1
+            while last < len(text) and text[last] == text[last - period]:
+                last += 1
+            if last - first >= max(80 * period, 1000):
+                return True
+    return False
+
+
+def _diagnose(error: Exception) -> tuple[str, str, float | None]:
+    """A failed request's reason, its detail, and how long to wait: None if asking again cannot help."""
+    from google.genai.errors import APIError
+
+    if not isinstance(error, APIError):
+        families = {kind.__name__ for kind in type(error).__mro__}
+        transient = isinstance(error, OSError | json.JSONDecodeError) or families & {
+            "TransportError",
+            "DecodingError",
+            "UnknownApiResponseError",
+        }
+        return type(error).__name__, str(error), 0 if transient else None
+    reason, detail = f"HTTP {error.code}", str(error.message or "")
+    if error.code not in _TRANSIENT:
+        return reason, detail, None
+    waits = [float(wait) for wait in re.findall(r"retryDelay': '(\d+(?:\.\d+)?)s", str(error.details))]
+    header = getattr(error.response, "headers", {}).get("retry-after", "")
+    with suppress(ValueError, TypeError):
+        if re.fullmatch(r"[\d.]+", header):
+            waits.append(float(header))
+        else:
+            waits.append((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
+    wait = max(waits, default=0)
+    return reason, f"asks for a wait of {wait:.0f} s: {detail}" if wait > LONGEST_WAIT else detail, wait
+
+
+def _folder() -> Path:
+    folder = cache.folder() / "gemini"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def _turn(limit: int) -> Iterator[None]:
+    """One of `limit` turns, shared through lock files by every thread and process on this machine."""
+    try:
+        locks = [FileLock(_folder() / f"turn-{number}.lock") for number in range(limit)]
+        for tried, lock in enumerate(cycle(locks)):
+            with suppress(Timeout):
+                lock.acquire(timeout=0 if tried < limit else 0.05)
+                break
+    except OSError as error:
+        raise Unavailable(
+            f"{cache.folder()}: cannot be written ({error.strerror}), so Gemini's replies would be lost;"
+            " point XDG_CACHE_HOME at a folder that can"
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,87 @@
+"""Running many jobs, each a sequence of steps, through one executor while holding only a few in memory."""
+
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from longlist.support.workers import Task, Workers
+
+T = TypeVar("T")
+Step = Iterable[tuple[Task, Callable[[Any], None]]]
+"""Tasks that may run side by side, each with the function that takes its result."""
+Job = Generator[Step, None, T]
+"""Resumed when every task of the step that it yielded has finished."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    submit: Callable[[Task], Future[Any]]
+    size: Callable[[], int]
+
+
+@contextmanager
+def local_pool(jobs: int | None) -> Iterator[Pool]:
+    size = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    workers = Workers()
+    with ThreadPoolExecutor(size) as threads:
+        try:
+            yield Pool(lambda task: threads.submit(workers.run, task), lambda: size)
+        finally:
+            workers.close()
+
+
+def call(task: Task) -> Job[Any]:
+    """A step of one task, for `result = yield from call(task)`."""
+    results: list[Any] = []
+    yield [(task, results.append)]
+    return results.pop()
+
+
+@dataclass(eq=False)
+class _Running:
+    job: Job[None]
+    waiting: Iterator[tuple[Task, Callable[[Any], None]]] = field(default_factory=lambda: iter(()))
+    busy: int = 0
+
+
+def run(jobs: Iterable[Job[None]], pool: Pool) -> None:
+    """Finish every job, or raise the first failure.
+
+    A free worker goes to the oldest job that has a task ready, and a new job starts only when none has. No
+    more jobs are ever open than there are workers, however many wait.
+    """
+    unstarted = iter(jobs)
+    started: list[_Running] = []
+    futures: dict[Future[Any], tuple[_Running, Callable[[Any], None]]] = {}
+
+    def submit_one() -> bool:
+        position = 0
+        while True:
+            if position == len(started):
+                if (job := next(unstarted, None)) is None:
+                    return False
+                started.append(_Running(job))
+            running = started[position]
+            if ready := next(running.waiting, None):
+                futures[pool.submit(ready[0])] = running, ready[1]
+                running.busy += 1
+                return True
+            if running.busy:
+                position += 1
+            elif (step := next(running.job, None)) is None:
+                started.remove(running)
+            else:
+                running.waiting = iter(step)
+
+    while True:
+        while len(futures) < pool.size() and submit_one():
+            pass
+        if not futures:
+            return
+        for future in wait(futures, return_when=FIRST_COMPLETED).done:
+            running, take = futures.pop(future)
+            running.busy -= 1
+            take(future.result())

@@ -1,0 +1,138 @@
+"""Finding the table in a file: its headings below any title, and its rows without the blank ones."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from longlist.support.errors import Error
+from longlist.values.tabular import grids
+from longlist.values.tabular.grids import Cell, Grid
+
+_TITLE_ROWS = 50
+_SAMPLE = 50_000
+_FORMULA_TEXT = re.compile(r'="(.*)"|\'([-+=@0].*)', re.DOTALL)
+
+
+class Ambiguous(Error):
+    """The file can be read in two ways."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows by column name. A heading that spells a wanted name takes it: `Total Miles` is `total_miles`.
+
+    Empty cells are left out. `numbers` has each row's number in the file, from 1. `columns` has the wanted
+    names that were found, and `cut` says that the file ended inside a further row.
+    """
+
+    rows: list[dict[str, Cell]]
+    numbers: list[int]
+    columns: list[str]
+    cut: bool = False
+
+
+def from_workbook(data: bytes, names: Iterable[str]) -> Table | None:
+    """The one sheet whose headings best fit `names`, if any does."""
+    wanted = _spellings(names)
+    found = {title: (_headings(grid, wanted), grid) for title, grid in grids.sheets(data).items()}
+    best = max((fit for (fit, _), _ in found.values()), default=0)
+    tables = {
+        title: _table(grid, row, wanted) for title, ((fit, row), grid) in found.items() if fit == best > 0
+    }
+    filled = {title: table for title, table in tables.items() if table.rows} or tables
+    first = next(iter(filled.values()), None)
+    if first and any(table.rows != first.rows for table in filled.values()):
+        raise Ambiguous(f"the sheets {', '.join(map(repr, filled))} hold different lists; keep one")
+    return first
+
+
+def from_text(text: str, names: Iterable[str]) -> Table | None:
+    """The CSV, TSV or Markdown table whose headings are among `names`, if there is one."""
+    wanted = _spellings(names)
+    grid = grids.markdown(text)
+    fit, row = _headings(grid, wanted)
+    if fit:
+        return _table(grid, row, wanted)
+    if fenced := re.search(r"^```\w*\n(.*?)(?:^```|\Z)", text, re.MULTILINE | re.DOTALL):
+        text = fenced[1]
+    lines = text[:_SAMPLE].split("\n")[:_TITLE_ROWS]
+    fits = {one: _headings([list(line.split(one)) for line in lines], wanted)[0] for one in grids.DELIMITERS}
+    delimiter = max(fits, key=fits.__getitem__)
+    if not fits[delimiter]:
+        return None
+    grid = grids.delimited(text, delimiter)
+    fit, row = _headings(grid, wanted)
+    if not fit:
+        return None
+    # Writers that drop empty cells at the end of a row do so throughout; one short last row was cut off.
+    widths = [len(cells) for cells in grid[row:] if cells]
+    cut = grid[-1] == [None] or (not text.endswith("\n") and widths[-1] < min(widths[:-1], default=0))
+    # With no rows under it, a line that also holds other words is a sentence about the fields.
+    if len(widths) == 1 and fit < sum(map(bool, grid[row])):
+        return None
+    table = _table(grid[:-1] if cut else grid, row, wanted)
+    return replace(table, cut=cut)
+
+
+def _spellings(names: Iterable[str]) -> dict[str, str]:
+    return {_spelling(name): name for name in names}
+
+
+def _spelling(heading: Cell) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(heading)).casefold())
+
+
+def _name(heading: Cell, wanted: Mapping[str, str]) -> str | None:
+    """The wanted name that a heading spells, also as an item of a list: `claimants.0` or `claimants[0]`."""
+    text = str(heading).strip()
+    if text in wanted.values():
+        return text
+    if name := wanted.get(_spelling(text)):
+        return name
+    steps = re.sub(r"\[(\d+)\]", r".\1", text).split(".")
+    name = wanted.get(_spelling("".join(step for step in steps if not step.isdecimal())))
+    if name is None or name.count(".") + 1 != sum(not step.isdecimal() for step in steps):
+        return None
+    parts = iter(name.split("."))
+    return ".".join(step if step.isdecimal() else next(parts) for step in steps)
+
+
+def _headings(grid: Grid, wanted: Mapping[str, str]) -> tuple[int, int]:
+    """How many names the likeliest heading row has, and its index."""
+    fits = [len({_name(cell, wanted) for cell in row[:2000]} - {None}) for row in grid[:_TITLE_ROWS]]
+    best = max(fits, default=0)
+    # A single word of prose can spell a field's name.
+    return (best, fits.index(best)) if best and best >= min(2, len(wanted)) else (0, 0)
+
+
+def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Table:
+    headings = [_clean(cell) for cell in grid[start]]
+    names = [_name(heading, wanted) for heading in headings]
+    known = [name for name in names if name]
+    if len(set(known)) < len(known):
+        twice = next(name for name in known if known.count(name) > 1)
+        raise Ambiguous(f'two columns of row {start + 1} are headed "{twice}"; keep one')
+    columns = [name or str(heading) for name, heading in zip(names, headings, strict=True)]
+    rows, numbers = [], []
+    for number, raw in enumerate(grid[start + 1 :], start + 2):
+        cells = [_clean(cell) for cell in raw]
+        row = {
+            (columns[index] if index < len(columns) else "") or f"column {index + 1}": cell
+            for index, cell in enumerate(cells)
+            if cell != ""
+        }
+        # Headings come again where pages or files were joined.
+        if row and cells[: len(headings)] != headings:
+            rows.append(row)
+            numbers.append(number)
+    return Table(rows, numbers, known)
+
+
+def _clean(cell: Cell) -> Cell:
+    """Without padding, or the guards that keep a spreadsheet from reading text as a number or a formula."""
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.strip()
+    match = _FORMULA_TEXT.fullmatch(cell)
+    return (match[2] if match[1] is None else match[1]) if match else cell
