@@ -7,7 +7,6 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from longlist.corpus.document import Evidence, leaves
 from longlist.support.pdf import opened
-from longlist.viewer.pictures import picture
 
 BLUE, ORANGE, DESK, LABEL = (26, 98, 197), (224, 112, 0), (226, 229, 234), (70, 78, 88)
 WIDTH, GAP = 900, 12
@@ -18,7 +17,7 @@ def page(document, number, marked=(), width=WIDTH):
     """A page with these fragments boxed, and its pixels a point. It is drawn at twice the size, for smooth lines."""
     with opened(document.pdf) as pdf:
         points = pdf.size(number)[0]
-        image = picture(pdf, number, 2 * width / points)
+        image = pdf.picture(number, 2 * width / points)
     pen, scale = ImageDraw.Draw(image, "RGBA"), image.width / points
     for item in (one for one in marked if one.page == number):
         colour = BLUE if isinstance(item, Evidence) else ORANGE
@@ -40,7 +39,7 @@ def strip(pages, height=700):
     images = []
     for text, document, number in pages:
         with opened(document.pdf) as pdf:
-            images.append(captioned(picture(pdf, number, 2 * height / 792).reduce(2), text, height // 22))
+            images.append(captioned(pdf.picture(number, 2 * height / 792).reduce(2), text, height // 22))
     sheet = Image.new("RGB", (sum(one.width for one in images), max(one.height for one in images)), DESK)
     for index, image in enumerate(images):
         sheet.paste(image, (sum(one.width for one in images[:index]), 0))

@@ -9,17 +9,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from importlib import import_module, metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from longlist.support.errors import Error, Unavailable, unknown
+from longlist.support.pdf import Page
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-Page: TypeAlias = "NDArray[np.uint8]"
-
-DPI = 200
 ENTRY_POINTS = "longlist.ocr"
 TEXT_LAYER = "text_layer"
 BUILT_IN = {"local": "local:Local", "tesseract": "tesseract:Tesseract", "gemini": "gemini:Gemini"}

@@ -14,13 +14,13 @@ from threading import Event
 from typing import Any
 
 from longlist.corpus.transcript import tidy
-from longlist.ocr.engine import Condition, OcrEngine, Page, describe, resolve
+from longlist.ocr.engine import Condition, OcrEngine, describe, resolve
 from longlist.ocr.engines import text_layer
 from longlist.ocr.engines.gemini import Gemini
 from longlist.support import cache
 from longlist.support.errors import Error, Unavailable
 from longlist.support.gemini import Usage
-from longlist.support.pdf import Pdf, PdfSource, opened
+from longlist.support.pdf import Page, Pdf, PdfSource, opened
 
 RUN = 64
 """The most pages that an engine with `read_pages` is given at once."""

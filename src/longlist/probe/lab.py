@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import longlist
 from longlist.corpus.document import Document
 from longlist.evaluate.results import CAUSES, Score
-from longlist.evaluate.run.calls import Limits, Task, call_all, claimed
+from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent
 from longlist.evaluate.run.store import FOLDERS, Slot, write_json
@@ -21,6 +21,7 @@ from longlist.evaluate.score.scoring import score
 from longlist.support import cache
 from longlist.support.display import counted, printable
 from longlist.support.errors import CheckFailed, Error, Unavailable
+from longlist.support.folders import claimed
 
 if TYPE_CHECKING:
     from longlist.generator.family.definition import Family
@@ -172,16 +173,16 @@ class Lab:
                 f"{self.max_calls:,}; raise --max-calls, or ask for less"
             )
 
-    def _pending(self, documents: Iterable[Document], repeat: int) -> list[Task]:
+    def _pending(self, documents: Iterable[Document], repeat: int) -> list[Request]:
         """A failed call is made again by the next command, as its cause may not be the document."""
         slots = {self._slot(document, repeat): document for document in documents}
         return [
-            Task(document.id, partial(self._inputs, document), slot)
+            Request(document.id, partial(self._inputs, document), slot)
             for slot, document in slots.items()
             if slot not in self._made and slot.call().status != "ok"
         ]
 
-    def _call(self, tasks: Sequence[Task], advance: Callable[[], object]) -> None:
+    def _call(self, tasks: Sequence[Request], advance: Callable[[], object]) -> None:
         self.calls += len(tasks)
         self._made.update(task.slot for task in tasks)
         call_all(self.extractor, tasks, self.limits, advance)

@@ -1,10 +1,11 @@
-"""Writing a folder so that it is always either the whole old one or the whole new one."""
+"""Writing files and folders so that none is ever seen half written, or has two writers."""
 
 import ctypes
 import errno
 import os
 import shutil
 import sys
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,29 @@ LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
 """What file managers leave in any folder that they show."""
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LOCK = ".lock"
+
+
+def write_whole(path: Path, *chunks: bytes) -> None:
+    """Write a file, and the folders above it. However the process ends, it is the old file or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    aside = path.with_name(f".{uuid.uuid4().hex}")
+    try:
+        with aside.open("xb") as file:
+            file.writelines(chunks)
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)
+
+
+@contextmanager
+def claimed(out: Path, marker: str) -> Iterator[None]:
+    """Hold a folder to write in place: one that is new, empty or, by its `marker` file, ours to resume."""
+    with ExitStack() as stack:
+        with _writing(out):
+            _check_ours(out, marker)
+            stack.enter_context(_locked(out, out))
+        yield
 
 
 @contextmanager
@@ -34,7 +58,7 @@ def replacing(
     new, old = work / "new", work / "old"
     with ExitStack() as stack:
         with _writing(shown):
-            stack.enter_context(_claimed(work, shown))
+            stack.enter_context(_locked(work, shown))
             stack.callback(_tidy, target, new, old)
             _tidy(target, new, old)
             _check_ours(shown, marker, check)
@@ -62,14 +86,14 @@ def _check_movable(shown: Path, target: Path) -> None:
         raise Error(f"{shown}: {what}, so it cannot be replaced; name a new folder, such as {shown / 'out'}")
 
 
-def _check_ours(out: Path, marker: str, check: Callable[[Path], None] | None) -> None:
+def _check_ours(out: Path, marker: str, check: Callable[[Path], None] | None = None) -> None:
     if not out.exists():
         return
     if not out.is_dir():
         raise Error(f"{out}: is a file; name a new or empty folder")
     if not os.access(out, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    if all(path.name in LITTER for path in out.iterdir()):
+    if all(path.name in LITTER or path.name == _LOCK for path in out.iterdir()):
         return
     if not (out / marker).is_file():
         raise Error(f"{out}: holds files that this command did not write; name a new or empty folder")
@@ -78,10 +102,12 @@ def _check_ours(out: Path, marker: str, check: Callable[[Path], None] | None) ->
 
 
 @contextmanager
-def _claimed(work: Path, shown: Path) -> Iterator[None]:
+def _locked(work: Path, shown: Path) -> Iterator[None]:
     """Hold `work` against other processes. The system frees the lock of one that is killed."""
-    made = [work, *(parent for parent in work.parents if not parent.exists())]
-    lock = FileLock(work / "lock", blocking=False)
+    made = [parent for parent in work.parents if not parent.exists()]
+    if work != shown or not work.exists():  # The user's own folder stays, even if empty.
+        made.insert(0, work)
+    lock = FileLock(work / _LOCK, blocking=False)
     try:
         work.mkdir(parents=True, exist_ok=True)
         with lock:
@@ -89,7 +115,7 @@ def _claimed(work: Path, shown: Path) -> Iterator[None]:
                 yield
             finally:
                 with suppress(OSError):
-                    (work / "lock").unlink()
+                    (work / _LOCK).unlink()
     except Timeout:
         raise Error(
             f"{shown}: another longlist is writing it; wait for that, or name another folder"

@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-import pypdfium2 as pdfium
-
-from longlist.ocr.engine import DPI, Page
 from longlist.support.errors import Error
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+Page: TypeAlias = "NDArray[np.uint8]"
+"""A page as a scanner or an OCR engine sees it: rows of 8-bit grey at `DPI`, 255 being white."""
+
+DPI = 200
 PIXEL_LIMIT = 40_000_000
 """The most pixels in a page at 200 DPI: enough for A1 and ARCH D sheets."""
 
@@ -53,19 +58,20 @@ class Pdf:
 
     def pixels(self, number: int) -> Page:
         width, height = map(_pixels, self.size(number))
-        # Not `page.render`, which rounds 2200.0000000000005 up and so resamples every scanned letter page.
         with self.page(number) as page:
-            raw = pdfium.raw
-            with closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_Gray)) as bitmap:
-                bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
-                place = (bitmap, page, 0, 0, width, height, 0, raw.FPDF_ANNOT | raw.FPDF_GRAYSCALE)
-                raw.FPDF_RenderPageBitmap(*place)
-                if self.handle.formenv:
-                    raw.FPDF_FFLDraw(self.handle.formenv, *place)
-                return np.array(bitmap.to_numpy(), dtype=np.uint8).reshape(height, width)
+            return _draw(page, width, height, grey=True, annotations=True)
+
+    def picture(self, number: int, scale: float = 2, *, longest: float = 2400, grey: bool = False) -> "Image":
+        """A page to look at: `scale` pixels a point, or fewer if a side would pass `longest` pixels."""
+        from PIL import Image
+
+        with self.page(number) as page:
+            return Image.fromarray(draw(page, min(scale, longest / max(page.get_size())), grey=grey))
 
     @contextmanager
     def _reading(self, number: int) -> Iterator[None]:
+        import pypdfium2 as pdfium
+
         with LOCK:
             try:
                 yield
@@ -76,6 +82,8 @@ class Pdf:
 @contextmanager
 def opened(source: PdfSource) -> Iterator[Pdf]:
     """Open a PDF given as bytes or by path."""
+    import pypdfium2 as pdfium
+
     name = "the PDF" if isinstance(source, bytes) else os.fspath(source)
     if b"%PDF-" not in (source[:1024] if isinstance(source, bytes) else _head(Path(source))):
         subject = "the bytes given" if isinstance(source, bytes) else name
@@ -96,7 +104,32 @@ def opened(source: PdfSource) -> Iterator[Pdf]:
             handle.close()
 
 
+def draw(page: Any, scale: float, *, grey: bool = False, annotations: bool = True) -> "NDArray[np.uint8]":
+    """The RGB or grey pixels of a PDFium page, at `scale` a point. Form fields count as annotations."""
+    with LOCK:
+        width, height = (math.ceil(side * scale) for side in page.get_size())
+        return _draw(page, width, height, grey=grey, annotations=annotations)
+
+
+def _draw(page: Any, width: int, height: int, *, grey: bool, annotations: bool) -> "NDArray[np.uint8]":
+    from pypdfium2 import PdfBitmap, raw
+
+    kind = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
+    flags = raw.FPDF_GRAYSCALE if grey else raw.FPDF_REVERSE_BYTE_ORDER
+    if annotations:
+        flags |= raw.FPDF_ANNOT
+    with closing(PdfBitmap.new_native(width, height, kind)) as bitmap:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
+        place = (bitmap, page, 0, 0, width, height, 0, flags)
+        raw.FPDF_RenderPageBitmap(*place)
+        if annotations and page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *place)
+        pixels: NDArray[np.uint8] = bitmap.to_numpy().copy()
+    return pixels.reshape(height, width) if grey else pixels
+
+
 def _pixels(points: float) -> int:
+    # Rounding 2200.0000000000005 up would resample every scanned letter page.
     return max(1, math.ceil(points * DPI / 72 - 0.01))
 
 

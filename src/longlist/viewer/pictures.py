@@ -5,31 +5,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from PIL import Image
+from longlist.support.pdf import opened
 
-from longlist.support.pdf import Pdf, opened
-
-_SCALE = 2.0
-_LONGEST_SIDE = 2400
 _THUMBNAIL = (240, 240)
 _MOST_THREADS = 8  # PDFium draws one page at a time, so only the compressing is shared out.
-
-
-def picture(pdf: Pdf, number: int, scale: float = _SCALE) -> Image.Image:
-    """A page as displayed, in colour, at `scale` pixels a point."""
-    scale = min(scale, _LONGEST_SIDE / max(pdf.size(number)))
-    with pdf.page(number) as page:
-        bitmap = page.render(scale=scale)
-        image: Image.Image = bitmap.to_pil().copy()
-        bitmap.close()  # Here, under PDFium's lock, and not whenever it is collected.
-    return image
 
 
 def write_pages(source: Path, folder: Path, advance: Callable[[float], None]) -> list[tuple[float, float]]:
     """Write 1.webp, 2.webp and so on, and thumbnail.webp. Return each page's size in points."""
 
     def write(number: int) -> None:
-        image = picture(pdf, number)
+        image = pdf.picture(number)
         image.save(folder / f"{number}.webp", quality=40, method=0)
         if number == 1:
             image.thumbnail(_THUMBNAIL)

@@ -16,6 +16,7 @@ from longlist.evaluate.run.calls import Limits
 from longlist.evaluate.run.extractor import resolve
 from longlist.evaluate.run.runner import run_corpus
 from longlist.evaluate.run.store import read_run
+from longlist.support import folders
 from longlist.support.errors import Error
 
 ECHO = python("print(Path(sys.argv[1]).read_text())", "{pdf}")
@@ -197,7 +198,7 @@ def test_a_folder_of_other_files_is_left_alone():
 
 
 def test_two_runs_cannot_share_a_folder():
-    with calls.claimed(Path("run"), "run.json"), pytest.raises(Error, match="another longlist is writing"):
+    with folders.claimed(Path("run"), "run.json"), pytest.raises(Error, match="another longlist is writing"):
         run(ECHO)
 
 

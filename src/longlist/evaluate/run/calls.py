@@ -4,19 +4,15 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from longlist.evaluate.run.extractor import Extractor, last_line
 from longlist.evaluate.run.process import Ending, Stopped, execute
 from longlist.evaluate.run.store import Call, Slot
 from longlist.support.errors import Error
-from longlist.support.folders import LITTER
 
 _FILE_NAMES = {
     "pdf": "{id}.pdf",
@@ -27,7 +23,6 @@ _FILE_NAMES = {
 }
 _KEPT_STDERR = 10**6
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
-_LOCK = ".lock"
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Task:
+class Request:
     """One call to make. `inputs` reads the files that the extractor may see, when its turn comes."""
 
     document: str
@@ -53,13 +48,18 @@ class Task:
 
 
 def call_all(
-    extractor: Extractor, tasks: Sequence[Task], limits: Limits, done: Callable[[], object] = lambda: None
+    extractor: Extractor,
+    requests: Sequence[Request],
+    limits: Limits,
+    done: Callable[[], object] = lambda: None,
 ) -> None:
-    """Fill each task's slot. An interruption ends the running calls and keeps the finished ones."""
+    """Fill each request's slot. An interruption ends the running calls and keeps the finished ones."""
     stop = threading.Event()
     with ThreadPoolExecutor(limits.jobs) as pool:
         try:
-            for future in as_completed([pool.submit(_call, extractor, task, limits, stop) for task in tasks]):
+            for future in as_completed(
+                [pool.submit(_call, extractor, request, limits, stop) for request in requests]
+            ):
                 future.result()
                 done()
         finally:
@@ -67,39 +67,15 @@ def call_all(
             pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def claimed(out: Path, marker: str) -> Iterator[None]:
-    """Hold a folder that is new, empty or, by its `marker` file, written by the same command before."""
-    try:
-        if out.exists() and not out.is_dir():
-            raise Error(f"{out}: is a file; name a new or empty folder")
-        out.mkdir(parents=True, exist_ok=True)
-        if not (out / marker).is_file() and {path.name for path in out.iterdir()} - LITTER - {_LOCK}:
-            raise Error(f"{out}: holds files that this command did not write; name a new or empty folder")
-        lock = FileLock(out / _LOCK, blocking=False).acquire()
-    except Timeout:
-        raise Error(f"{out}: another longlist is writing it; wait for that, or name another folder") from None
-    except OSError as error:
-        raise Error(
-            f"{out}: cannot be written ({error.strerror}); name a folder that you can write"
-        ) from error
-    with lock:
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                (out / _LOCK).unlink()
-
-
-def _call(extractor: Extractor, task: Task, limits: Limits, stop: threading.Event) -> None:
-    slot, inputs = task.slot, task.inputs()
+def _call(extractor: Extractor, request: Request, limits: Limits, stop: threading.Event) -> None:
+    slot, inputs = request.slot, request.inputs()
     earlier = slot.call().attempts
     try:
         slot.record.unlink(missing_ok=True)
         for attempt in range(limits.retries + 1):
             if stop.wait(min(_FIRST_PAUSE * 2 ** min(attempt - 1, 10), _LONGEST_PAUSE) if attempt else 0):
                 raise Stopped
-            ending = _attempt(extractor, task, inputs, limits.timeout, stop, earlier + attempt + 1)
+            ending = _attempt(extractor, request, inputs, limits.timeout, stop, earlier + attempt + 1)
             if ending.status == "ok":
                 break
         slot.finish(Call(ending.status, round(ending.seconds, 3), earlier + attempt + 1, ending.detail))
@@ -112,7 +88,7 @@ def _call(extractor: Extractor, task: Task, limits: Limits, stop: threading.Even
 
 def _attempt(
     extractor: Extractor,
-    task: Task,
+    request: Request,
     inputs: Mapping[str, bytes],
     timeout: float,
     stop: threading.Event,
@@ -121,7 +97,7 @@ def _attempt(
     with tempfile.TemporaryDirectory(prefix="longlist-", ignore_cleanup_errors=True) as temporary:
         folder, stdout, stderr = (Path(temporary, name) for name in ("scratch", "stdout", "stderr"))
         folder.mkdir()
-        files = {kind: folder / name.format(id=task.document) for kind, name in _FILE_NAMES.items()}
+        files = {kind: folder / name.format(id=request.document) for kind, name in _FILE_NAMES.items()}
         for kind, data in inputs.items():
             files[kind].write_bytes(data)
         ending = execute(
@@ -133,12 +109,12 @@ def _attempt(
             timeout=timeout,
             stop=stop,
         )
-        _keep_log(task.slot.stderr, [stdout, stderr] if extractor.writes_file else [stderr], number)
+        _keep_log(request.slot.stderr, [stdout, stderr] if extractor.writes_file else [stderr], number)
         answer = files["output"] if extractor.writes_file else stdout
-        task.slot.prediction.parent.mkdir(parents=True, exist_ok=True)
-        task.slot.prediction.unlink(missing_ok=True)
+        request.slot.prediction.parent.mkdir(parents=True, exist_ok=True)
+        request.slot.prediction.unlink(missing_ok=True)
         if ending.status == "ok" and answer.is_file():
-            shutil.copyfile(answer, task.slot.prediction)
+            shutil.copyfile(answer, request.slot.prediction)
         if ending.status == "crashed" and (reason := last_line(stderr)):
             return Ending(ending.status, ending.seconds, f"{ending.detail}: {reason}")
         return ending

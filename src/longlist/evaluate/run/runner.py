@@ -10,10 +10,11 @@ from pathlib import Path
 
 from longlist.corpus.reader import Corpus
 from longlist.evaluate.run import inputs
-from longlist.evaluate.run.calls import Limits, Task, call_all, claimed
+from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.store import FOLDERS, RUN_FILE, Call, Run, corpus_digest, is_run, read_run
 from longlist.support.errors import Error
+from longlist.support.folders import claimed
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 """Given what is being done and how many steps it has, yields a function to call after each."""
@@ -64,7 +65,7 @@ def run_corpus(
                     slot.finish(Call("no_input", detail=why))
                 else:
                     read = partial(inputs.read, instance, extractor.inputs, condition)
-                    tasks.append(Task(instance.id, read, slot))
+                    tasks.append(Request(instance.id, read, slot))
         with progress("Extracting", len(tasks)) as advance:
             call_all(extractor, tasks, limits, advance)
     return run

@@ -1,4 +1,4 @@
-"""The run folder. Reading one needs nothing beyond the standard library.
+"""The run folder.
 
 run.json                        the corpus, the extractor and the number of repeats
 predictions/{repeat}/{id}.json  what the extractor returned, byte for byte
@@ -7,7 +7,6 @@ calls/{repeat}/{id}.json        status and latency, written last: a call without
 """
 
 import json
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from typing import Any
 from longlist.corpus.reader import Corpus
 from longlist.evaluate.results import Prediction, Status
 from longlist.support.errors import Error
+from longlist.support.folders import write_whole
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
@@ -137,11 +137,7 @@ def read_run(root: Path) -> Run:
 
 
 def write_json(path: Path, value: Any) -> None:
-    """Write a file that is either whole or absent, however the process ends."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    aside = path.with_name(f".{path.name}.{os.getpid()}")
-    aside.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8")
-    aside.replace(path)
+    write_whole(path, json.dumps(value, indent=2).encode(), b"\n")
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from longlist.corpus.document import Box, Document, Evidence, Fragment
-from longlist.ocr.engine import DPI, Page
 from longlist.support.errors import unknown
+from longlist.support.pdf import DPI, Page
 
 if TYPE_CHECKING:
     from numpy.random import Generator

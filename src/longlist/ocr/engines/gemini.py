@@ -3,8 +3,8 @@
 import io
 import re
 
-from longlist.ocr.engine import Page
 from longlist.support.gemini import DEFAULT_MODEL, Attachment, Client, Usage
+from longlist.support.pdf import Page
 
 _BLANK = "[no text]"
 # Padding a table until its columns align sends the model into loops, so tables are asked for unpadded.

@@ -8,9 +8,9 @@ from collections import defaultdict
 from statistics import median
 
 from longlist.corpus.document import Box
-from longlist.ocr.engine import DPI, Page
 from longlist.ocr.engines.words import Word, typeset
 from longlist.support.errors import Unavailable
+from longlist.support.pdf import DPI, Page
 
 _INSTALL = "install it with `apt install tesseract-ocr` or `brew install tesseract`, or use --ocr local"
 _SECONDS = 600
