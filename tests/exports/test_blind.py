@@ -40,11 +40,9 @@ def test_holds_inputs_schemas_and_contracts_alone(blind):
 
 def test_holds_neither_the_seed_nor_any_hash_of_the_answers(corpus, blind):
     source = load(corpus)
-    secrets = [str(SEED), source.digest(), source.manifest["canary"].split()[-1]]
+    secrets = [str(SEED), source.digest(), source.manifest.canary.split()[-1]]
     for one in source.instances:
-        secrets += [
-            one.entry["artifacts"][f"{kind}_sha256"] for kind in ("ground_truth", "evidence", "decoys")
-        ]
+        secrets += [one.entry.sha256(kind) for kind in ("ground_truth", "evidence", "decoys")]
     everything = b"".join(name.encode() + data for name, data in tree(blind).items())
     assert [secret for secret in secrets if secret[:12].encode() in everything] == []
 

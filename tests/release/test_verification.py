@@ -6,7 +6,8 @@ import pytest
 from helpers import building
 
 import longlist
-from longlist.corpus import checksums, manifest
+from longlist.corpus import checksums, keys, manifest, writer
+from longlist.corpus.entry import Entry, artifact
 from longlist.release import contents, verification
 
 TRUTH, EVIDENCE, PDF = "ground_truth/plain.json", "evidence/plain.jsonl", "pdfs/plain.pdf"
@@ -26,7 +27,7 @@ def edit(path, change):
     if path.suffix == ".json":
         value = json.loads(path.read_bytes())
         change(value)
-        path.write_bytes(manifest.dumps(value))
+        path.write_bytes(writer.dumps(value))
     elif path.suffix == ".jsonl":
         lines = [json.loads(line) for line in path.read_bytes().splitlines()]
         change(lines)
@@ -40,11 +41,9 @@ def cover_up(root):
 
     def update(found):
         for entry in found["instances"]:
-            for kind, key in manifest.ARTIFACTS.items():
-                entry["artifacts"][key] = hashlib.sha256(
-                    (root / entry["files"][kind]).read_bytes()
-                ).hexdigest()
-        found.update(manifest.totals(found["instances"]))
+            for kind, name in keys.parse(Entry, entry).files.single().items():
+                entry["artifacts"][artifact(kind)] = hashlib.sha256((root / name).read_bytes()).hexdigest()
+        found.update(manifest.totals(keys.parse(manifest.Manifest, found).instances))
 
     edit(root / "manifest.json", update)
     checksums.write(root)

@@ -199,10 +199,10 @@ def test_data_stays_text(visit, tmp_path):
 def test_longlistbench_opens_without_evidence_or_a_pdf(visit, tmp_path, longlistbench):
     name, root = "ifta_mileage_by_vehicle_001", tmp_path / "bench"
     entry = next(one.entry for one in load(longlistbench).instances if one.id == name)
-    for path in (entry["files"]["ground_truth"], entry["files"]["ocr_md"]):
+    for path in (entry.files.ground_truth, entry.files.ocr_md):
         (root / path).parent.mkdir(parents=True)
         (root / path).write_bytes((longlistbench / path).read_bytes())
-    (root / "manifest.json").write_text(json.dumps({"instances": [entry]}))
+    (root / "manifest.json").write_text(json.dumps({"instances": [entry]}, default=vars))
     page = visit(root, f"documents/{name}/index.html")
     press(page, "End")
     assert chosen(page) == ("Record 1158", 37)  # Three pages of other tables follow.

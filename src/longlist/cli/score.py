@@ -56,10 +56,10 @@ def _score_lists(
 ) -> None:
     from longlist.corpus.reader import load
     from longlist.evaluate.report import text
+    from longlist.evaluate.run.answered import as_answered
     from longlist.evaluate.run.store import is_run, read_run
     from longlist.evaluate.score.scoring import score_corpus
     from longlist.evaluate.score.summary import report
-    from longlist.exports.blind import as_answered
 
     corpus = as_answered(load(folder), predictions)
     if html and html.suffix.lower() not in (".html", ".htm"):

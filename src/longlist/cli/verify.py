@@ -20,7 +20,7 @@ def command(
         with progress("Verifying", len(found)) as advance:
             problems += verification.content_problems(found, jobs, advance)
         if not problems:
-            print(f"{folder}: verified {summary(found.manifest)}")
+            print(f"{folder}: verified {summary(vars(found.manifest))}")
             return
     print(*problems, sep="\n")
     raise CheckFailed(

@@ -1,161 +1,152 @@
-"""The manifest of a corpus, and the shape that `verify` holds it to."""
+"""The manifest of a corpus, and the parts of it that follow from its entries."""
 
-import json
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-
-from longlist.corpus.reader import FORMAT_VERSION, MANIFEST
+from longlist.corpus import entry as _entry
+from longlist.corpus.entry import AuditTotals, Files
+from longlist.corpus.keys import Keys, Sometimes, parse
 from longlist.support.cache import key
 
+FORMAT_VERSION = 1
 GENERATOR = "longlist"
+MANIFEST = "manifest.json"
 CARD = "README.md"
-ARTIFACTS = {
-    "pdf": "pdf_sha256",
-    "html": "html_sha256",
-    "ground_truth": "ground_truth_sha256",
-    "evidence": "evidence_sha256",
-    "decoys": "decoys_sha256",
-    "schema": "schema_sha256",
-    "contract": "contract_sha256",
-    "ocr_md": "ocr_sha256",
-}
-AUDIT_TOTALS = ("values", "values_lost", "records", "records_intact", "ceiling", "complete")
-
-Entry = Mapping[str, Any]
 
 
-def dumps(value: Any) -> bytes:
-    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()
+class SuiteSummary(Keys):
+    name: str = ""
+    description: str = ""
+    floor: float = 0.0
 
 
-def assemble(entries: Sequence[Entry], **header: Any) -> dict[str, Any]:
-    return {
-        "format_version": FORMAT_VERSION,
-        "generator": GENERATOR,
-        **header,
-        **totals(entries),
-        "instances": list(entries),
-    }
+class EngineSummary(Keys):
+    identity: str
+    ocr: bool
 
 
-def totals(entries: Sequence[Entry]) -> dict[str, Any]:
-    """The part of a manifest that follows from its instances."""
-    conditions = list(dict.fromkeys(name for entry in entries for name in entry["audits"]))
-    # From the answers alone, so that every rendering and transcript of them shares one canary.
-    answers = key(*sorted(entry["artifacts"]["ground_truth_sha256"] for entry in entries))
-    return {
-        "canary": f"longlist canary GUID {uuid.UUID(answers[:32], version=4)}",
-        "total_instances": len(entries),
-        "total_target_records": sum(entry["num_target_records"] for entry in entries),
-        "total_pages": sum(entry["pdf_page_count"] for entry in entries),
-        "template_families": sorted({entry["template"] for entry in entries}),
-        "transcript_conditions": conditions,
-        "audits": {
-            name: _audit_total([entry["audits"][name] for entry in entries if name in entry["audits"]])
-            for name in conditions
-        },
-    }
+class Config(Keys):
+    """The parquet files of one `hf_config`, and a digest of them."""
+
+    files: Sequence[str]
+    sha256: str
 
 
-def by_config(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    configs: dict[str, list[Entry]] = {}
-    for entry in entries:
-        configs.setdefault(entry["hf_config"], []).append(entry)
-    return configs
-
-
-def named_files(manifest: Mapping[str, Any]) -> set[str]:
-    """Every file that belongs to the corpus, the checksum list aside."""
-    named = {MANIFEST}
-    for entry in manifest["instances"]:
-        for value in entry["files"].values():
-            named.update(value.values() if isinstance(value, dict) else [value])
-    for config in manifest["configs"].values():
-        named.update([CARD, *config["files"]])
-    return named
-
-
-def malformations(manifest: Mapping[str, Any]) -> Iterator[str]:
-    try:
-        _Manifest.model_validate(manifest)
-    except ValidationError as error:
-        for detail in error.errors():
-            yield f"{'.'.join(map(str, detail['loc']))}: {detail['msg'].lower()}"
-
-
-def _audit_total(audits: list[Mapping[str, Any]]) -> dict[str, Any]:
-    sums = {name: sum(audit[name] for audit in audits) for name in AUDIT_TOTALS[:4]}
-    return {
-        "documents": len(audits),
-        "documents_complete": sum(audit["complete"] for audit in audits),
-        **sums,
-        "ceiling": sums["records_intact"] / sums["records"] if sums["records"] else 1.0,
-    }
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(strict=True, defer_build=True)
-
-
-class _Audit(_Strict):
+class AuditSums(Keys):
+    documents: int
+    documents_complete: int
     values: int
     values_lost: int
     records: int
     records_intact: int
     ceiling: float
-    complete: bool
 
 
-class _Generation(_Strict):
-    seed: int
-    records: int
-    stressors: list[str]
-    scan: str | None
+class Manifest(Keys):
+    """`format_version` is None in another tool's corpus, and only a blind export has a `source_digest`."""
+
+    format_version: int | None = None
+    generator: str = ""
+    source_digest: Sometimes[str] = ""
+    seed: int = 0
+    suite: SuiteSummary = SuiteSummary()
+    libraries: Mapping[str, str] = {}
+    engines: Mapping[str, EngineSummary] = {}
+    complexity_stressors: Mapping[str, str] = {}
+    configs: Mapping[str, Config] = {}
+    canary: str = ""
+    total_instances: int = 0
+    total_target_records: int = 0
+    total_pages: int = 0
+    template_families: Sequence[str] = ()
+    transcript_conditions: Sequence[str] = ()
+    audits: Mapping[str, AuditSums] = {}
+    instances: Sequence[_entry.Entry]
 
 
-class _Files(_Strict):
-    model_config = ConfigDict(extra="forbid")
-
-    pdf: str
-    html: str
-    ground_truth: str
-    evidence: str
-    decoys: str
-    schema_: str = Field(alias="schema")
-    contract: str
-    ocr_md: str = ""
-    transcripts: dict[str, str]
-    audits: dict[str, str]
-
-
-class _Entry(_Strict):
-    id: str
-    template: str
-    complexity_regime: str
-    hf_config: str
-    evaluation_role: str
-    target_field: str
-    target_record_type: str
-    num_target_records: int
-    pdf_page_count: int
-    problems: list[str]
-    files: _Files
-    artifacts: dict[str, str]
-    audits: dict[str, _Audit]
-    generation: _Generation
+def totals(entries: Sequence[_entry.Entry]) -> dict[str, Any]:
+    """The keys of a manifest that follow from its entries."""
+    conditions = list(dict.fromkeys(name for entry in entries for name in entry.audits))
+    # From the answers alone, so that every rendering and transcript of them shares one canary.
+    answers = key(*sorted(entry.sha256("ground_truth") or "" for entry in entries))
+    return {
+        "canary": f"longlist canary GUID {uuid.UUID(answers[:32], version=4)}",
+        "total_instances": len(entries),
+        "total_target_records": sum(entry.num_target_records for entry in entries),
+        "total_pages": sum(entry.pdf_page_count for entry in entries),
+        "template_families": sorted({entry.template for entry in entries}),
+        "transcript_conditions": conditions,
+        "audits": {
+            name: _sums([entry.audits[name] for entry in entries if name in entry.audits])
+            for name in conditions
+        },
+    }
 
 
-class _Config(_Strict):
-    files: list[str] = Field(min_length=1)
-    sha256: str
+def by_config(entries: Iterable[_entry.Entry]) -> dict[str, list[_entry.Entry]]:
+    configs: dict[str, list[_entry.Entry]] = {}
+    for entry in map(_typed, entries):
+        configs.setdefault(entry.hf_config, []).append(entry)
+    return configs
 
 
-class _Manifest(_Strict):
-    format_version: int
-    seed: int
-    libraries: dict[str, str]
-    configs: dict[str, _Config]
-    instances: list[_Entry] = Field(min_length=1)
+def named_files(manifest: Manifest) -> set[str]:
+    """Every file that belongs to the corpus, the checksum list aside."""
+    manifest = parse(Manifest, manifest) if isinstance(manifest, dict) else manifest
+    named = {MANIFEST}
+    for files in (entry.files for entry in manifest.instances):
+        named.update(files.single().values(), files.transcripts.values(), files.audits.values())
+    for config in manifest.configs.values():
+        named.update([CARD, *config.files])
+    return named
+
+
+def parse_built(value: object) -> Manifest:
+    """A manifest that holds all that a build writes. Raises ValueError, naming the key, for any other."""
+    manifest = parse(Manifest, value, strict=True)
+    if not manifest.instances:
+        raise ValueError("instances: is empty")
+    for number, entry in enumerate(manifest.instances):
+        if others := vars(entry.files).keys() - Files.__annotations__.keys():
+            raise ValueError(f"instances.{number}.files.{min(others)}: is no kind of file that a corpus has")
+    for name, config in manifest.configs.items():
+        if not config.files:
+            raise ValueError(f"configs.{name}.files: is empty")
+    return manifest
+
+
+def _sums(audits: list[AuditTotals]) -> AuditSums:
+    records, intact = sum(one.records for one in audits), sum(one.records_intact for one in audits)
+    return AuditSums(
+        documents=len(audits),
+        documents_complete=sum(one.complete for one in audits),
+        values=sum(one.values for one in audits),
+        values_lost=sum(one.values_lost for one in audits),
+        records=records,
+        records_intact=intact,
+        ceiling=intact / records if records else 1.0,
+    )
+
+
+# Old names, until release/building.py and release/stages.py use corpus/writer.py.
+Entry = Any
+ARTIFACTS = {kind: _entry.artifact(kind) for kind in Files.__annotations__}
+AUDIT_TOTALS = tuple(AuditTotals.__annotations__)
+
+
+def _typed(entry: Any) -> _entry.Entry:
+    return parse(_entry.Entry, entry) if isinstance(entry, dict) else entry
+
+
+def dumps(value: Any) -> bytes:
+    from longlist.corpus import writer
+
+    return writer.dumps(value)
+
+
+def assemble(entries: Sequence[Any], **header: Any) -> dict[str, Any]:
+    given = {"format_version": FORMAT_VERSION, "generator": GENERATOR, **header, "instances": list(entries)}
+    parsed = vars(parse(Manifest, given))
+    instances = parsed.pop("instances")
+    return {**parsed, **totals(instances), "instances": instances}

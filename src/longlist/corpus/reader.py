@@ -3,16 +3,21 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from longlist.corpus.document import Decoy, Document, Evidence, Fragment, Record
-from longlist.support.errors import Error, unknown
+from longlist.corpus.entry import Entry
+from longlist.corpus.keys import Keys, parse
+from longlist.corpus.manifest import FORMAT_VERSION, Manifest
+from longlist.corpus.manifest import MANIFEST as MANIFEST
+from longlist.support.errors import BadFile, NewerFormat, unknown
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+_RESTORE = "restore the corpus"
+_VERIFY = "run `longlist verify`"
 
 
 def inside(root: Path, relative: object) -> Path:
@@ -21,7 +26,20 @@ def inside(root: Path, relative: object) -> Path:
         path = root / relative
         if path.resolve().is_relative_to(root.resolve()):
             return path
-    raise Error(f"{root / MANIFEST}: the path {relative!r} leaves the corpus folder")
+    raise BadFile(root / MANIFEST, f"the path {relative!r} leaves the corpus folder")
+
+
+class _Miss(Keys):
+    record: int
+    field: str
+    found: str
+
+
+class _Audit(Keys):
+    """What every user of an audit relies on."""
+
+    ceiling: float
+    misses: Sequence[_Miss]
 
 
 @dataclass(frozen=True)
@@ -29,38 +47,45 @@ class Instance:
     """One entry of a manifest. Its files are read when asked for, so any that a task ignores may be absent."""
 
     root: Path
-    entry: Mapping[str, Any] = field(repr=False)
+    entry: Entry = field(repr=False)
 
     @property
     def id(self) -> str:
-        return str(self.entry["id"])
+        return self.entry.id
 
     @property
     def family(self) -> str:
-        return str(self.entry.get("template", ""))
+        return self.entry.template
 
     @property
     def stressors(self) -> tuple[str, ...]:
-        return tuple(self.entry.get("problems", ()))
+        return tuple(self.entry.problems)
 
     def has(self, kind: str) -> bool:
         """Whether the entry lists a file of this kind: `pdf`, `evidence`, `ocr_md` and so on."""
-        return bool(self.entry["files"].get(kind))
+        return kind in self.entry.files.single()
 
     def path(self, kind: str) -> Path:
         if not self.has(kind):
-            raise Error(f"{self.root / MANIFEST}: {self.id} lists no {kind} file")
-        return inside(self.root, self.entry["files"][kind])
+            raise BadFile(self.root / MANIFEST, f"{self.id} lists no {kind} file")
+        return inside(self.root, self.entry.files.single()[kind])
+
+    def holds(self, kind: str) -> bool:
+        """Whether a file of this kind is both listed and there."""
+        return self.has(kind) and self.path(kind).is_file()
 
     def records(self) -> list[Record]:
         records = _json(self.path("ground_truth"))
         if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
-            raise Error(f"{self.path('ground_truth')}: ground truth must be a list of records")
+            raise BadFile(self.path("ground_truth"), "ground truth must be a list of records")
         return records
 
     def schema(self) -> dict[str, Any]:
         """The schema of the whole answer; empty in LongListBench, whose entries name none."""
-        return dict(_json(self.path("schema"))) if self.has("schema") else {}
+        schema = _json(self.path("schema")) if self.has("schema") else {}
+        if not isinstance(schema, dict):
+            raise BadFile(self.path("schema"), "is not a JSON Schema", _RESTORE)
+        return schema
 
     def contract(self) -> str:
         return _text(self.path("contract")) if self.has("contract") else ""
@@ -78,36 +103,51 @@ class Instance:
 
     def transcripts(self) -> dict[str, str]:
         """Each condition's transcript. The first is the one that `files.ocr_md` names."""
-        paths = list(self.entry["files"].get("transcripts", {}).values())
-        if self.has("ocr_md"):
-            paths.insert(0, self.entry["files"]["ocr_md"])
-        files = [inside(self.root, path) for path in dict.fromkeys(paths)]
-        return {file.parent.name: _text(file) for file in files}
+        return {
+            name: _text(inside(self.root, path)) for name, path in self.entry.files.by_condition().items()
+        }
+
+    def audit(self, condition: str | None = None) -> dict[str, Any]:
+        """The audit of this condition's transcript, or else of the first; empty if there is none."""
+        files = self.entry.files
+        audited = [name for name in (*files.by_condition(), *files.audits) if name in files.audits]
+        relative = files.audits.get(condition or next(iter(audited), ""))
+        if relative is None:
+            return {}
+        path = inside(self.root, relative)
+        try:
+            audit = json.loads(path.read_bytes())
+            if audit["format_version"] != FORMAT_VERSION:
+                raise NewerFormat(path, audit["format_version"])
+            parse(_Audit, audit)
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise BadFile(path, f"missing or damaged audit ({error})", _VERIFY) from error
+        return dict(audit)
 
     def document(self) -> Document:
         return Document(
             id=self.id,
             family=self.family,
-            pages=self.entry["pdf_page_count"],
+            pages=self.entry.pdf_page_count,
             stressors=self.stressors,
-            pdf=_bytes(self.path("pdf")),
+            pdf=read_bytes(self.path("pdf")),
             records=self.records(),
             evidence=self.evidence(),
             decoys=self.decoys(),
             schema=self.schema(),
             contract=self.contract(),
-            html=_text(self.path("html")) if self.has("html") and self.path("html").exists() else "",
+            html=_text(self.path("html")) if self.holds("html") else "",
             transcripts=self.transcripts(),
         )
 
-    def _lines(self, kind: str, read: Any) -> tuple[Any, ...]:
+    def _lines(self, kind: str, read: Callable[[Any], Any]) -> tuple[Any, ...]:
         if not self.has(kind):
             return ()
         path = self.path(kind)
         try:
             return tuple(read(json.loads(line)) for line in _text(path).split("\n") if line.strip())
         except (ValueError, TypeError, KeyError) as error:
-            raise Error(f"{path}: damaged {kind} ({error}); run `longlist verify`") from error
+            raise BadFile(path, f"damaged {kind} ({error})", _VERIFY) from error
 
 
 @dataclass(frozen=True)
@@ -115,17 +155,19 @@ class Corpus:
     """A corpus folder. Iterating yields its documents one at a time; indexing takes an id or a position."""
 
     root: Path
-    manifest: Mapping[str, Any] = field(repr=False)
-    instances: tuple[Instance, ...] = field(repr=False)
+    manifest: Manifest = field(repr=False)
+
+    @cached_property
+    def instances(self) -> tuple[Instance, ...]:
+        return tuple(Instance(self.root, entry) for entry in self.manifest.instances)
 
     @property
     def is_ours(self) -> bool:
-        return "format_version" in self.manifest
+        return self.manifest.format_version is not None
 
     def digest(self) -> str:
         """Identifies the documents and their answers, wherever the folder is and whatever its transcripts."""
-        kinds = ("pdf_sha256", "ground_truth_sha256")
-        hashes = [[one.id, *(one.entry.get("artifacts", {}).get(k) for k in kinds)] for one in self.instances]
+        hashes = [[one.id, one.sha256("pdf"), one.sha256("ground_truth")] for one in self.manifest.instances]
         return hashlib.sha256(json.dumps(sorted(hashes)).encode()).hexdigest()
 
     def __len__(self) -> int:
@@ -146,25 +188,33 @@ class Corpus:
 def load(path: str | os.PathLike[str]) -> Corpus:
     """Open the corpus in a folder: iterate over the result for its documents, or index it by id."""
     root = Path(path)
+    stored = stored_manifest(root)
+    try:
+        return Corpus(root, parse(Manifest, stored))
+    except ValueError as error:
+        raise BadFile(root / MANIFEST, str(error), f"correct it, or {_RESTORE}") from error
+
+
+def stored_manifest(root: Path) -> dict[str, Any]:
+    """The manifest as plain JSON, once it is known to list documents in a format that we read."""
     file = root / MANIFEST
     if not file.is_file():
-        raise Error(f"{root}: not a corpus, as it holds no {MANIFEST}; make one with `longlist generate`")
+        raise BadFile(root, f"not a corpus, as it holds no {MANIFEST}", "make one with `longlist generate`")
     manifest = _json(file)
     if not isinstance(manifest, dict) or not isinstance(manifest.get("instances"), list):
-        raise Error(f'{file}: not a corpus manifest, as it has no list of "instances"')
-    version = manifest.get("format_version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
-        raise Error(f"{file}: format {version!r} is not one that this longlist reads; upgrade longlist")
+        raise BadFile(file, 'not a corpus manifest, as it has no list of "instances"')
+    if manifest.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise NewerFormat(file, manifest["format_version"])
     seen: set[str] = set()
     for number, entry in enumerate(manifest["instances"], 1):
         if not isinstance(entry, dict) or not isinstance(entry.get("files"), dict):
-            raise Error(f'{file}: instance {number} has no "files"')
+            raise BadFile(file, f'instance {number} has no "files"')
         name = entry.get("id")
         # Ids become file names in runs, sites and exports.
         if not isinstance(name, str) or name in ("", ".", "..") or set(name) & set("/\\\0") or name in seen:
-            raise Error(f"{file}: instance {number} has the id {name!r}; ids must be unique file names")
+            raise BadFile(file, f"instance {number} has the id {name!r}", "ids must be unique file names")
         seen.add(name)
-    return Corpus(root, manifest, tuple(Instance(root, entry) for entry in manifest["instances"]))
+    return manifest
 
 
 def _boxed(line: dict[str, Any]) -> dict[str, Any]:
@@ -172,22 +222,22 @@ def _boxed(line: dict[str, Any]) -> dict[str, Any]:
     return {**line, "box": (left, top, right, bottom)}
 
 
-def _bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise Error(f"{path}: cannot be read ({error.strerror}); restore the corpus") from error
+        raise BadFile(path, f"cannot be read ({error.strerror})", _RESTORE) from error
 
 
 def _text(path: Path) -> str:
     try:
-        return _bytes(path).decode("utf-8-sig")
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise Error(f"{path}: not UTF-8 text; restore the corpus") from error
+        raise BadFile(path, "not UTF-8 text", _RESTORE) from error
 
 
 def _json(path: Path) -> Any:
     try:
         return json.loads(_text(path))
     except (ValueError, RecursionError) as error:
-        raise Error(f"{path}: not valid JSON ({error}); restore the corpus") from error
+        raise BadFile(path, f"not valid JSON ({error})", _RESTORE) from error

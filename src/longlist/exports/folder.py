@@ -9,7 +9,7 @@ from typing import Any
 from longlist.corpus import checksums
 from longlist.corpus.reader import MANIFEST, Corpus
 from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
-from longlist.support.errors import Error, unknown
+from longlist.support.errors import Error, NewerFormat, unknown
 from longlist.support.folders import replacing
 
 
@@ -24,7 +24,7 @@ def export(corpus: Corpus, format: str, out: Path) -> Written:
         written: Written = module.write(corpus, folder)
         marker = {"format_version": FORMAT_VERSION, "format": format}
         if format != "blind":  # Both follow from the answers.
-            marker |= {"source_digest": corpus.digest(), "canary": corpus.manifest.get("canary")}
+            marker |= {"source_digest": corpus.digest(), "canary": corpus.manifest.canary or None}
         put_json(folder / MARKER, marker)
         checksums.write(folder)
     return written
@@ -41,7 +41,7 @@ def format_of(folder: Path) -> str | None:
     except (ValueError, LookupError, TypeError) as error:
         raise Error(f"{file}: damaged; export the corpus again") from error
     if version != FORMAT_VERSION:
-        raise Error(f"{file}: format {version!r} is not one that this longlist reads; upgrade longlist")
+        raise NewerFormat(file, version)
     return format
 
 
@@ -71,7 +71,7 @@ def _check_source(corpus: Corpus) -> None:
                 f"{corpus.root}: has no answers, like a blind export; name the corpus that it came from"
             )
         for kind in ("pdf", "ground_truth"):
-            path, listed = instance.path(kind), instance.entry.get("artifacts", {}).get(f"{kind}_sha256")
+            path, listed = instance.path(kind), instance.entry.sha256(kind)
             if not path.is_file() or checksums.sha256(path) != listed:
                 raise Error(f"{path}: is missing, or not the file that {MANIFEST} lists; restore the corpus")
 

@@ -31,13 +31,13 @@ def write(corpus: Corpus, folder: Path) -> Written:
         schema = closed(instance.schema()) | {"description": instance.contract()}
         rows[name.casefold()] = row = {
             "doc_id": name,
-            "suite": instance.entry["hf_config"],
+            "suite": instance.entry.hf_config,
             "doc_path": f"pdfs/{name}.pdf",
             "gt_path": f"gold/{name}.json",
             "schema": json.dumps(schema, ensure_ascii=False),
         }
         put(folder / row["doc_path"], instance.path("pdf").read_bytes())
-        put_json(folder / row["gt_path"], {instance.entry["target_field"]: records})
+        put_json(folder / row["gt_path"], {instance.entry.target_field: records})
     if not rows:
         raise Error(f"{corpus.root}: has no records for oeb to score; generate it with --records 1 or more")
     pq.write_table(pa.Table.from_pylist(list(rows.values())), folder / "manifest.parquet")

@@ -1,17 +1,26 @@
 """Writing a shrunken failure down: the PDF, its truth, the diff, and a test that fails until it is fixed."""
 
-import json
 import os
 from dataclasses import asdict
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from longlist.corpus.reader import FORMAT_VERSION, MANIFEST
+from longlist.corpus.entry import Generation
+from longlist.corpus.manifest import FORMAT_VERSION, MANIFEST, Manifest
+from longlist.corpus.writer import dumps, package
 from longlist.probe.lab import Lab
-from longlist.probe.shrinking import Failure, Shrunk
+from longlist.probe.shrinking import Shrunk
 from longlist.support.display import counted
 
+_PATHS = {
+    "pdf": "case.pdf",
+    "ground_truth": "ground_truth.json",
+    "evidence": "evidence.jsonl",
+    "decoys": "decoys.jsonl",
+    "schema": "schema.json",
+    "contract": "contract.md",
+    "transcripts": "transcript.md",
+}
 _TEST = '''\
 """Written by `longlist shrink`. The extractor fails on case.pdf.
 
@@ -48,18 +57,13 @@ def write(lab: Lab, result: Shrunk, repeats: int) -> dict[str, str]:
     if not (failure := result.failure):
         return {}
     document = failure.document
-    contents: dict[str, tuple[str, str | bytes]] = {
-        "pdf": ("case.pdf", document.pdf),
-        "ground_truth": ("ground_truth.json", json.dumps(document.records, indent=2, ensure_ascii=False)),
-        "schema": ("schema.json", json.dumps(document.schema, indent=2)),
-        "contract": ("contract.md", document.contract),
-        "evidence": ("evidence.jsonl", "".join(json.dumps(asdict(one)) + "\n" for one in document.evidence)),
-        "decoys": ("decoys.jsonl", "".join(json.dumps(asdict(one)) + "\n" for one in document.decoys)),
-    }
-    for text in document.transcripts.values():
-        contents["ocr_md"] = "transcript.md", text
-    paths = {kind: lab.write(name, content) for kind, (name, content) in contents.items()}
-    lab.write(MANIFEST, json.dumps(_manifest(lab, failure, paths), indent=2) + "\n")
+    generation = Generation(family=document.family, **asdict(failure.case), renderer=lab.renderer)
+    packaged = package(
+        document, generation=generation, ocr=next(iter(document.transcripts), None), paths=_PATHS
+    )
+    for name, data in packaged.files.items():
+        lab.write(name, data)
+    lab.write(MANIFEST, dumps(Manifest(format_version=FORMAT_VERSION, instances=[packaged.entry])))
     test = _TEST.format(
         case=f"{lab.family.name}: {failure.case}",
         extractor=repr(lab.extractor.text),
@@ -67,8 +71,11 @@ def write(lab: Lab, result: Shrunk, repeats: int) -> dict[str, str]:
         repeats=repeats if result.flaky else 1,
         timeout=lab.limits.timeout,
     )
-    paths |= {"diff": lab.write("diff.txt", f"{failure.score}\n"), "test": lab.write("test_case.py", test)}
-    return {kind: str(paths[kind]) for kind in ("pdf", "ground_truth", "diff", "test")}
+    return {
+        **{kind: str(lab.out / _PATHS[kind]) for kind in ("pdf", "ground_truth")},
+        "diff": str(lab.write("diff.txt", f"{failure.score}\n")),
+        "test": str(lab.write("test_case.py", test)),
+    }
 
 
 def as_text(result: Shrunk, files: dict[str, str]) -> str:
@@ -102,20 +109,3 @@ def as_json(result: Shrunk, files: dict[str, str]) -> dict[str, Any]:
         "files": files,
         "score": failure.score.as_json() if failure else None,
     }
-
-
-def _manifest(lab: Lab, failure: Failure, paths: dict[str, Path]) -> dict[str, Any]:
-    document = failure.document
-    entry = {
-        "id": document.id,
-        "template": document.family,
-        "num_target_records": len(document.records),
-        "pdf_page_count": document.pages,
-        "problems": document.stressors,
-        "files": {kind: path.name for kind, path in paths.items()},
-        "artifacts": {
-            f"{kind}_sha256": sha256(paths[kind].read_bytes()).hexdigest() for kind in ("pdf", "ground_truth")
-        },
-        "generation": {"family": document.family, **asdict(failure.case), "renderer": lab.renderer},
-    }
-    return {"format_version": FORMAT_VERSION, "instances": [entry]}

@@ -2,44 +2,44 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from longlist.corpus.manifest import by_config
+from longlist.corpus.manifest import Manifest, by_config
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 
 
-def configs(manifest: Mapping[str, Any]) -> str:
+def configs(manifest: Manifest) -> str:
     """The front matter that `datasets` reads.
 
     It caches rows by folder name and this text, so without the digest a rebuilt folder would load stale ones.
     """
     return "configs:\n" + "".join(
         f"- config_name: {json.dumps(name)}\n"
-        f"  description: sha256 {config['sha256']}\n"
+        f"  description: sha256 {config.sha256}\n"
         "  data_files:\n"
         "  - split: test\n"
         f"    path: data/{name}/test-*.parquet\n"
-        for name, config in manifest["configs"].items()
+        for name, config in manifest.configs.items()
     )
 
 
-def card(manifest: Mapping[str, Any]) -> str:
+def card(manifest: Manifest | dict[str, Any]) -> str:
+    manifest = Manifest(**manifest) if isinstance(manifest, dict) else manifest
     jinja = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
     jinja.filters.update(count="{:,}".format, percent=percent, plain=_plain, quoted=json.dumps)
-    entries = manifest["instances"]
+    entries = manifest.instances
     return jinja.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
-        manifest,
+        vars(manifest),
         front_matter=configs(manifest),
         by_config=by_config(entries),
-        supplied=any("data_sha256" in entry["generation"] for entry in entries),
-        tag_counts=Counter(tag for entry in entries for tag in entry["problems"]),
+        supplied=any(entry.generation.data_sha256 for entry in entries),
+        tag_counts=Counter(tag for entry in entries for tag in entry.problems),
     )
 
 

@@ -1,6 +1,5 @@
 """Whether the files of one document bear one another out."""
 
-import json
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import Any
@@ -11,29 +10,28 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from longlist.corpus.document import Document
-from longlist.corpus.manifest import AUDIT_TOTALS
-from longlist.corpus.reader import MANIFEST, Instance, inside
+from longlist.corpus.entry import AuditTotals
+from longlist.corpus.manifest import MANIFEST
+from longlist.corpus.reader import Instance
 from longlist.corpus.transcript import split
 from longlist.generator.prove.recheck import recheck
 from longlist.release.answers import disagreements
-from longlist.support.errors import Error
+from longlist.support.errors import BadFile, Error
 from longlist.support.pdf import opened
 
 
 def problems(instance: Instance, reaudit: bool) -> list[str]:
     """The first problem with each of a stored document's files, and how many more there are."""
-    entry, files = instance.entry, instance.entry["files"]
+    entry, files = instance.entry, instance.entry.files.single()
     found: defaultdict[str, list[str]] = defaultdict(list)
     try:
         document = instance.document()
-    except Error as error:
-        return [str(error).removeprefix(f"{instance.root}/").partition("; r")[0]]
-    except (TypeError, ValueError):
-        return [f"{files['schema']}: is not a JSON Schema"]
-    for listed in (entry["num_target_records"], entry["generation"]["records"]):
+    except BadFile as error:
+        return [f"{error.path.relative_to(instance.root).as_posix()}: {error.problem}"]
+    for listed in (entry.num_target_records, entry.generation.records):
         if listed != len(document.records):
             return [f"{files['ground_truth']}: has {len(document.records)} records; {MANIFEST} says {listed}"]
-    for kind, problem, other in contradictions(document, entry["target_field"], entry["generation"]["scan"]):
+    for kind, problem, other in contradictions(document, entry.target_field, entry.generation.scan):
         found[files[kind]].append(f"{problem}, by {files[other]}" if other else problem)
     for name, problem in _transcripts(instance, document, reaudit and not found):
         found[name].append(problem)
@@ -104,20 +102,20 @@ def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
 def _transcripts(instance: Instance, document: Document, reaudit: bool) -> Iterator[tuple[str, str]]:
     from longlist.ocr.audit import audit
 
-    files, totals = instance.entry["files"], instance.entry["audits"]
-    if not set(totals) == set(files["audits"]) == set(files["transcripts"]) == set(document.transcripts):
+    files, totals = instance.entry.files, instance.entry.audits
+    if not set(totals) == set(files.audits) == set(files.transcripts) == set(document.transcripts):
         yield MANIFEST, f"the transcripts and the audits of {instance.id} are not of the same conditions"
         return
     for condition, text in document.transcripts.items():
-        transcript, name = files["transcripts"][condition], files["audits"][condition]
+        transcript, name = files.transcripts[condition], files.audits[condition]
         if list(split(text)) != list(range(1, document.pages + 1)):
             yield transcript, f"does not hold pages 1 to {document.pages}"
             continue
         try:
-            stored = json.loads(inside(instance.root, name).read_bytes())
-            if {key: stored[key] for key in AUDIT_TOTALS} != totals[condition]:
+            stored = instance.audit(condition)
+            if AuditTotals.of(stored) != totals[condition]:
                 yield name, f"its totals differ from those in {MANIFEST}"
             elif reaudit and audit(document, text, condition) != stored:
                 yield transcript, f"does not give the audit in {name}"
-        except (Error, OSError, ValueError, LookupError, TypeError):
+        except (Error, LookupError):
             yield name, "cannot be read as an audit"

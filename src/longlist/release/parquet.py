@@ -42,21 +42,21 @@ def row(instance: Instance) -> dict[str, Any]:
     entry = instance.entry
     metadata = {
         "manifest_instance": entry,
-        "source_files": entry["files"],
-        "ground_truth_sha256": entry["artifacts"]["ground_truth_sha256"],
-        "pdf_sha256": entry["artifacts"]["pdf_sha256"],
+        "source_files": entry.files,
+        "ground_truth_sha256": entry.sha256("ground_truth"),
+        "pdf_sha256": entry.sha256("pdf"),
     }
     return {
         "document_id": instance.id,
-        "complexity_regime": entry["complexity_regime"],
-        "evaluation_role": entry["evaluation_role"],
-        "num_pages": entry["pdf_page_count"],
-        "target_field": entry["target_field"],
-        "target_record_type": entry["target_record_type"],
-        "target_count": entry["num_target_records"],
-        "stressors": entry["problems"],
+        "complexity_regime": entry.complexity_regime,
+        "evaluation_role": entry.evaluation_role,
+        "num_pages": entry.pdf_page_count,
+        "target_field": entry.target_field,
+        "target_record_type": entry.target_record_type,
+        "target_count": entry.num_target_records,
+        "stressors": entry.problems,
         "pdf": {"bytes": instance.path("pdf").read_bytes(), "path": f"{instance.id}.pdf"},
-        "ground_truth": _compact({entry["target_field"]: instance.records()}),
+        "ground_truth": _compact({entry.target_field: instance.records()}),
         "metadata": _compact(metadata),
         "ocr_transcript": instance.path("ocr_md").read_bytes().decode() if instance.has("ocr_md") else None,
     }
@@ -113,4 +113,4 @@ def _runs(instances: Iterable[Instance], limit: int) -> Iterator[list[Instance]]
 
 
 def _compact(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False, default=vars)

@@ -4,16 +4,18 @@ Checksums catch accidents. The other checks catch a file that was edited along w
 something else in the corpus contradicts it.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from longlist.corpus import checksums, manifest, reader
-from longlist.corpus.reader import MANIFEST, Corpus, Instance
+from longlist.corpus.entry import Entry
+from longlist.corpus.manifest import MANIFEST
+from longlist.corpus.reader import Corpus, Instance
 from longlist.release import card
 from longlist.support import cache, scheduling
-from longlist.support.errors import Error
+from longlist.support.errors import BadFile, Error, NewerFormat
 from longlist.support.workers import Task
 
 _SECONDS_A_PAGE = 10
@@ -21,25 +23,17 @@ _SECONDS_A_PAGE = 10
 
 def open_corpus(root: Path) -> Corpus | None:
     """The corpus, or None if its manifest is damaged. Raises if `root` is no corpus that we can judge."""
-    try:
-        found = reader.load(root)
-    except Error as error:
-        if not (root / checksums.FILE).is_file() or "upgrade longlist" in str(error):
-            raise
-        return None
-    if not found.is_ours and "generator" not in found.manifest:
-        raise Error(f"{root}: longlist did not write this corpus, so it has no evidence to verify")
-    return None if any(manifest.malformations(found.manifest)) else found
+    return _open(root)[0]
 
 
 def packaging_problems(root: Path) -> list[str]:
     """What is wrong with the checksums, the manifest, the card and the parquet files."""
-    found = open_corpus(root)
+    found, damage = _open(root)
     present = {name: _sha256(root, name) for name in checksums.present(root, carriers=False)}
     problems = dict(_checksums(root, present))
     damaged = set(problems)
     if found is None:
-        problems.setdefault(MANIFEST, _why_unusable(root))
+        problems.setdefault(MANIFEST, damage)
     elif MANIFEST not in damaged:
         for name, problem in [*_manifest(found, present), *_release(found, present, damaged)]:
             problems.setdefault(name, problem)
@@ -52,11 +46,11 @@ def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None
     from longlist.support import environment
 
     # Another version may audit by other rules.
-    reaudit = found.manifest["libraries"].get("longlist") == environment.version("longlist")
+    reaudit = found.manifest.libraries.get("longlist") == environment.version("longlist")
     problems: dict[str, list[str]] = {}
 
     def one(instance: Instance) -> scheduling.Job[None]:
-        seconds = _SECONDS_A_PAGE * (60 + min(abs(instance.entry["pdf_page_count"]), 100_000))
+        seconds = _SECONDS_A_PAGE * (60 + min(abs(instance.entry.pdf_page_count), 100_000))
         task = Task(f"{instance.id}: verifying", contents.problems, (instance, reaudit), seconds)
         problems[instance.id] = yield from scheduling.call(task)
         advance()
@@ -64,6 +58,22 @@ def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None
     with scheduling.local_pool(jobs) as pool:
         scheduling.run(map(one, found.instances), pool)
     return list(dict.fromkeys(line for instance in found.instances for line in problems[instance.id]))
+
+
+def _open(root: Path) -> tuple[Corpus | None, str]:
+    """The corpus, or what is wrong with its manifest."""
+    try:
+        stored = reader.stored_manifest(root)
+    except BadFile as error:
+        if isinstance(error, NewerFormat) or not (root / checksums.FILE).is_file():
+            raise
+        return None, error.problem
+    if not stored.keys() & {"format_version", "generator"}:
+        raise Error(f"{root}: longlist did not write this corpus, so it has no evidence to verify")
+    try:
+        return Corpus(root, manifest.parse_built(stored)), ""
+    except ValueError as error:
+        return None, str(error)
 
 
 def _sha256(root: Path, name: str) -> str | None:
@@ -91,57 +101,49 @@ def _checksums(root: Path, present: Mapping[str, str | None]) -> Iterator[tuple[
             yield name, "does not match its checksum"
 
 
-def _why_unusable(root: Path) -> str:
-    try:
-        return next(manifest.malformations(reader.load(root).manifest))
-    except Error as error:
-        return str(error).removeprefix(f"{root / MANIFEST}: ")
-
-
 def _manifest(found: Corpus, present: Mapping[str, str | None]) -> Iterator[tuple[str, str]]:
     named = manifest.named_files(found.manifest)
     for name in sorted(named - set(present)):
         try:
             reader.inside(found.root, name)
             yield name, "is missing"
-        except Error:
-            yield MANIFEST, f"the path {name!r} leaves the corpus folder"
+        except BadFile as error:
+            yield MANIFEST, error.problem
     for name in sorted(set(present) - named):
         yield name, f"is not listed in {MANIFEST}"
-    for instance in found.instances:
-        for kind, key in manifest.ARTIFACTS.items():
-            name = instance.entry["files"].get(kind)
-            if name in present and present[name] != instance.entry["artifacts"].get(key):
+    for entry in found.manifest.instances:
+        for kind, name in entry.files.single().items():
+            if name in present and present[name] != entry.sha256(kind):
                 yield name, f"does not match its checksum in {MANIFEST}"
-    for key, value in manifest.totals(found.manifest["instances"]).items():
-        if found.manifest.get(key) != value:
+    for key, value in manifest.totals(found.manifest.instances).items():
+        if getattr(found.manifest, key) != value:
             yield MANIFEST, f'"{key}" does not follow from its instances'
 
 
 def _release(
     found: Corpus, present: Mapping[str, str | None], damaged: set[str]
 ) -> Iterator[tuple[str, str]]:
-    configs = found.manifest["configs"]
+    configs = found.manifest.configs
     if not configs:
         return
-    members = manifest.by_config(found.manifest["instances"])
+    members = manifest.by_config(found.manifest.instances)
     if set(members) != set(configs):
         yield MANIFEST, '"configs" does not follow from its instances'
         return
     for name, config in configs.items():
-        digests = [present.get(file) or "" for file in config["files"]]
-        if all(digests) and not damaged.intersection(config["files"]):
-            yield from _shards(found.root, config["files"], members[name], damaged)
-            if cache.key(*digests) != config["sha256"]:
+        digests = [present.get(file) or "" for file in config.files]
+        if all(digests) and not damaged.intersection(config.files):
+            yield from _shards(found.root, config.files, members[name], damaged)
+            if cache.key(*digests) != config.sha256:
                 yield f"data/{name}", f"does not match its checksum in {MANIFEST}"
     if present.get(manifest.CARD):
         text = (found.root / manifest.CARD).read_text(encoding="utf-8", errors="replace")
-        if card.configs(found.manifest) not in text or str(found.manifest.get("canary")) not in text:
+        if card.configs(found.manifest) not in text or found.manifest.canary not in text:
             yield manifest.CARD, f"does not hold the configs and the canary of {MANIFEST}"
 
 
 def _shards(
-    root: Path, files: list[str], entries: list[manifest.Entry], damaged: set[str]
+    root: Path, files: Sequence[str], entries: list[Entry], damaged: set[str]
 ) -> Iterator[tuple[str, str]]:
     from longlist.release import parquet
 
@@ -157,7 +159,7 @@ def _shards(
             if row is None or entry is None:
                 yield name, f"has {'fewer' if entry else 'more'} rows than {MANIFEST} has documents"
                 return
-            sources = {column: entry["files"].get(kind) for column, kind in parquet.SOURCES.items()}
+            sources = {column: entry.files.single().get(kind) for column, kind in parquet.SOURCES.items()}
             try:
                 expected = parquet.row(Instance(root, entry))
             except (Error, OSError, ValueError):
@@ -165,6 +167,6 @@ def _shards(
             for column in expected:
                 source = sources.get(column) or MANIFEST
                 if row[column] != expected[column] and source not in damaged:
-                    yield name, f'"{column}" of {entry["id"]} differs from {source}'
+                    yield name, f'"{column}" of {entry.id} differs from {source}'
     except ValueError as error:
         yield name, str(error)

@@ -7,8 +7,8 @@ from typing import Any
 
 from longlist.corpus import transcript
 from longlist.corpus.document import Box, Evidence, Fragment
-from longlist.corpus.reader import FORMAT_VERSION, Instance, inside
-from longlist.support.errors import Error
+from longlist.corpus.reader import Instance
+from longlist.support.errors import BadFile, Error
 
 
 def contents(instance: Instance) -> dict[str, Any]:
@@ -60,15 +60,9 @@ def _flat(value: Any, path: str = "") -> Iterator[tuple[str, str | None]]:
 
 
 def _misses(instance: Instance, records: int) -> Iterator[dict[str, Any]]:
-    for condition, relative in instance.entry["files"].get("audits", {}).items():
-        path = inside(instance.root, relative)
-        try:
-            audit = json.loads(path.read_bytes())
-            if audit["format_version"] != FORMAT_VERSION:
-                raise Error(f"{path}: its format is not one that this longlist reads; upgrade longlist")
-            for miss in audit["misses"]:
-                if miss["record"] not in range(records):
-                    raise ValueError(f"there is no record {miss['record']}")
-                yield {**miss, "condition": condition}
-        except (OSError, ValueError, TypeError, KeyError) as error:
-            raise Error(f"{path}: missing or damaged audit ({error}); run `longlist verify`") from error
+    for condition, path in instance.entry.files.audits.items():
+        for miss in instance.audit(condition)["misses"]:
+            if miss["record"] not in range(records):
+                problem = f"damaged audit (there is no record {miss['record']})"
+                raise BadFile(instance.root / path, problem, "run `longlist verify`")
+            yield {**miss, "condition": condition}

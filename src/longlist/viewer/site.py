@@ -41,8 +41,7 @@ def beside(corpus: Path) -> Path:
 
 def weight(instance: Instance) -> int:
     """A document's share of the work, in pages."""
-    pages = instance.entry.get("pdf_page_count")
-    return pages if isinstance(pages, int) and _has_pdf(instance) else 0
+    return instance.entry.pdf_page_count if instance.holds("pdf") else 0
 
 
 def write(corpus: Corpus, out: Path, advance: Callable[[float], None] = lambda pages: None) -> list[Shown]:
@@ -57,7 +56,7 @@ def write(corpus: Corpus, out: Path, advance: Callable[[float], None] = lambda p
     )
     environment.filters.update(percent=percent, counted=counted, thousands="{:,}".format)
     environment.globals.update(
-        corpus=corpus.root.resolve().name, definitions=corpus.manifest.get("complexity_stressors") or {}
+        corpus=corpus.root.resolve().name, definitions=corpus.manifest.complexity_stressors
     )
     with replacing(out, marker=_MARKER, check=_check_untouched) as site:
         shown = [
@@ -74,7 +73,7 @@ def _document(
     instance: Instance, folder: Path, environment: Environment, advance: Callable[[float], None]
 ) -> Shown:
     folder.mkdir(parents=True)
-    data: dict[str, Any] = {**contents.contents(instance), "pictures": _has_pdf(instance)}
+    data: dict[str, Any] = {**contents.contents(instance), "pictures": instance.holds("pdf")}
     absent = [] if data["pictures"] else ["PDF"]
     try:
         data["transcripts"] = contents.transcripts(instance)
@@ -89,7 +88,7 @@ def _document(
     else:
         known = [place[0] for place in data["places"]] + [len(one) for one in data["transcripts"].values()]
         data["sizes"] = [_LETTER] * max(known, default=0)
-    count = instance.entry.get("pdf_page_count", len(data["sizes"]))
+    count = instance.entry.pdf_page_count or len(data["sizes"])
     shown = Shown(instance, count, len(data["records"]), len(data["decoys"]), tuple(absent))
     page = environment.get_template("document.html").render(
         one=shown,
@@ -101,10 +100,6 @@ def _document(
     )
     _save(folder / "index.html", page)
     return shown
-
-
-def _has_pdf(instance: Instance) -> bool:
-    return instance.has("pdf") and instance.path("pdf").is_file()
 
 
 def _save(path: Path, text: str) -> None:

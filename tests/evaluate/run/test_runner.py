@@ -206,7 +206,10 @@ def test_a_corpus_without_answers_runs_under_its_sources_digest():
     source = load("corpus")
     shutil.copytree("corpus", "blind", ignore=shutil.ignore_patterns("ground_truth"))
     entries = [
-        {"id": one.id, "files": {kind: one.entry["files"][kind] for kind in ("pdf", "schema", "contract")}}
+        {
+            "id": one.id,
+            "files": {kind: one.entry.files.single()[kind] for kind in ("pdf", "schema", "contract")},
+        }
         for one in source.instances
     ]
     manifest = {"format_version": 1, "source_digest": source.digest(), "instances": entries}

@@ -9,9 +9,9 @@ from pathlib import Path
 from longlist.corpus.reader import MANIFEST, Corpus, load
 from longlist.evaluate.compare.intervals import Change, Counts, ratio, unpaired
 from longlist.evaluate.results import Mistake, Score
+from longlist.evaluate.run.answered import as_answered
 from longlist.evaluate.run.store import Run, corpus_digest, read_run
 from longlist.evaluate.score.scoring import default_rules, score_corpus
-from longlist.exports.blind import as_answered
 from longlist.support.errors import Error
 
 # What a document adds above and below the line of each pooled ratio.

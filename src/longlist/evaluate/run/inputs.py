@@ -33,7 +33,7 @@ def missing(instance: Instance, wanted: Collection[str], condition: str | None) 
         if path is None or not path.is_file():
             return f"the corpus lacks its {kind}"
     for kind in ("schema", "contract"):
-        if kind in wanted and not instance.has(kind) and not _has_answer(instance):
+        if kind in wanted and not instance.has(kind) and not instance.holds("ground_truth"):
             return f"the corpus lacks its {kind}"
     return None
 
@@ -45,7 +45,7 @@ def read(instance: Instance, wanted: Collection[str], condition: str | None) -> 
         files = {kind: path.read_bytes() for kind, path in paths.items()}
     except OSError as error:
         raise Error(f"{error.filename}: cannot be read ({error.strerror}); restore the corpus") from error
-    if not {"schema", "contract"} <= files.keys() and _has_answer(instance):
+    if not {"schema", "contract"} <= files.keys() and instance.holds("ground_truth"):
         return _described(instance) | files
     return files
 
@@ -59,13 +59,7 @@ def _documents(instance: Instance, wanted: Collection[str], condition: str | Non
 
 
 def _transcripts(instance: Instance) -> dict[str, Path]:
-    first = {instance.path("ocr_md").parent.name: instance.path("ocr_md")} if instance.has("ocr_md") else {}
-    listed = instance.entry["files"].get("transcripts", {})
-    return first | {name: inside(instance.root, path) for name, path in listed.items()}
-
-
-def _has_answer(instance: Instance) -> bool:
-    return instance.has("ground_truth") and instance.path("ground_truth").is_file()
+    return {name: inside(instance.root, path) for name, path in instance.entry.files.by_condition().items()}
 
 
 def _described(instance: Instance) -> dict[str, bytes]:
@@ -73,7 +67,7 @@ def _described(instance: Instance) -> dict[str, bytes]:
     kinds: dict[Any, list[dict[str, Any]]] = {}
     for record in instance.records():
         kinds.setdefault(record.get("record_type"), []).append(record)
-    key = "incidents" if instance.entry.get("target_record_type") == "loss_run_incident" else "records"
+    key = "incidents" if instance.entry.target_record_type == "loss_run_incident" else "records"
     lines = [f'Return every record in the document as JSON: {{"{key}": [...]}}. Keep repeated records.', ""]
     branches = []
     for kind, records in sorted(kinds.items(), key=lambda item: str(item[0])):

@@ -111,7 +111,7 @@ class Run:
 
 def corpus_digest(corpus: Corpus) -> str:
     """A blind export has no answers to digest, so its manifest states the digest of its source."""
-    return str(corpus.manifest.get("source_digest") or corpus.digest())
+    return corpus.manifest.source_digest or corpus.digest()
 
 
 def is_run(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """Scoring a prediction against a document, and a set of predictions against a corpus."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from longlist.corpus.document import Document
-from longlist.corpus.reader import Corpus, Instance, inside
+from longlist.corpus.reader import Corpus, Instance
 from longlist.evaluate.read.folders import locate
 from longlist.evaluate.read.predictions import read
 from longlist.evaluate.results import VERDICTS, Outcome, Prediction, Score, Tally, Verdict
@@ -78,15 +77,15 @@ def score_instance(
         shape_of(instance.schema(), records),
         instance.evidence,
         instance.decoys,
-        _audit(instance, condition),
+        instance.audit(condition),
         lambda: _transcript(instance),
     )
-    role = entry.get("evaluation_role") or _ROLES.get(entry.get("complexity_regime", ""), "unclassified")
+    role = entry.evaluation_role or _ROLES.get(entry.complexity_regime, "unclassified")
     try:
         result = _score(instance, truth, prediction, rules)
     except Error as error:
         raise Error(f"{instance.id}: {error}") from error
-    return replace(result, config=entry.get("hf_config", ""), role=role)
+    return replace(result, config=entry.hf_config, role=role)
 
 
 def score_corpus(
@@ -191,26 +190,7 @@ def _tallies(
     }, verdicts
 
 
-def _audit(instance: Instance, condition: str | None) -> Mapping[str, Any]:
-    """The audit of this condition's transcript, or else of the first."""
-    files = instance.entry["files"]
-    audits = files.get("audits") or {}
-    first = Path(files["ocr_md"]).parent.name if instance.has("ocr_md") else None
-    condition = condition or (first if first in audits else next(iter(audits), None))
-    if condition not in audits:
-        return {}
-    path = inside(instance.root, audits[condition])
-    try:
-        audit = json.loads(path.read_bytes())
-        if audit["format_version"] != 1:
-            raise Error(f"{path}: an audit in a format that this longlist does not read; upgrade longlist")
-        misses = [{key: miss[key] for key in ("record", "field", "found")} for miss in audit["misses"]]
-        return {"ceiling": float(audit["ceiling"]), "misses": misses}
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise Error(f"{path}: damaged audit ({error}); run `longlist verify`") from error
-
-
 def _transcript(instance: Instance) -> str:
-    if instance.has("ocr_md") and instance.path("ocr_md").is_file():
+    if instance.holds("ocr_md"):
         return instance.path("ocr_md").read_text("utf-8", "replace")
     return ""

@@ -41,7 +41,7 @@ def write(corpus: Corpus, folder: Path) -> Written:
         reader = PdfReader(instance.path("pdf"))
         for number, subset, markdown, tests in sorted(_cases(instance), key=lambda case: case[:2]):
             name = f"{subset}/{instance.id}_p{number}"
-            tags = [instance.family, instance.entry["generation"]["layout"]]
+            tags = [instance.family, instance.entry.generation.layout]
             metadata = {"scoring": "next", "source_document": instance.id, "source_page": number}
             expected = None if subset == "layout" else markdown
             case = {"test_rules": tests, "expected_markdown": expected, "metadata": metadata, "tags": tags}
@@ -73,9 +73,9 @@ def _cases(instance: Instance) -> Iterator[tuple[int, str, str, list[rules.Rule]
     """The page number, subset, reference and rules of each case."""
     path = instance.path("html")
     sheets = list(enumerate(pages.read(path.read_text("utf-8", "replace")), 1))
-    if len(sheets) != instance.entry["pdf_page_count"]:
+    if len(sheets) != instance.entry.pdf_page_count:
         raise Error(f"{path}: does not hold the pages of its PDF; restore the corpus")
-    Source(f"{instance.entry['artifacts']['pdf_sha256']}/parsebench").shuffle(sheets)
+    Source(f"{instance.entry.sha256('pdf')}/parsebench").shuffle(sheets)
     taken: Counter[str] = Counter()
     with opened(instance.path("pdf")) as pdf:
         for number, blocks in sheets:

@@ -1,0 +1,147 @@
+"""Writing a corpus: `package` each document, `put_files`, then `put_manifest` last."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from longlist.corpus import checksums, reader
+from longlist.corpus.document import Decoy, Document, Evidence, Fragment
+from longlist.corpus.entry import AuditTotals, Entry, Files, Generation, artifact
+from longlist.corpus.manifest import FORMAT_VERSION, GENERATOR, MANIFEST, Manifest, named_files, totals
+from longlist.support.errors import Error
+
+PATHS = {
+    "pdf": "pdfs/{id}.pdf",
+    "html": "html/{id}.html",
+    "ground_truth": "ground_truth/{id}.json",
+    "evidence": "evidence/{id}.jsonl",
+    "decoys": "decoys/{id}.jsonl",
+    "schema": "schemas/{family}.schema.json",
+    "contract": "contracts/{family}.md",
+    "transcripts": "transcripts/{condition}/{id}.md",
+    "audits": "audits/{condition}/{id}.json",
+}
+
+
+@dataclass(frozen=True)
+class Packaged:
+    """A finished document: its entry, and its files by their paths in the corpus."""
+
+    entry: Entry
+    files: dict[str, bytes]
+
+
+def package(
+    document: Document,
+    *,
+    labels: Mapping[str, Any] = {},
+    generation: Generation | None = None,
+    audits: Mapping[str, Mapping[str, Any]] = {},
+    ocr: str | None = None,
+    paths: Mapping[str, str] = PATHS,
+) -> Packaged:
+    """The document's files of each kind that `paths` places, and the entry that lists them.
+
+    `labels` are further keys of the entry. `ocr` is the condition whose transcript is `ocr_md`.
+    """
+    files: dict[str, bytes] = {}
+
+    def add(kind: str, data: bytes, condition: str = "") -> str:
+        path = paths[kind].format(id=document.id, family=document.family, condition=condition)
+        files[path] = data
+        return path
+
+    single: dict[str, Any] = {kind: add(kind, data) for kind, data in _contents(document) if kind in paths}
+    transcripts = {
+        name: add("transcripts", text.encode(), name) for name, text in document.transcripts.items()
+    }
+    audited = {name: add("audits", dumps(audit), name) for name, audit in audits.items()}
+    if ocr:
+        single["ocr_md"] = transcripts[ocr]
+    entry = Entry(
+        id=document.id,
+        **{"template": document.family, **labels},
+        num_target_records=len(document.records),
+        pdf_page_count=document.pages,
+        problems=sorted(set(document.stressors)),
+        files=Files(**single, transcripts=transcripts, audits=audited),
+        artifacts={artifact(kind): hashlib.sha256(files[path]).hexdigest() for kind, path in single.items()},
+        audits={name: AuditTotals.of(audit) for name, audit in audits.items()},
+        generation=generation or Generation(),
+    )
+    return Packaged(entry, files)
+
+
+def assemble(entries: Sequence[Entry], **header: Any) -> Manifest:
+    """The manifest of a build: these keys, then all that follows from the entries."""
+    return Manifest(
+        format_version=FORMAT_VERSION, generator=GENERATOR, **header, **totals(entries), instances=entries
+    )
+
+
+def put_files(root: Path, packaged: Packaged) -> None:
+    """Add a document to a new corpus. Those of one family share a schema and a contract."""
+    for name, data in packaged.files.items():
+        if not (root / name).exists():
+            put(root / name, data)
+        elif (root / name).read_bytes() != data:
+            raise Error(f'two different families are named "{packaged.entry.template}"; rename one')
+
+
+def put_manifest(root: Path, manifest: Manifest) -> None:
+    """Finish a corpus with its manifest, and the checksums of all that is there."""
+    put(root / MANIFEST, dumps(manifest))
+    checksums.write(root)
+
+
+def check_replaceable(root: Path) -> None:
+    """Replace only what a build wrote: neither another tool's manifest nor a file saved beside ours."""
+    refusal = Error(f"{root}: its {MANIFEST} is not one that longlist wrote; name a new or empty folder")
+    try:
+        old = reader.load(root).manifest
+    except Error as error:
+        raise refusal from error
+    if old.generator != GENERATOR:
+        raise refusal
+    if others := sorted(set(checksums.present(root)) - named_files(old)):
+        more = f" and {len(others) - 1} more" if others[1:] else ""
+        raise Error(
+            f"{root}: holds {others[0]}{more}, which a rebuild would delete; move that, or name a new folder"
+        )
+
+
+def put(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def dumps(value: Any) -> bytes:
+    """A JSON file. The value may hold a manifest or any part of one."""
+    return (json.dumps(value, indent=2, ensure_ascii=False, default=vars) + "\n").encode()
+
+
+def dump_lines(values: Iterable[Any], *, ensure_ascii: bool = False) -> bytes:
+    encode = json.JSONEncoder(ensure_ascii=ensure_ascii).encode
+    return b"".join(encode(value).encode() + b"\n" for value in values)
+
+
+def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
+    yield "pdf", document.pdf
+    yield "html", document.html.encode()
+    yield "ground_truth", dumps(document.records)
+    yield "evidence", dump_lines({"record": line.record, **_fragment(line)} for line in document.evidence)
+    yield "decoys", dump_lines(map(_decoy, document.decoys))
+    yield "schema", dumps(document.schema)
+    yield "contract", document.contract.encode()
+
+
+def _fragment(part: Evidence | Fragment) -> dict[str, Any]:
+    return {"field": part.field, "page": part.page, "box": part.box, "text": part.text}
+
+
+def _decoy(decoy: Decoy) -> dict[str, Any]:
+    fragments = list(map(_fragment, decoy.fragments))
+    return {"kind": decoy.kind, "values": dict(decoy.values), "fragments": fragments}
