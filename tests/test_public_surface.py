@@ -16,6 +16,7 @@ from longlist.generator.family.stressors import TAGS
 from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.tables.table import Tables
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 
@@ -41,10 +42,13 @@ def surface():
     for name, command in typer.main.get_command(cli.application()).commands.items():
         yield f"longlist {name} {' '.join(one.opts[0] for one in command.params)}".strip()
     source = longlist.Source("")
-    page = Composition(
+    composition = Composition(
         Ledger([], []), source, choose_look(source, "form", odd_negatives=False), frozenset(), {}
     )
-    for kind, words in (("function", vocabulary.functions(page)), ("filter", vocabulary.filters(page))):
+    for kind, words in (
+        ("function", vocabulary.functions(Tables(composition))),
+        ("filter", vocabulary.filters(composition)),
+    ):
         yield from (
             f"template {kind} {name}{arguments(word) if callable(word) else ''}"
             for name, word in words.items()

@@ -45,6 +45,10 @@ def test_an_empty_cell_stands_for_nothing(tmp_path):
         ledger(tmp_path, BY_SIDE, Entry(code="A", amount=-12))
 
 
-def test_a_macro_is_sent_to_the_filter(tmp_path):
-    with pytest.raises(Error, match="use the `also` filter"):
-        ledger(tmp_path, '{% macro m(r) %}{% endmacro %}{{ column(m, also="amount") }}')
+def test_a_macro_is_refused_with_advice_that_works(tmp_path):
+    template = '{% macro m(r) %}{% endmacro %}{{ table(records, ["code", column(SHOWN, also="amount")]) }}'
+    entry = Entry(code="A", amount=70, earned=70)
+    with pytest.raises(Error, match="name the field in place of the macro"):
+        ledger(tmp_path, template.replace("SHOWN", "m"), entry)
+    doc = ledger(tmp_path, template.replace("SHOWN", '"earned"'), entry)
+    assert {item.field: item.text for item in doc.evidence} == {"code": "A", "amount": "70"}

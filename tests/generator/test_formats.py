@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from longlist.generator.paginate.text import Type, plain_text, wrap
+from longlist.generator.design.fonts import Type
+from longlist.generator.paginate.text import plain_text, wrap
 from longlist.values.formats import read_number, reads_as_date, write_date, write_number
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)

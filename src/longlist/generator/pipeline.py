@@ -125,9 +125,9 @@ def _uncollected() -> Iterator[None]:
 
 @_uncollected()
 def compose(family: Family, spec: Spec) -> Draft:
-    from longlist.generator.markup.template import lay_out
+    from longlist.generator.paginate.pages import make_pages
 
-    pages = lay_out(
+    pages = make_pages(
         family, truth(family, spec), _source(family, spec, "page"), spec.layout, spec.stressors, spec.renderer
     )
     return Draft(

@@ -1,1 +1,1 @@
-"""How a document looks, as data."""
+"""How a document looks, as data: the one owner of the fonts and lengths that measuring and the CSS share."""

@@ -1,6 +1,8 @@
 """The only fonts that a document may use. They come from pinned packages, so pages break alike everywhere."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +22,28 @@ FALLBACK = "Lato"  # it has the most characters
 SCHEME = "font:"
 _ALIAS = "Bundled"  # under a name of its own, a font cannot be mistaken for an installed copy
 _FACES = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    font: str
+    size: float
+    bold: bool = False
+
+    @property
+    def leading(self) -> float:
+        """The distance between lines, in whole CSS pixels so that heights add up exactly."""
+        return math.ceil(self.size * 1.24 / 0.75) * 0.75
+
+    @property
+    def css(self) -> str:
+        return f"font-size:{self.size:g}pt;line-height:{self.leading:g}pt"
+
+    def width(self, text: str) -> float:
+        return _text_width(text, self.font, self.bold) * self.size
+
+    def emboldened(self) -> "Type":
+        return replace(self, bold=True)
 
 
 def stack(font: str) -> str:
@@ -68,7 +92,7 @@ def needed(fonts: Iterable[str], text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def text_width(text: str, font: str, bold: bool) -> float:
+def _text_width(text: str, font: str, bold: bool) -> float:
     """In ems. Kerning and ligatures are off, so it is the sum of the advances."""
     face = "Bold" if bold else "Regular"
     advances = _advances(font, face)

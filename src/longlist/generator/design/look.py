@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from longlist.generator.design.fonts import Type
 from longlist.generator.family.source import Source
-from longlist.generator.paginate.text import Type
 
 PAPERS = {"letter": (612, 792), "a4": (595, 842)}
 MARGIN = 39

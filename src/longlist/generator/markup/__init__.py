@@ -1,1 +1,1 @@
-"""Running a family's template, and marking each value that it prints."""
+"""Running a family's template: from the truth to blocks, in which each printed value is marked."""

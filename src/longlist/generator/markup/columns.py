@@ -20,6 +20,8 @@ FORMATS: dict[str, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class Column:
+    """`pick` seeds itself with the repr of its options, which may be columns: a new field here changes pages."""
+
     source: str | Callable[[Any], Any]
     heading: str
     format: str | None = None
@@ -35,12 +37,14 @@ class Column:
         """The field that the column shows; empty if a macro fills it."""
         return self.source if isinstance(self.source, str) else ""
 
-    def cell(self, page: Composition, row: Any) -> str:
+    def cell(self, composition: Composition, row: Any) -> str:
         value = lookup(row, self.source) if isinstance(self.source, str) else self.source(row)
         # A line of totals holds only the fields that were added up.
         if self.also and value is not None and isinstance(row, View) and self.also in row.fields():
             value = also(lookup(row, self.also), value)
-        return printing.shown(FORMATS[self.format](page, value, **self.options) if self.format else value)
+        return printing.shown(
+            FORMATS[self.format](composition, value, **self.options) if self.format else value
+        )
 
     def settled(self, rows: Sequence[Any]) -> "Column":
         """The column with what its values imply: numbers go right and share their decimal places."""
@@ -57,7 +61,7 @@ class Column:
 
 
 def column(
-    page: Composition,
+    composition: Composition,
     source: str | Callable[[Any], Any],
     heading: str | Sequence[str] | None = None,
     format: str | None = None,
@@ -78,16 +82,16 @@ def column(
     if total and not isinstance(source, str):
         raise Error("only a column that shows a field can have a total")
     if also and not isinstance(source, str):
-        raise Error("`also` goes with a column that shows a field; in a macro, use the `also` filter")
+        raise Error("`also` goes with a column that shows a field; name the field in place of the macro")
     if heading is None:
         heading = source.replace("_", " ").replace(".", " ").capitalize() if isinstance(source, str) else ""
-    label = heading if isinstance(heading, str) else page.pick(*heading)
+    label = heading if isinstance(heading, str) else composition.pick(*heading)
     return Column(
         source, printing.shown(label), format, options, total, align, printing.shown(over), bool(below), also
     )
 
 
-def as_columns(page: Composition, given: Any, rows: Sequence[Any]) -> list[Column]:
+def as_columns(composition: Composition, given: Any, rows: Sequence[Any]) -> list[Column]:
     """Columns from one or a list of them, where a field's name stands for a plain column of it."""
     listed = [] if given is None else [given] if isinstance(given, str | Column) else list(given)
-    return [(one if isinstance(one, Column) else column(page, one)).settled(rows) for one in listed]
+    return [(one if isinstance(one, Column) else column(composition, one)).settled(rows) for one in listed]

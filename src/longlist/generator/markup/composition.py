@@ -1,10 +1,9 @@
 """The state that a template builds up while it runs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -12,13 +11,13 @@ from longlist.generator.design.look import Look
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES
 from longlist.generator.markup.marks import Ledger
-from longlist.generator.paginate.flow import Block
 from longlist.support.errors import Error, unknown
 
-if TYPE_CHECKING:
-    from longlist.generator.markup.table import Correction, Table
-
 _PLACEHOLDER = re.compile(r"<!--block (\d+)-->")
+
+
+class Block:
+    """What a template function prints: its content, without widths or page breaks."""
 
 
 class Section(NamedTuple):
@@ -38,6 +37,8 @@ class Deferred(NamedTuple):
 
 @dataclass
 class Composition:
+    """A whole document in the making. `applied` holds the switches that have taken effect on it."""
+
     ledger: Ledger
     source: Source
     look: Look
@@ -45,10 +46,7 @@ class Composition:
     running: dict[str, str]
     applied: set[str] = field(default_factory=set)
     items: list[Block | Section | Deferred] = field(default_factory=list)
-    tables: "list[Table]" = field(default_factory=list)
-    abreast: set[object] = field(default_factory=set)
-    corrections: "list[Correction]" = field(default_factory=list)
-    key_counts: dict[tuple[str, ...], Counter[tuple[str, ...]]] = field(default_factory=dict)
+    abreast: set[Block] = field(default_factory=set)
 
     def wants(self, switch: str) -> bool:
         if switch not in SWITCHES:
@@ -66,7 +64,7 @@ class Composition:
         return self.source.stream(f"pick/{options!r}").choice(options)
 
     def place(self, item: Block | Section | Deferred) -> Markup:
-        """A placeholder that stands in the template's output for something that is laid out afterwards."""
+        """A placeholder that stands in the template's output for something that is paginated afterwards."""
         self.items.append(item)
         return Markup(f"<!--block {len(self.items) - 1}-->")
 

@@ -1,5 +1,6 @@
 """The filters that print a value. Each checks that what it wrote reads back to the value, then marks it."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -9,13 +10,14 @@ from longlist.generator.family.truth import plain
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.markup.views import Value, View, as_text, lookup, raw
-from longlist.generator.paginate.text import tidy
 from longlist.support.errors import CheckFailed, Error
 from longlist.values import formats
 
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+
 
 def number(
-    page: Composition,
+    composition: Composition,
     value: Any,
     places: int | None = None,
     *,
@@ -26,7 +28,7 @@ def number(
     """`unsigned` leaves the sign to the column's heading, as in a column of withdrawals."""
     if value is None:
         return Markup()
-    look = page.look
+    look = composition.look
     amount = formats.as_number(raw(value))
     amount = amount.copy_abs() if unsigned else amount
     text = formats.write_number(
@@ -38,22 +40,22 @@ def number(
         negative=look.negative,
     )
     if amount < 0 and isinstance(value, Value) and value.is_target:
-        page.apply("negative_styles")
+        composition.apply("negative_styles")
     return _printed(
         value, text, formats.read_number(text, look.decimal) == amount, "print more decimal places"
     )
 
 
 def money(
-    page: Composition, value: Any, places: int = 2, *, symbol: str = "$", unsigned: bool = False
+    composition: Composition, value: Any, places: int = 2, *, symbol: str = "$", unsigned: bool = False
 ) -> Markup:
-    return number(page, value, places, symbol=symbol, unsigned=unsigned)
+    return number(composition, value, places, symbol=symbol, unsigned=unsigned)
 
 
-def date(page: Composition, value: Any, pattern: str | None = None) -> Markup:
+def date(composition: Composition, value: Any, pattern: str | None = None) -> Markup:
     if value is None:
         return Markup()
-    day, pattern = formats.as_date(raw(value)), pattern or page.look.dates
+    day, pattern = formats.as_date(raw(value)), pattern or composition.look.dates
     text = formats.write_date(day, pattern)
     return _printed(
         value, text, formats.reads_as_date(text, pattern, day), "print the day, month and full year"
@@ -90,6 +92,10 @@ def shown(value: Any) -> str:
     if isinstance(value, bool | float):
         value = as_text(value)
     return "" if value is None else tidy(str(escape(value)))
+
+
+def tidy(html: str) -> str:
+    return _SPACE.sub(" ", html).strip(" ")
 
 
 def _printed(value: Any, text: str, reads_back: bool, fix: str) -> Markup:

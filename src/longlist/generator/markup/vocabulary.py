@@ -1,6 +1,5 @@
 """The functions and filters that every template has. docs/templates.md describes them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,42 +8,43 @@ from markupsafe import Markup, escape
 
 from longlist.generator.design.look import PAPERS
 from longlist.generator.markup import printing, views
-from longlist.generator.markup.cards import cards, fields
+from longlist.generator.markup.blocks import beside, cards, fields, prose
 from longlist.generator.markup.columns import column
 from longlist.generator.markup.composition import Composition, Section
 from longlist.generator.markup.marks import marks_in
-from longlist.generator.markup.prose import prose
-from longlist.generator.markup.table import table
-from longlist.generator.paginate.flow import Block, Columns, Flow, column_width
+from longlist.generator.markup.tables.table import Tables, table
 from longlist.support.errors import Error, unknown
 
 
-def functions(page: Composition) -> dict[str, Any]:
-    bound: list[Callable[..., Any]] = [setup, section, table, column, cards, fields, prose, beside]
+def functions(tables: Tables) -> dict[str, Any]:
+    composition = tables.composition
     return {
-        **{function.__name__: partial(function, page) for function in bound},
-        "layout": page.look.layout,
-        "stressor": page.apply,
-        "pick": page.pick,
-        "decoy": partial(printing.decoy, page.ledger),
+        "setup": partial(setup, composition),
+        "section": partial(section, composition),
+        "table": partial(table, tables),
+        **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside)},
+        "layout": composition.look.layout,
+        "stressor": composition.apply,
+        "pick": composition.pick,
+        "decoy": partial(printing.decoy, composition.ledger),
     }
 
 
-def filters(page: Composition) -> dict[str, Any]:
+def filters(composition: Composition) -> dict[str, Any]:
     return {
-        "number": partial(printing.number, page),
-        "money": partial(printing.money, page),
-        "date": partial(printing.date, page),
+        "number": partial(printing.number, composition),
+        "money": partial(printing.money, composition),
+        "date": partial(printing.date, composition),
         "upper": printing.upper,
         "total": printing.total,
         "by": views.by,
         "where": views.where,
-        "shuffled": partial(shuffled, page),
+        "shuffled": partial(shuffled, composition),
     }
 
 
 def setup(
-    page: Composition,
+    composition: Composition,
     *,
     title: str | None = None,
     issuer: str | None = None,
@@ -60,7 +60,7 @@ def setup(
     capitals: bool | None = None,
 ) -> str:
     """Set the running header and footer, and overrule what the layout and seed chose."""
-    if page.items or page.ledger.marks:
+    if composition.items or composition.ledger.marks:
         raise Error("setup() must come before anything is printed")
     for kind, value, known in (("paper", paper, PAPERS), ("decimal mark", decimal, ".,")):
         if value is not None and value not in list(known):
@@ -74,15 +74,17 @@ def setup(
         "decimal": decimal,
         "capitals": capitals,
     }
-    page.look = replace(page.look, **{name: value for name, value in wanted.items() if value is not None})
+    composition.look = replace(
+        composition.look, **{name: value for name, value in wanted.items() if value is not None}
+    )
     texts = {"title": title, "issuer": issuer, "subject": subject, "reference": reference}
-    page.running.update({name: _running(text) for name, text in texts.items() if text is not None})
-    page.running["printed"] = printing.date(page, views.raw(printed))
+    composition.running.update({name: _running(text) for name, text in texts.items() if text is not None})
+    composition.running["printed"] = printing.date(composition, views.raw(printed))
     return ""
 
 
 def section(
-    page: Composition,
+    composition: Composition,
     title: Any = None,
     *,
     landscape: bool | None = None,
@@ -90,28 +92,13 @@ def section(
     footer: str | None = None,
 ) -> Markup:
     """Start a new page, under a heading if there is a title."""
-    start = page.place(Section(landscape, header and _running(header), footer and _running(footer)))
+    start = composition.place(Section(landscape, header and _running(header), footer and _running(footer)))
     return start + Markup("<h1>{}</h1>").format(title) if title else start
 
 
-def beside(page: Composition, *parts: Markup) -> Markup:
-    """Tables, cards or prose side by side."""
-    items = [item for part in parts for item in page.unpack(part)]
-    blocks = [item for item in items if isinstance(item, Block)]
-    if not len(blocks) == len(items) == len(parts):
-        raise Error("each argument of beside() must be one table(), cards(), fields() or prose()")
-    page.abreast.update(block.source for block in blocks)
-
-    def start(width: float) -> Flow:
-        width = column_width(width, len(blocks))
-        return Columns([block.start(width) for block in blocks], width)
-
-    return page.place(Block(start))
-
-
-def shuffled(page: Composition, items: Any, name: str) -> Any:
+def shuffled(composition: Composition, items: Any, name: str) -> Any:
     """The items in an order that depends on the seed and the name alone."""
-    order = page.source.stream(f"shuffled/{name}").sample(list(items), len(items))
+    order = composition.source.stream(f"shuffled/{name}").sample(list(items), len(items))
     return items.only([one.rows[0] for one in order]) if isinstance(items, views.View) else order
 
 

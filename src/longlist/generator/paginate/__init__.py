@@ -1,1 +1,1 @@
-"""From blocks to pages. We break pages ourselves, so every renderer breaks them alike."""
+"""From blocks to numbered sheets, in parts for a renderer. We break pages ourselves, so every renderer agrees."""

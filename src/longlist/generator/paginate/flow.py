@@ -1,6 +1,6 @@
 """Pouring content into pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from longlist.generator.design.look import GUTTER
@@ -26,17 +26,6 @@ class Flow(Protocol):
 
     def take(self, room: float, page: int) -> Piece:
         """As much as fits. The caller offers at least `least`."""
-
-
-class Block(NamedTuple):
-    """What a template function returns: given a width, it starts a flow. `keep` ties it to the next block.
-
-    `source` is the table that it prints, if any.
-    """
-
-    start: Callable[[float], Flow]
-    keep: bool = False
-    source: object = None
 
 
 class Stack:
@@ -103,9 +92,9 @@ def side_by_side(columns: Sequence[str], width: float) -> str:
     return f'<div class="beside">{cells}</div>'
 
 
-def paginate(blocks: Sequence[Block], width: float, height: float) -> list[str]:
-    """The body of each page of one section."""
-    flows = [(flow, block.keep) for block in blocks if (flow := block.start(width)).left]
+def pour(flows: Sequence[tuple[Flow, bool]], height: float) -> list[str]:
+    """The body of each page of one section. With each flow goes whether it is tied to the next."""
+    flows = [(flow, keep) for flow, keep in flows if flow.left]
     pages: list[list[str]] = [[]]
     room = height
     for index, (flow, _) in enumerate(flows):

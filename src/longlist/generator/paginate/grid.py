@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from longlist.generator.design.fonts import Type
 from longlist.generator.design.look import RULE, Look
-from longlist.generator.paginate.text import Line, Type, wrap
+from longlist.generator.paginate.text import Line, wrap
 
 BLANK = Line("", 0)
+_HEADINGS = ("head", "over", "caption")
+_RULED = ("head", "total", "band", "title")  # typed with a line of dashes
 
 
 class Cell(NamedTuple):
@@ -55,7 +58,7 @@ class Grid:
 
     def height(self, strip: Strip) -> float:
         if self.look.is_typed:
-            ruled = strip.style.split()[0] in ("head", "total", "band", "title")
+            ruled = strip.style.split()[0] in _RULED
             return (strip.depth + ruled) * (self.type.leading + self.look.spacing)
         sides = 1 if strip.style.startswith("below") else 2
         return strip.depth * self.type.leading + sides * self.look.spacing + RULE
@@ -67,7 +70,7 @@ class Grid:
                 f'<div class="typed {self.style}" style="{style}">{"".join(map(self._typed, strips))}</div>'
             )
         columns = "".join(f'<col style="width:{width:g}pt">' for width in self.widths)
-        heads = sum(strip.style.startswith(("head", "over", "caption")) for strip in strips)
+        heads = sum(strip.style.startswith(_HEADINGS) for strip in strips)
         rows = [self._row(strips, index) for index in range(len(strips))]
         head = f"<thead>{''.join(rows[:heads])}</thead>" if heads else ""
         return (
@@ -87,15 +90,14 @@ class Grid:
         rows = 1
         while strip.merged and not continues and shares(index + rows):
             rows += 1
-        tag = "th" if strip.style.startswith(("head", "over", "caption")) else "td"
+        tag = "th" if strip.style.startswith(_HEADINGS) else "td"
         cells = []
         for position, cell in enumerate(strip.cells):
             is_merged = position < strip.merged
             if is_merged and continues:
                 continue
-            classes = " ".join(
-                filter(None, (cell.align.removeprefix("left"), cell.style, "merged" * is_merged))
-            )
+            names = (cell.align.removeprefix("left"), cell.style, "merged" if is_merged else "")
+            classes = " ".join(filter(None, names))
             attributes = f' class="{classes}"' if classes else ""
             attributes += f' colspan="{cell.span}"' if cell.span > 1 else ""
             attributes += f' rowspan="{rows}"' if is_merged and rows > 1 else ""
@@ -126,13 +128,10 @@ class Grid:
             )
             rule += ("-" if underlined and "tight" not in self.style else " ") * size + " " * gap
         kind = strip.style.split()[0]
-        lines = (
-            [*lines, rule]
-            if kind == "head"
-            else [rule, *lines]
-            if kind in ("total", "band", "title")
-            else lines
-        )
+        if kind == "head":
+            lines.append(rule)
+        elif kind in _RULED:
+            lines.insert(0, rule)
         text = "\n".join(line.rstrip() or " " for line in lines)
         return f'<div class="{strip.style}">{text}</div>\n'
 

@@ -3,40 +3,16 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from html import escape, unescape
 from typing import NamedTuple
 
-from longlist.generator.design.fonts import text_width
+from longlist.generator.design.fonts import Type
 from longlist.support.errors import Error
 
 _TAG = re.compile(r"(<[^>]*>)")
 _NAME = re.compile(r"</?(\w*)")
-_SPACE = re.compile(r"[ \t\r\n\f]+")
 _INLINE = {"a", "b", "strong", "i", "em", "s", "u", "span", "small", "sub", "sup"}
 _SIMPLE = re.compile(r"(?:<a [^>]*>)?([^<]*)(?:</a>)?")
-
-
-@dataclass(frozen=True, slots=True)
-class Type:
-    font: str
-    size: float
-    bold: bool = False
-
-    @property
-    def leading(self) -> float:
-        """The distance between lines, in whole CSS pixels so that heights add up exactly."""
-        return math.ceil(self.size * 1.24 / 0.75) * 0.75
-
-    @property
-    def css(self) -> str:
-        return f"font-size:{self.size:g}pt;line-height:{self.leading:g}pt"
-
-    def width(self, text: str) -> float:
-        return text_width(text, self.font, self.bold) * self.size
-
-    def emboldened(self) -> "Type":
-        return replace(self, bold=True)
 
 
 class Line(NamedTuple):
@@ -50,10 +26,6 @@ class _Run(NamedTuple):
     text: str
     tags: tuple[str, ...]
     width: float
-
-
-def tidy(html: str) -> str:
-    return _SPACE.sub(" ", html).strip(" ")
 
 
 def plain_text(html: str) -> str:
@@ -78,7 +50,9 @@ def wrap(html: str, type: Type, width: float = math.inf) -> list[Line]:
                 lines[-1] += [space, *piece]
                 used += space.width + size
             else:
-                lines += [piece] if lines[-1] else [lines.pop() + piece]
+                if lines[-1]:
+                    lines.append([])
+                lines[-1] += piece
                 used = size
     return [Line(_markup(runs), sum(run.width for run in runs)) for runs in lines]
 

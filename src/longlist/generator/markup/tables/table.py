@@ -7,19 +7,33 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from longlist.generator.markup.columns import Column, as_columns, column
-from longlist.generator.markup.composition import Composition, Deferred
+from longlist.generator.markup.columns import Column, as_columns
+from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
 from longlist.generator.markup.views import View, lookup, raw, together
-from longlist.generator.paginate.flow import Block
 from longlist.support.errors import Error
 
 
+@dataclass
+class Tables:
+    """What the tables of one document share. `of_records` leaves out support tables."""
+
+    composition: Composition
+    of_records: "list[Table]" = field(default_factory=list)
+    corrections: "list[Correction]" = field(default_factory=list)
+    key_counts: dict[tuple[str, ...], Counter[tuple[str, ...]]] = field(default_factory=dict)
+
+    @property
+    def main(self) -> "Table | None":
+        """The longest table of records, where stressors that must happen somewhere do."""
+        return max(self.of_records, key=lambda table: len(table.rows), default=None)
+
+
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Block):
     """`rows` are views, or plain data in a support table. `key` identifies a row within the whole document."""
 
-    page: Composition = field(repr=False)
+    among: Tables = field(repr=False)
     rows: Sequence[Any]
     columns: Sequence[Column]
     title: str = ""
@@ -34,21 +48,24 @@ class Table:
     without: frozenset[str] = frozenset()
 
     @property
+    def composition(self) -> Composition:
+        return self.among.composition
+
+    @property
     def is_target(self) -> bool:
         return bool(self.rows) and isinstance(self.rows[0], View) and self.rows[0].is_target
 
     @property
     def is_main(self) -> bool:
-        """Whether this is the longest table of records, where stressors that must happen somewhere do."""
-        return self is max(self.page.tables, key=lambda table: len(table.rows), default=None)
+        return self is self.among.main
 
     def wants(self, switch: str) -> bool:
-        if switch == "row_split_across_pages" and self in self.page.abreast:
+        if switch == "row_split_across_pages" and self in self.composition.abreast:
             return False  # the other table's rows would stand between a row and its tail
-        return self.page.wants(switch) and switch not in self.without and self.is_target
+        return self.composition.wants(switch) and switch not in self.without and self.is_target
 
     def apply(self, switch: str) -> bool:
-        return self.wants(switch) and self.page.apply(switch)
+        return self.wants(switch) and self.composition.apply(switch)
 
     def groups(self) -> list[list[Any]]:
         groups: dict[str, list[Any]] = {}
@@ -56,15 +73,11 @@ class Table:
             groups.setdefault(repr(values_of(row, self.group)), []).append(row)
         return list(groups.values())
 
-    def placed(self) -> Markup:
-        return self.page.place(self.block())
-
-    def block(self) -> Block:
-        from longlist.generator.paginate.table_flow import start
-
+    def placed(self, *, to_end: bool | None = None) -> Markup:
+        """Put the table here or, given `to_end`, in a later section."""
         if self.is_target:
-            self.page.tables.append(self)
-        return Block(lambda width: start(self, width), source=self)
+            self.among.of_records.append(self)
+        return self.composition.place(self if to_end is None else Deferred(self, to_end))
 
 
 class Correction(NamedTuple):
@@ -75,7 +88,7 @@ class Correction(NamedTuple):
 
 
 def table(
-    page: Composition,
+    tables: Tables,
     rows: Any,
     columns: Any,
     *,
@@ -91,18 +104,18 @@ def table(
     size: float | None = None,
     without: Sequence[str] = (),
 ) -> Markup:
-    rows = list(rows)
-    own, groups = as_columns(page, columns, rows), as_columns(page, group, rows)
+    composition, rows = tables.composition, list(rows)
+    own, groups = as_columns(composition, columns, rows), as_columns(composition, group, rows)
     if all(one.below for one in own):
         raise Error("a table needs at least one column that is not `below`")
     if not all(one.name for one in groups):
         raise Error("`group` takes columns that show fields, not macros")
     named = {one.name: one for one in (*groups, *own)}
-    keys = [named.get(one.name, one) for one in as_columns(page, key, rows)]
+    keys = [named.get(one.name, one) for one in as_columns(composition, key, rows)]
     for switch in without:
-        page.wants(switch)
+        composition.wants(switch)
     whole = Table(
-        page,
+        tables,
         rows,
         own,
         title=shown(title),
@@ -116,9 +129,10 @@ def table(
         size=size,
         without=frozenset(without),
     )
-    if whole.is_target and len(keys) > 1 and "repeated_keys" not in page.applied:
+    if whole.is_target and len(keys) > 1 and "repeated_keys" not in composition.applied:
         own_keys = Counter(key[-1] for key in key_counts(whole))
-        page.applied.update(["repeated_keys"] if max(own_keys.values(), default=0) > 1 else [])
+        if max(own_keys.values(), default=0) > 1:
+            composition.applied.add("repeated_keys")
     return _split(whole, split) or whole.placed()
 
 
@@ -128,20 +142,20 @@ def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
 
 def key_counts(table: Table) -> Counter[tuple[str, ...]]:
     """How many of the document's records have each value of the table's key."""
-    ledger, names = table.page.ledger, tuple(one.name for one in table.key)
-    if names not in table.page.key_counts:
+    ledger, names = table.composition.ledger, tuple(one.name for one in table.key)
+    if names not in table.among.key_counts:
         having = (
             row for row in ledger.rows[: len(ledger.records)] if all(n.split(".")[0] in row for n in names)
         )
-        table.page.key_counts[names] = Counter(
+        table.among.key_counts[names] = Counter(
             tuple(repr(lookup(row, name)) for name in names) for row in having
         )
-    return table.page.key_counts[names]
+    return table.among.key_counts[names]
 
 
 def _split(whole: Table, at: str | None) -> Markup | None:
     """Print a keyed table as two that share only the key. The second is shuffled, so position joins nothing."""
-    page = whole.page
+    composition = whole.composition
     rest = [one for one in whole.columns if one not in whole.key]
     switches = [s for s in ("split_records", "cross_section_join", "long_range_evidence") if whole.wants(s)]
     if not whole.key or len(rest) < 2 or not switches:
@@ -151,20 +165,24 @@ def _split(whole: Table, at: str | None) -> Markup | None:
         raise Error(f'`split` names "{at}", which is not a later column of the table')
     # The second part must hold some of the answer, or nobody would need to join it.
     answers = [
-        n for n, name in enumerate(names) if not name or page.ledger.is_target(whole.rows[0].rows[0], name)
+        n
+        for n, name in enumerate(names)
+        if not name or composition.ledger.is_target(whole.rows[0].rows[0], name)
     ]
     middle = min((len(rest) + 1) // 2, answers[-1] if answers[1:] else len(rest))
     moved = rest[names.index(at) if at else middle :]
-    page.applied.update(switches, ["split_records"])
+    composition.applied.update(switches, ["split_records"])
 
-    source = page.source.stream(f"split/{len(page.tables)}")
+    source = composition.source.stream(f"split/{len(whole.among.of_records)}")
     groups = [source.sample(rows, len(rows)) for rows in whole.groups()]
     keys = [replace(one, below=False) for one in whole.columns if one in whole.key]
     # Keys that a heading prints for the first table must be printed again for the second, which may be far away.
     outer = [one for one in whole.key if one not in whole.columns and one not in whole.group]
     varying = [one for one in outer if len({repr(values_of(row, [one])) for row in whole.rows}) > 1]
-    scope = [f"{one.heading} {one.cell(page, together(whole.rows))}" for one in outer if one not in varying]
-    label = page.pick("Supplementary detail", "Additional columns", "Continuation schedule")
+    scope = [
+        f"{one.heading} {one.cell(composition, together(whole.rows))}" for one in outer if one not in varying
+    ]
+    label = composition.pick("Supplementary detail", "Additional columns", "Continuation schedule")
     title = [label, *scope] if scope or not whole.title else [whole.title, label]
     second = replace(
         whole,
@@ -181,8 +199,4 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     first = replace(whole, columns=[*varying, *(one for one in whole.columns if one not in moved)]).placed()
     if switches == ["split_records"]:
         return first + second.placed()
-    return first + page.place(Deferred(second.block(), to_end="long_range_evidence" in switches))
-
-
-def plain_column(page: Composition, heading: str, cell: Callable[[Any], Any]) -> Column:
-    return replace(column(page, cell, heading), align="left")
+    return first + second.placed(to_end="long_range_evidence" in switches)

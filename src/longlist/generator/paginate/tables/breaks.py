@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from longlist.generator.design.look import GAP, RULE
 from longlist.generator.markup import printing
-from longlist.generator.markup.table import Table
-from longlist.generator.markup.table_rows import Row, build
+from longlist.generator.markup.tables.rows import Row, build
+from longlist.generator.markup.tables.table import Table
 from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
 from longlist.generator.paginate.grid import Strip
-from longlist.generator.paginate.table_setting import Setting, set_table
+from longlist.generator.paginate.tables.setting import Setting, set_table
 from longlist.generator.paginate.text import wrap
 
 _AT_BREAKS = ("headerless_continuation", "row_split_across_pages")
@@ -27,7 +27,7 @@ class _Unit(NamedTuple):
     is_tail: bool = False
 
 
-def start(table: Table, width: float) -> Flow:
+def table_flow(table: Table, width: float) -> Flow:
     body = build(table)
     probes = []
     if table.wants("carried_forward") and body.amounts([]):
@@ -61,11 +61,11 @@ class _TableFlow:
         if (
             count > 1
             and table.wants("orphan_last_row")
-            and (table.is_main or table.page.tables.index(table) % 4 == 3)
+            and (table.is_main or table.among.of_records.index(table) % 4 == 3)
         ):
             self._orphan = count - 1
         # A table that would fit on one page is broken in the middle, or these switches would do nothing.
-        is_short = self._left < max(table.page.look.body(False)) * setting.panels
+        is_short = self._left < max(table.composition.look.body(False)) * setting.panels
         if count > 1 and is_short and (carries or any(map(table.wants, _AT_BREAKS))) and table.is_main:
             self._break = count // 2
 
@@ -125,7 +125,9 @@ class _TableFlow:
             if unit.row.kind == "data":
                 ends = not (following and following.is_tail)
                 for name, amount in body.amounts([unit.row.item]).items():
-                    self._carried[name] += amount if (ends if name in beneath else not unit.is_tail) else 0
+                    is_printed_here = ends if name in beneath else not unit.is_tail
+                    if is_printed_here:
+                        self._carried[name] += amount
 
     def _break_before(self, placed: list[_Unit], *, is_orphan: bool) -> None:
         """Move back the break, so that no heading, void row or total is parted from its rows."""
@@ -145,7 +147,8 @@ class _TableFlow:
                 self._waiting.extendleft(reversed(placed[index + 1 :]))
                 self._waiting.appendleft(self._unit(unit.row, tail, unit.number, is_tail=True))
                 placed[index:] = [self._unit(unit.row, [head], unit.number)]
-                self._break = -1 if self._break in (unit.number, unit.number + 1) else self._break
+                if self._break in (unit.number, unit.number + 1):
+                    self._break = -1
                 self._table.apply("row_split_across_pages")
                 return
 
@@ -172,8 +175,9 @@ class _TableFlow:
         table, setting = self._table, self._setting
         resumed = bool(self._first_page)
         bare = resumed and page not in (0, self._first_page) and table.wants("headerless_continuation")
-        label = table.title or (table.page.running["title"] if self._captioned else "")
-        label += " (continued)" if resumed and label else ""
+        label = table.title or (table.composition.running["title"] if self._captioned else "")
+        if resumed and label:
+            label += " (continued)"
         title, strips = "", []
         if not bare:
             strips = setting.headings(label if self._captioned else "")
@@ -191,7 +195,9 @@ class _TableFlow:
             for unit in self._waiting:
                 if unit.row.group != first.row.group:
                     break
-                items += [unit.row.item] * (unit.row.kind == "data" and (not items or not unit.is_tail))
+                is_listed = unit.is_tail and bool(items)  # its row began just above
+                if unit.row.kind == "data" and not is_listed:
+                    items.append(unit.row.item)
             band = setting.body.band(items, first.row.group)
             strips.append(setting.spanning(f"{band.label} (continued)", "band"))
         return title, strips, self._title_height(title) + sum(map(self._grid.height, strips)) + RULE

@@ -1,62 +1,21 @@
-"""Labelled values: `cards`, one box for each row, and `fields`, a single box."""
+"""Setting labelled values in boxes."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
-
-from markupsafe import Markup
 
 from longlist.generator.design.look import GAP, RULE, Look
-from longlist.generator.markup.columns import as_columns
-from longlist.generator.markup.composition import Composition
-from longlist.generator.markup.printing import shown
-from longlist.generator.paginate.flow import Block, Flow, Piece, Stack, column_width, side_by_side
+from longlist.generator.markup.blocks import Card, Cards
+from longlist.generator.paginate.flow import Flow, Piece, Stack, column_width, side_by_side
 from longlist.generator.paginate.grid import Cell, Grid, Strip, padding
 from longlist.generator.paginate.text import Line, extent, widest_word
 
 
-class _Card(NamedTuple):
-    title: str
-    pairs: list[tuple[str, str]]
-    wide: list[tuple[str, str]]
-
-
-def cards(
-    page: Composition,
-    rows: Any,
-    columns: Any,
-    *,
-    title: Callable[[Any], Any] | None = None,
-    note: Callable[[Any], Any] | None = None,
-    across: int = 1,
-    pairs: int | None = None,
-) -> Markup:
-    """`across` cards stand side by side, each with up to `pairs` labelled values to a line."""
-    rows = list(rows)
-    own = as_columns(page, columns, rows)
-    made = []
-    for row in rows:
-        heading = shown(title(row)) if title else ""
-        cells = [(one.heading, one.cell(page, row)) for one in own if not one.below]
-        wide = [(one.heading, cell) for one in own if one.below and (cell := one.cell(page, row))]
-        text = shown(note(row)) if note else ""
-        made.append(_Card(heading, cells, [*wide, ("", text)] if text else wide))
-    return page.place(Block(lambda width: _flow(page.look, made, width, across, pairs)))
-
-
-def fields(
-    page: Composition, items: Sequence[tuple[Any, Any]], *, title: Any = None, pairs: int | None = None
-) -> Markup:
-    card = _Card(shown(title), [(shown(label), shown(value)) for label, value in items], [])
-    return page.place(Block(lambda width: _flow(page.look, [card], width, 1, pairs), keep=True))
-
-
-def _flow(look: Look, made: list[_Card], width: float, across: int, pairs: int | None) -> Flow:
+def card_flow(block: Cards, look: Look, width: float) -> Flow:
+    made, across = block.cards, block.across
     if not made:
         return Stack([])
     width = column_width(width, across)
     stacked = look.layout == "form"  # a form puts each label above its value, the others beside it
-    grid = _grid(look, made, width, pairs, stacked)
+    grid = _grid(look, made, width, block.pairs, stacked)
     pieces = []
     for first in range(0, len(made), across):
         strips = [_strips(grid, card, stacked) for card in made[first : first + across]]
@@ -66,7 +25,7 @@ def _flow(look: Look, made: list[_Card], width: float, across: int, pairs: int |
     return Stack(pieces)
 
 
-def _grid(look: Look, made: list[_Card], width: float, pairs: int | None, stacked: bool) -> Grid:
+def _grid(look: Look, made: list[Card], width: float, pairs: int | None, stacked: bool) -> Grid:
     type = look.type
     step = type.width("0") if look.is_typed else 0.75
     pad = padding(look, type, "card")
@@ -83,7 +42,7 @@ def _grid(look: Look, made: list[_Card], width: float, pairs: int | None, stacke
     return Grid(look, type, [label, share - label] * count, "card")
 
 
-def _strips(grid: Grid, card: _Card, stacked: bool) -> list[Strip]:
+def _strips(grid: Grid, card: Card, stacked: bool) -> list[Strip]:
     count, typed = len(grid.widths), grid.look.is_typed
     strips = [Strip([grid.cell(card.title, 0, count, bold=True)], "title")] if card.title else []
 

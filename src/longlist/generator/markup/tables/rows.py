@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
-from longlist.generator.markup import mistakes, printing
+from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column
-from longlist.generator.markup.table import Table
+from longlist.generator.markup.tables import mistakes
+from longlist.generator.markup.tables.table import Table
 from longlist.generator.markup.views import View, lookup, raw, together
 
 
@@ -36,34 +37,36 @@ class Body:
 
     def sums(self, kind: str, label: str, amounts: Mapping[str, Decimal], scope: Mapping[str, Any]) -> Row:
         """A line of totals. In a table of records it is a decoy, since an extractor may take it for one."""
-        page, values = self.table.page, amounts
+        composition, values = self.table.composition, amounts
         if self.table.is_target:
-            values = printing.decoy(page.ledger, kind, **scope, **amounts)  # type: ignore[assignment]
-        cells = [one.cell(page, values) if one.total else "" for one in self.columns]
+            values = printing.decoy(composition.ledger, kind, **scope, **amounts)  # type: ignore[assignment]
+        cells = [one.cell(composition, values) if one.total else "" for one in self.columns]
         return Row("carried" if kind == "carried_forward" else "total", cells, label)
 
     def amounts(self, items: Sequence[Any]) -> dict[str, Decimal]:
         return {one.name: printing.total(items, one.name) for one in self.columns if one.total}
 
     def band(self, items: Sequence[Any], group: int) -> Row:
-        page, shared = self.table.page, _shared(items)
-        parts = [f"{one.heading}: {cell}" for one in self.table.group if (cell := one.cell(page, shared))]
-        return Row("band", label=(" / " if page.look.is_typed else " | ").join(parts), group=group)
+        composition, shared = self.table.composition, _shared(items)
+        parts = [
+            f"{one.heading}: {cell}" for one in self.table.group if (cell := one.cell(composition, shared))
+        ]
+        return Row("band", label=(" / " if composition.look.is_typed else " | ").join(parts), group=group)
 
 
 def build(table: Table) -> Body:
-    page = table.page
+    composition = table.composition
     merged = bool(table.group) and table.apply("vertical_merges")
     banded = bool(table.group) and not merged and table.apply("merged_cells")
     fixed = [] if banded else [replace(one, below=False, total=False) for one in table.group]
     first = next((one for one in table.columns if not one.below), table.columns[0])
     numbered = table.numbered or (first.total and not fixed)  # a total's label needs a column to stand in
     if numbered:
-        fixed.append(Column("", page.pick("Line", "No.", "Seq."), align="right"))
-    body = Body(table, [*fixed, *_lowered(table)], len(fixed), len(table.group) * merged, banded)
+        fixed.append(Column("", composition.pick("Line", "No.", "Seq."), align="right"))
+    body = Body(table, [*fixed, *_lowered(table)], len(fixed), len(table.group) if merged else 0, banded)
 
     voids, corrections = mistakes.superseded(table), mistakes.corrected(table)
-    page.corrections.extend(corrections[number] for number in sorted(corrections))
+    table.among.corrections.extend(corrections[number] for number in sorted(corrections))
     numbers = {id(item): number for number, item in enumerate(table.rows)}
     groups = table.groups()
     for index, items in enumerate(groups):
@@ -73,23 +76,26 @@ def build(table: Table) -> Body:
         for line, item in enumerate(items, 1):
             number = numbers[id(item)]
             correction = corrections.get(number)
-            for kind, source in (("void", voids.get(number)), ("data", item)):
-                if source is None:
+            for kind, printed in (("void", voids.get(number)), ("data", item)):
+                if printed is None:
                     continue
                 if merged:
                     is_first = len(body.rows) == start
-                    cells = [one.cell(page, _shared(items)) if is_first else "" for one in table.group]
+                    cells = [one.cell(composition, _shared(items)) if is_first else "" for one in table.group]
                 else:
-                    cells = [] if banded else [one.cell(page, source) for one in table.group]
-                cells += [str(line) if kind == "data" else ""] * numbered
+                    cells = [] if banded else [one.cell(composition, printed) for one in table.group]
+                if numbered:
+                    cells.append(str(line) if kind == "data" else "")
                 for one in table.columns:
-                    is_wrong = correction and kind == "data" and one is correction.column
-                    cells.append(one.cell(page, correction.wrong if correction and is_wrong else source))
+                    if correction and kind == "data" and one is correction.column:
+                        cells.append(one.cell(composition, correction.wrong))
+                    else:
+                        cells.append(one.cell(composition, printed))
                 note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
                 body.rows.append(Row(kind, cells, note=note, group=index, item=item))
         if table.group and table.subtotal and (amounts := body.amounts(items)):
             scope = {one.name: raw(lookup(items[0], one.name)) for one in table.group}
-            named = table.group[0].cell(page, {table.group[0].name: scope[table.group[0].name]})
+            named = table.group[0].cell(composition, {table.group[0].name: scope[table.group[0].name]})
             body.rows.append(body.sums("subtotal", f"{table.subtotal} {named}", amounts, scope))
     if not table.rows:
         body.rows.append(Row("empty", label=table.empty))

@@ -1,5 +1,6 @@
 """What stressors add at the end of a document."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +10,8 @@ from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column, column
 from longlist.generator.markup.composition import Composition, Section
 from longlist.generator.markup.marks import unmarked
-from longlist.generator.markup.mistakes import copy_of
-from longlist.generator.markup.table import Correction, Table, plain_column
+from longlist.generator.markup.tables.mistakes import copy_of
+from longlist.generator.markup.tables.table import Correction, Table, Tables
 from longlist.generator.markup.views import lookup, raw
 
 _NOTICES = (
@@ -20,68 +21,73 @@ _NOTICES = (
 )
 
 
-def fallbacks(page: Composition) -> Markup:
+def fallbacks(tables: Tables) -> Markup:
     """Tables made from the main one, for the switches that the template has not honoured in a way of its own."""
-    if not page.tables:
-        return Markup()
-    main = max(page.tables, key=lambda table: len(table.rows))
-    html = Markup()
+    composition, main, html = tables.composition, tables.main, Markup()
     for switch, make in (("multiple_tables", _support), ("duplicates", _excerpt)):
-        if switch not in page.applied and page.apply(switch):
+        if main and switch not in composition.applied and composition.apply(switch):
             html += make(main)
     return html
 
 
-def notice(page: Composition) -> Markup:
+def notice(tables: Tables) -> Markup:
     """The notice that puts right what `late_corrections` printed wrong."""
-    if not page.corrections:
-        return Markup()
+    composition = tables.composition
     by_key: dict[tuple[str, ...], list[Correction]] = {}
-    for correction in page.corrections:
+    for correction in tables.corrections:
         by_key.setdefault(tuple(one.name for one in correction.table.key), []).append(correction)
-    html = page.place(Section()) + Markup("<h1>{}</h1><p>{}{}</p>").format(
-        page.pick("Notice of Correction", "Errata", "Correction Notice"),
-        page.pick(*_NOTICES),
-        " Totals already reflect the corrected figures." * any(one.column.total for one in page.corrections),
+    alters_totals = any(one.column.total for one in tables.corrections)
+    html = composition.place(Section()) + Markup("<h1>{}</h1><p>{}{}</p>").format(
+        composition.pick("Notice of Correction", "Errata", "Correction Notice"),
+        composition.pick(*_NOTICES),
+        " Totals already reflect the corrected figures." if alters_totals else "",
     )
     for corrections in by_key.values():
-        keys = [_key_column(page, one) for one in corrections[0].table.key]
+        keys = [_key_column(composition, one) for one in corrections[0].table.key]
         changes = [
-            plain_column(page, "Entry", lambda one: Markup(one.column.heading)),
-            plain_column(page, "Printed as", lambda one: Markup(one.column.cell(page, one.wrong))),
-            plain_column(page, "Should read", lambda one: Markup(one.column.cell(page, one.row))),
+            _plain_column(composition, "Entry", lambda one: Markup(one.column.heading)),
+            _plain_column(
+                composition, "Printed as", lambda one: Markup(one.column.cell(composition, one.wrong))
+            ),
+            _plain_column(
+                composition, "Should read", lambda one: Markup(one.column.cell(composition, one.row))
+            ),
         ]
-        html += Table(page, corrections, [*keys, *changes]).placed()
+        html += Table(tables, corrections, [*keys, *changes]).placed()
     return html
 
 
-def _key_column(page: Composition, key: Column) -> Column:
-    return plain_column(page, Markup(key.heading), lambda one: Markup(key.cell(page, one.row)))
+def _plain_column(composition: Composition, heading: str, cell: Callable[[Any], Any]) -> Column:
+    return column(composition, cell, heading, align="left")
+
+
+def _key_column(composition: Composition, key: Column) -> Column:
+    return _plain_column(composition, Markup(key.heading), lambda one: Markup(key.cell(composition, one.row)))
 
 
 def _excerpt(main: Table) -> Markup:
-    page, source = main.page, main.page.source.stream("excerpt")
+    composition, source = main.composition, main.composition.source.stream("excerpt")
     count = min(len(main.rows), max(3, min(40, len(main.rows) // 15)))
     rows = [copy_of(main.rows[n], "restatement") for n in sorted(source.sample(range(len(main.rows)), count))]
     columns = [replace(one, total=False) for one in (*main.group, *main.columns)]
-    heading = page.pick(
+    heading = composition.pick(
         "Entries selected for review", "Quality control sample", "Entries checked against source"
     )
     return (
         Markup(
             "<h2>{}</h2><p>These entries are repeated from earlier in this document for reference.</p>"
         ).format(heading)
-        + Table(page, rows, columns, size=main.size).placed()
+        + Table(main.among, rows, columns, size=main.size).placed()
     )
 
 
 def _support(main: Table) -> Markup:
-    page = main.page
+    composition = main.composition
     html = Markup()
     if totals := [replace(one, below=False) for one in main.columns if one.total]:
         rows: list[Any] = [
             printing.decoy(
-                page.ledger,
+                composition.ledger,
                 "subtotal",
                 **{one.name: raw(lookup(items[0], one.name)) for one in main.group},
                 **{one.name: printing.total(items, one.name) for one in totals},
@@ -89,8 +95,10 @@ def _support(main: Table) -> Markup:
             for items in main.groups()
         ]
         title = " - ".join(filter(None, ("Recap of totals", unmarked(main.title))))
-        html += Table(page, rows, [*main.group, *totals], title=title, total="", size=main.size).placed()
+        html += Table(
+            main.among, rows, [*main.group, *totals], title=title, total="", size=main.size
+        ).placed()
     shape = [replace(one, total=False) for one in (*main.group, *main.columns) if not one.below][:5]
-    title = page.pick("Rejected entries", "Entries held in suspense", "Exceptions")
-    reason = column(page, "reason").settled([])
-    return html + Table(page, [], [*shape, reason], title=title, empty="None for this report.").placed()
+    title = composition.pick("Rejected entries", "Entries held in suspense", "Exceptions")
+    reason = column(composition, "reason").settled([])
+    return html + Table(main.among, [], [*shape, reason], title=title, empty="None for this report.").placed()

@@ -8,7 +8,7 @@ from typing import Any
 
 from longlist.generator.family.source import Source
 from longlist.generator.markup.columns import Column
-from longlist.generator.markup.table import Correction, Table, key_counts, values_of
+from longlist.generator.markup.tables.table import Correction, Table, key_counts, values_of
 from longlist.generator.markup.views import View, lookup, raw
 from longlist.values import formats
 
@@ -34,7 +34,7 @@ def corrected(table: Table) -> dict[int, Correction]:
     if not table.wants("late_corrections") or not table.key:
         return {}
     source, counts = _source(table, "corrected"), key_counts(table)
-    wanted = max(table.is_main, sum(source.random() < 0.015 for _ in table.rows))
+    wanted = max(1 if table.is_main else 0, sum(source.random() < 0.015 for _ in table.rows))
     found: dict[int, Correction] = {}
     for number in source.sample(range(len(table.rows)), len(table.rows)):
         row = table.rows[number]
@@ -56,7 +56,7 @@ def copy_of(row: View, kind: str) -> View:
 
 
 def _source(table: Table, purpose: str) -> Source:
-    return table.page.source.stream(f"{purpose}/{table.page.tables.index(table)}")
+    return table.composition.source.stream(f"{purpose}/{table.among.of_records.index(table)}")
 
 
 def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column, View] | None:
@@ -91,9 +91,8 @@ def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:
         return None
     others = [raw(lookup(source.choice(table.rows), column.name)) for _ in range(8)]
     swaps = [match.start() for match in re.finditer(r"(?=([a-z0-9])(?!\1)[a-z0-9])", str(value))]
-    if (
-        isinstance(value, str) and swaps and len(set(map(repr, others))) > 4
-    ):  # free text, not a choice from a list
+    is_free_text = len(set(map(repr, others))) > 4  # not a choice from a list
+    if isinstance(value, str) and swaps and is_free_text:
         at = source.choice(swaps)
         return value[:at] + value[at + 1] + value[at] + value[at + 2 :]
     return next((other for other in others if type(other) is type(value) and other != value), None)

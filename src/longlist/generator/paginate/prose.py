@@ -1,18 +1,14 @@
 """Running text in one or two columns, broken at any line."""
 
-import re
 from collections import deque
-from collections.abc import Callable
 from typing import NamedTuple
 
-from markupsafe import Markup
+from longlist.generator.design.fonts import Type
+from longlist.generator.design.look import Look
+from longlist.generator.markup.blocks import Prose
+from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
+from longlist.generator.paginate.text import wrap
 
-from longlist.generator.markup.composition import Composition
-from longlist.generator.paginate.flow import Block, Columns, Flow, Piece, column_width
-from longlist.generator.paginate.text import Type, tidy, wrap
-from longlist.support.errors import Error
-
-_ELEMENT = re.compile(r'<(p|h3)(?: class="(indent)")?>(.*?)</\1>', re.DOTALL)
 _INDENT = 18
 _AFTER = 6  # points beneath a paragraph; base.css agrees
 
@@ -23,28 +19,18 @@ class _Paragraph(NamedTuple):
     lines: list[str]
 
 
-def prose(
-    page: Composition, *, columns: int = 1, size: float | None = None, caller: Callable[[], str]
-) -> Markup:
-    html = str(caller())
-    if stray := _ELEMENT.sub("", html).strip():
-        raise Error(f'prose() holds only <h3>, <p> and <p class="indent">, not {tidy(stray)[:50]!r}')
-    type = Type(page.look.prose_font, size or page.look.size + 0.5 * (not page.look.is_typed))
-
-    def start(width: float) -> Flow:
-        width = column_width(width, columns)
-        paragraphs = []
-        for tag, style, text in _ELEMENT.findall(html):
-            # The renderer breaks these lines again, to justify them; a point to spare keeps it from needing more.
-            lines = wrap(
-                tidy(text), type.emboldened() if tag == "h3" else type, width - 1 - _INDENT * bool(style)
-            )
-            ends = "<br>" if "<br" in text else " "
-            paragraphs.append(_Paragraph(tag, style, [line.html + ends for line in lines]))
-        flow = _ProseFlow([one for one in paragraphs if one.lines != [" "]], type, justified=columns > 1)
-        return Columns([flow] * columns, width) if columns > 1 else flow
-
-    return page.place(Block(start))
+def prose_flow(block: Prose, look: Look, width: float) -> Flow:
+    type = Type(look.prose_font, block.size or (look.size if look.is_typed else look.size + 0.5))
+    width = column_width(width, block.columns)
+    paragraphs = []
+    for tag, style, text in block.paragraphs:
+        # The renderer breaks these lines again, to justify them; a point to spare keeps it from needing more.
+        room = width - 1 - (_INDENT if style else 0)
+        lines = wrap(text, type.emboldened() if tag == "h3" else type, room)
+        ends = "<br>" if "<br" in text else " "
+        paragraphs.append(_Paragraph(tag, style, [line.html + ends for line in lines]))
+    flow = _ProseFlow([one for one in paragraphs if one.lines != [" "]], type, justified=block.columns > 1)
+    return Columns([flow] * block.columns, width) if block.columns > 1 else flow
 
 
 class _ProseFlow:

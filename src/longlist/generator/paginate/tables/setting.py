@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from longlist.generator.markup.table_rows import Body, Row
-from longlist.generator.paginate.fitting import LONGEST_WORD, NARROW, SMALLEST, Demand, fit
+from longlist.generator.design.fonts import Type
+from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.flow import column_width
 from longlist.generator.paginate.grid import BLANK, Cell, Grid, Strip
-from longlist.generator.paginate.text import Type, extent, plain_text, widest_word
+from longlist.generator.paginate.tables.fitting import LONGEST_WORD, NARROW, SMALLEST, Demand, fit
+from longlist.generator.paginate.text import extent, plain_text, widest_word
 from longlist.support.errors import Error
 
 
@@ -80,7 +81,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
 
     `probes` are rows that may be added later and must fit too.
     """
-    table, look = body.table, body.table.page.look
+    table, look = body.table, body.table.composition.look
     type = replace(look.type, size=table.size or look.size)
     style = "grid tight" if table.apply("tight_columns") else "grid"
     rows = [row for row in (*body.rows, *probes) if row.cells]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from longlist.generator.design.fonts import Type
 from longlist.generator.design.look import Look
 from longlist.generator.paginate.grid import Grid, padding
-from longlist.generator.paginate.text import Type
 
 SMALLEST = 7.0
 NARROW = 10  # ems: shorter text is never wrapped

@@ -1,0 +1,85 @@
+"""Gathering a template's blocks into sections, and breaking each section into pages."""
+
+from typing import NamedTuple
+
+from longlist.generator.design.look import Look
+from longlist.generator.markup.blocks import Beside, Cards, Prose
+from longlist.generator.markup.composition import Block, Composition, Deferred, Section
+from longlist.generator.markup.tables.table import Table
+from longlist.generator.paginate import free
+from longlist.generator.paginate.cards import card_flow
+from longlist.generator.paginate.flow import Columns, Flow, column_width, pour
+from longlist.generator.paginate.prose import prose_flow
+from longlist.generator.paginate.tables.breaks import table_flow
+
+_SHORT = 100  # points: lower free markup, such as a heading, stays with what follows it
+
+
+class Page(NamedTuple):
+    body: str
+    landscape: bool
+    section: Section
+
+
+def break_pages(composition: Composition, html: str, render: free.Render) -> list[Page]:
+    look = composition.look
+    sections = [
+        (look.landscape if section.landscape is None else section.landscape, section, items)
+        for section, items in _sections(composition, html)
+    ]
+    heights = {}
+    for landscape in (False, True):
+        turned = [item for way, _, items in sections if way == landscape for item in items]
+        own = [item for item in turned if isinstance(item, str)]
+        heights[landscape] = free.heights(own, look.body(landscape)[0], render)
+
+    pages = []
+    for landscape, section, items in sections:
+        width, height = look.body(landscape)
+        flows: list[tuple[Flow, bool]] = []
+        for item in items:
+            if isinstance(item, str):
+                measured = heights[landscape][item]
+                flows.append((free.FreeFlow(item, measured, (width, height), render), measured < _SHORT))
+            else:
+                flows.append((_flow(item, look, width), isinstance(item, Cards) and item.keep))
+        pages += [Page(body, landscape, section) for body in pour(flows, height)]
+    return pages
+
+
+def _flow(block: Block, look: Look, width: float) -> Flow:
+    match block:
+        case Table():
+            return table_flow(block, width)
+        case Cards():
+            return card_flow(block, look, width)
+        case Prose():
+            return prose_flow(block, look, width)
+        case Beside():
+            width = column_width(width, len(block.blocks))
+            return Columns([_flow(one, look, width) for one in block.blocks], width)
+    raise NotImplementedError(type(block))
+
+
+def _sections(composition: Composition, html: str) -> list[tuple[Section, list[Block | str]]]:
+    sections: list[tuple[Section, list[Block | str]]] = [(Section(), [])]
+    waiting: dict[bool, list[Block]] = {False: [], True: []}
+
+    def flush(to_end: bool) -> None:
+        if waiting[to_end]:
+            title = composition.pick("Supplemental Schedule", "Attachment: Remaining Columns")
+            start = sections[-1][0]._replace(header=None) if to_end else sections[-1][0]
+            sections.append((start, [f"<h1>{title}</h1>", *waiting[to_end]]))
+        waiting[to_end].clear()
+
+    for item in composition.unpack(html):
+        if isinstance(item, Deferred):
+            waiting[item.to_end].append(item.block)
+        elif isinstance(item, Section):
+            flush(False)
+            sections.append((item, []))
+        else:
+            sections[-1][1].append(item)
+    flush(False)
+    flush(True)
+    return [one for one in sections if one[1]] or sections[:1]

@@ -1,0 +1,51 @@
+"""Framing pages as numbered sheets, and sheets as HTML documents."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from longlist.generator.design import fonts
+from longlist.generator.markup.marks import unmarked
+from longlist.generator.markup.template import Manuscript
+from longlist.generator.paginate.sections import Page
+from longlist.generator.paginate.text import plain_text
+from longlist.generator.render.parts import END
+
+_END = f'<a class="probe" href="{END}"></a>'
+_PRIVATE_CSS = (
+    "a[href]{color:inherit;text-decoration:inherit}.probe{display:block;clear:both;height:.75pt;margin-bottom:-.75pt;"
+    "break-after:avoid}.breaking tr,.breaking li,.breaking p{break-inside:avoid}"
+)
+
+
+def framed(manuscript: Manuscript, pages: Sequence[Page]) -> list[str]:
+    """Each page's sheet: its body between the running header and footer."""
+    return [
+        str(manuscript.sheet(Markup(page.body + _END), manuscript.composition, page, number, len(pages)))
+        for number, page in enumerate(pages, 1)
+    ]
+
+
+def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
+    """The document that a corpus holds: no marks, and no fonts of ours."""
+    look = manuscript.composition.look
+    sizes = "".join(
+        "@page {0}{{size:{1}pt {2}pt}}.{0}{{page:{0}}}".format(name, *look.page(name == "landscape"))
+        for name in ("portrait", "landscape")
+    )
+    return _document(manuscript, sizes, "".join(unmarked(sheet).replace(_END, "") for sheet in sheets))
+
+
+def printable(manuscript: Manuscript, body: str, width: float, height: float) -> str:
+    """A document for a renderer, on pages of one size."""
+    look = manuscript.composition.look
+    faces = fonts.font_faces(fonts.needed([look.font, look.prose_font], plain_text(body)))
+    return _document(manuscript, f"{faces}{_PRIVATE_CSS}@page{{size:{width:g}pt {height:g}pt}}", body)
+
+
+def _document(manuscript: Manuscript, css: str, body: str) -> str:
+    title, layout = manuscript.composition.running["title"], manuscript.composition.look.layout
+    return (
+        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
+        f'<style>{css}\n{manuscript.css}</style></head>\n<body class="{layout}">\n{body}</body></html>\n'
+    )

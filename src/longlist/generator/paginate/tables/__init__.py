@@ -1,0 +1,1 @@
+"""A table on the page: how wide its columns are, and where it breaks."""
