@@ -20,7 +20,7 @@ def problems(root):
     found = verification.packaging_problems(root)
     if corpus := verification.open_corpus(root):
         found += contents.problems(corpus.instances[0], reaudit=True)
-    return "\n".join(found)
+    return "\n".join(map(str, found))
 
 
 def edit(path, change):

@@ -24,6 +24,6 @@ def command(
             return
     print(*problems, sep="\n")
     raise CheckFailed(
-        f"{folder}: {counted(len(problems), 'problem')}, starting with {problems[0].partition(': ')[0]}; "
+        f"{folder}: {counted(len(problems), 'problem')}, starting with {problems[0].file}; "
         "restore the corpus or build it again"
     )

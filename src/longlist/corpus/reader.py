@@ -11,10 +11,11 @@ from typing import Any
 
 from longlist.corpus.document import Decoy, Document, Evidence, Fragment, Record
 from longlist.corpus.entry import Entry
+from longlist.corpus.errors import BadFile, NewerFormat
 from longlist.corpus.keys import Keys, parse
 from longlist.corpus.manifest import FORMAT_VERSION, Manifest
 from longlist.corpus.manifest import MANIFEST as MANIFEST
-from longlist.support.errors import BadFile, NewerFormat, unknown
+from longlist.support.errors import unknown
 
 _RESTORE = "restore the corpus"
 _VERIFY = "run `longlist verify`"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ PATHS = {
     "transcripts": "transcripts/{condition}/{id}.md",
     "audits": "audits/{condition}/{id}.json",
 }
+_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def put_files(root: Path, packaged: Packaged) -> None:
 
 def put_manifest(root: Path, manifest: Manifest) -> None:
     """Finish a corpus with its manifest, and the checksums of all that is there."""
-    put(root / MANIFEST, dumps(manifest))
+    put_json(root / MANIFEST, manifest)
     checksums.write(root)
 
 
@@ -118,22 +119,31 @@ def put(path: Path, content: str | bytes) -> None:
     path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def put_json(path: Path, value: Any) -> None:
+    put(path, dumps(value))
+
+
+def put_lines(path: Path, rows: Iterable[Any]) -> None:
+    """JSON Lines for other tools, in ASCII so that none splits a row at a Unicode line end."""
+    with path.open("wb") as file:
+        file.writelines(_lines(rows, json.dumps))
+
+
 def dumps(value: Any) -> bytes:
     """A JSON file. The value may hold a manifest or any part of one."""
     return (json.dumps(value, indent=2, ensure_ascii=False, default=vars) + "\n").encode()
 
 
-def dump_lines(values: Iterable[Any], *, ensure_ascii: bool = False) -> bytes:
-    encode = json.JSONEncoder(ensure_ascii=ensure_ascii).encode
-    return b"".join(encode(value).encode() + b"\n" for value in values)
+def _lines(values: Iterable[Any], encode: Callable[[Any], str] = _ENCODE) -> Iterator[bytes]:
+    return (encode(value).encode() + b"\n" for value in values)
 
 
 def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
     yield "pdf", document.pdf
     yield "html", document.html.encode()
     yield "ground_truth", dumps(document.records)
-    yield "evidence", dump_lines({"record": line.record, **_fragment(line)} for line in document.evidence)
-    yield "decoys", dump_lines(map(_decoy, document.decoys))
+    yield "evidence", b"".join(_lines({"record": one.record, **_fragment(one)} for one in document.evidence))
+    yield "decoys", b"".join(_lines(map(_decoy, document.decoys)))
     yield "schema", dumps(document.schema)
     yield "contract", document.contract.encode()
 

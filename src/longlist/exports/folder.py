@@ -1,15 +1,15 @@
 """What every export folder has: a marker that names its format, checksums, and an all-or-nothing write."""
 
 import json
-from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from longlist.corpus import checksums
-from longlist.corpus.reader import MANIFEST, Corpus
+from longlist.corpus import checksums, writer
+from longlist.corpus.errors import NewerFormat
+from longlist.corpus.manifest import MANIFEST
+from longlist.corpus.reader import Corpus
 from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
-from longlist.support.errors import Error, NewerFormat, unknown
+from longlist.support.errors import Error, unknown
 from longlist.support.folders import replacing
 
 
@@ -25,7 +25,7 @@ def export(corpus: Corpus, format: str, out: Path) -> Written:
         marker = {"format_version": FORMAT_VERSION, "format": format}
         if format != "blind":  # Both follow from the answers.
             marker |= {"source_digest": corpus.digest(), "canary": corpus.manifest.canary or None}
-        put_json(folder / MARKER, marker)
+        writer.put_json(folder / MARKER, marker)
         checksums.write(folder)
     return written
 
@@ -43,20 +43,6 @@ def format_of(folder: Path) -> str | None:
     if version != FORMAT_VERSION:
         raise NewerFormat(file, version)
     return format
-
-
-def put(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def put_json(path: Path, value: Any) -> None:
-    put(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
-
-
-def put_lines(path: Path, rows: Iterable[Any]) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def _check_source(corpus: Corpus) -> None:

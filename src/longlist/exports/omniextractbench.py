@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from longlist.corpus.reader import Corpus
+from longlist.corpus.writer import put, put_json
 from longlist.exports import Written
-from longlist.exports.folder import put, put_json
 from longlist.support.display import counted
 from longlist.support.errors import Error
 

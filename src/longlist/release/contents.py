@@ -11,32 +11,37 @@ from referencing.exceptions import Unresolvable
 
 from longlist.corpus.document import Document
 from longlist.corpus.entry import AuditTotals
+from longlist.corpus.errors import BadFile, Problem
 from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Instance
 from longlist.corpus.transcript import split
 from longlist.generator.prove.recheck import recheck
 from longlist.release.answers import disagreements
-from longlist.support.errors import BadFile, Error
+from longlist.support.errors import Error
 from longlist.support.pdf import opened
 
 
-def problems(instance: Instance, reaudit: bool) -> list[str]:
+def problems(instance: Instance, reaudit: bool) -> list[Problem]:
     """The first problem with each of a stored document's files, and how many more there are."""
     entry, files = instance.entry, instance.entry.files.single()
     found: defaultdict[str, list[str]] = defaultdict(list)
     try:
         document = instance.document()
     except BadFile as error:
-        return [f"{error.path.relative_to(instance.root).as_posix()}: {error.problem}"]
+        return [Problem(error.path.relative_to(instance.root).as_posix(), error.problem)]
     for listed in (entry.num_target_records, entry.generation.records):
         if listed != len(document.records):
-            return [f"{files['ground_truth']}: has {len(document.records)} records; {MANIFEST} says {listed}"]
+            return [
+                Problem(
+                    files["ground_truth"], f"has {len(document.records)} records; {MANIFEST} says {listed}"
+                )
+            ]
     for kind, problem, other in contradictions(document, entry.target_field, entry.generation.scan):
         found[files[kind]].append(f"{problem}, by {files[other]}" if other else problem)
     for name, problem in _transcripts(instance, document, reaudit and not found):
         found[name].append(problem)
     return [
-        f"{name}: {first}" + (f" (and {len(rest):,} more)" if rest else "")
+        Problem(name, f"{first} (and {len(rest):,} more)" if rest else first)
         for name, (first, *rest) in found.items()
     ]
 

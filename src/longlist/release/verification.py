@@ -1,4 +1,4 @@
-"""Checking a corpus. Each problem is one line that starts with the file at fault.
+"""Checking a corpus. Each problem names the file at fault.
 
 Checksums catch accidents. The other checks catch a file that was edited along with its checksum, wherever
 something else in the corpus contradicts it.
@@ -11,11 +11,12 @@ from typing import Any
 
 from longlist.corpus import checksums, manifest, reader
 from longlist.corpus.entry import Entry
+from longlist.corpus.errors import BadFile, NewerFormat, Problem
 from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Corpus, Instance
 from longlist.release import card
 from longlist.support import cache, scheduling
-from longlist.support.errors import BadFile, Error, NewerFormat
+from longlist.support.errors import Error
 from longlist.support.workers import Task
 
 _SECONDS_A_PAGE = 10
@@ -26,7 +27,7 @@ def open_corpus(root: Path) -> Corpus | None:
     return _open(root)[0]
 
 
-def packaging_problems(root: Path) -> list[str]:
+def packaging_problems(root: Path) -> list[Problem]:
     """What is wrong with the checksums, the manifest, the card and the parquet files."""
     found, damage = _open(root)
     present = {name: _sha256(root, name) for name in checksums.present(root, carriers=False)}
@@ -37,17 +38,17 @@ def packaging_problems(root: Path) -> list[str]:
     elif MANIFEST not in damaged:
         for name, problem in [*_manifest(found, present), *_release(found, present, damaged)]:
             problems.setdefault(name, problem)
-    return [f"{name}: {problem}" for name, problem in problems.items()]
+    return [Problem(name, text) for name, text in problems.items()]
 
 
-def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None]) -> list[str]:
+def content_problems(found: Corpus, jobs: int | None, advance: Callable[[], None]) -> list[Problem]:
     """What is wrong inside the documents: counts, schemas, evidence, transcripts and audits."""
     from longlist.release import contents
     from longlist.support import environment
 
     # Another version may audit by other rules.
     reaudit = found.manifest.libraries.get("longlist") == environment.version("longlist")
-    problems: dict[str, list[str]] = {}
+    problems: dict[str, list[Problem]] = {}
 
     def one(instance: Instance) -> scheduling.Job[None]:
         seconds = _SECONDS_A_PAGE * (60 + min(abs(instance.entry.pdf_page_count), 100_000))

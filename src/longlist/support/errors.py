@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import PurePath
 
 
 class Error(Exception):
@@ -21,22 +20,6 @@ class Unavailable(Error):
     """A dependency is missing or an engine failed."""
 
     exit_status = 3
-
-
-class BadFile(Error):
-    """A file that cannot be used. Its parts are kept, for callers that word a report of their own."""
-
-    def __init__(self, path: PurePath, problem: str, fix: str = "") -> None:
-        super().__init__(f"{path}: {problem}; {fix}" if fix else f"{path}: {problem}")
-        self.path, self.problem = path, problem
-
-    def __reduce__(self) -> tuple[type[Error], tuple[object, ...]]:
-        return Error, self.args  # Only the message leaves a worker.
-
-
-class NewerFormat(BadFile):
-    def __init__(self, path: PurePath, version: object) -> None:
-        super().__init__(path, f"format {version!r} is not one that this longlist reads", "upgrade longlist")
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> Error:

@@ -7,8 +7,9 @@ from typing import Any
 
 from longlist.corpus import transcript
 from longlist.corpus.document import Box, Evidence, Fragment
+from longlist.corpus.errors import BadFile
 from longlist.corpus.reader import Instance
-from longlist.support.errors import BadFile, Error
+from longlist.support.errors import Error
 
 
 def contents(instance: Instance) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from longlist.corpus.reader import MANIFEST, Corpus, load
+from longlist.corpus.manifest import MANIFEST
+from longlist.corpus.reader import Corpus, load
 from longlist.evaluate.compare.intervals import Change, Counts, ratio, unpaired
 from longlist.evaluate.results import Mistake, Score
 from longlist.evaluate.run.answered import as_answered

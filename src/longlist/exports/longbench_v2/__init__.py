@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from longlist.corpus.reader import Corpus, Instance
+from longlist.corpus.writer import put_lines
 from longlist.exports import Written
-from longlist.exports.folder import put_lines
+from longlist.exports.longbench_v2.listings import Listing, listings
 from longlist.exports.longbench_v2.questions import KINDS, Question, ask
-from longlist.exports.longbench_v2.tables import Table, tables
 from longlist.generator.family.source import Source
 from longlist.support.display import counted
 from longlist.support.errors import Error
@@ -30,7 +30,7 @@ class _Text:
     id: str
     text: str = field(repr=False)
     words: int
-    tables: list[Table] = field(repr=False)
+    listings: list[Listing] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _text(instance: Instance) -> _Text | None:
         f"===== Document {instance.id}: how to read its records =====\n\n## {rules}\n"
         f"===== Document {instance.id}: text =====\n\n{transcript}\n"
     )
-    return _Text(instance.id, text, len(text.split()), tables(instance))
+    return _Text(instance.id, text, len(text.split()), listings(instance))
 
 
 def _contexts(texts: list[_Text], source: Source) -> Iterator[list[_Text]]:
@@ -104,7 +104,7 @@ def _contexts(texts: list[_Text], source: Source) -> Iterator[list[_Text]]:
 
 
 def _items(context: list[_Text], source: Source) -> Iterator[_Item]:
-    pool = [table for text in context for table in text.tables]
+    pool = [listing for text in context for listing in text.listings]
     for kind in KINDS:
         yield from (_Item(context, question) for question in ask(kind, pool, source))
 

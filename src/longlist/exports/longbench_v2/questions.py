@@ -1,4 +1,4 @@
-"""Questions about a table. Each wrong choice is the result of a named mistake.
+"""Questions about a listing. Each wrong choice is the result of a named mistake.
 
 Each kind makes one random attempt, and gives None where the draw has no single answer, too few wrong ones, or
 rests on a value that the transcript lost.
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
-from longlist.exports.longbench_v2.tables import Column, Row, Table, Values, meets, number
+from longlist.exports.longbench_v2.listings import Column, Listing, Row, Values, meets, number
 
 _ATTEMPTS = 80
 
@@ -39,13 +39,15 @@ class _Draft:
     is_baited: bool
 
 
-def ask(kind: str, tables: Sequence[Table], source: Random) -> list[Question]:
-    """An easy question of this kind and a hard one, where the tables allow each."""
+def ask(kind: str, listings: Sequence[Listing], source: Random) -> list[Question]:
+    """An easy question of this kind and a hard one, where the listings allow each."""
     found: dict[str, Question] = {}
-    for table in source.choices(tables, [len(one.rows) for one in tables], k=_ATTEMPTS) if tables else ():
-        draft = KINDS[kind](table, source)
+    for listing in (
+        source.choices(listings, [len(one.rows) for one in listings], k=_ATTEMPTS) if listings else ()
+    ):
+        draft = KINDS[kind](listing, source)
         if draft and len(draft.wrong) == 3 and all(row.intact for row in draft.rows):
-            question = _finished(kind, table, draft)
+            question = _finished(kind, listing, draft)
             if all(question.text != other.text for other in found.values()):
                 found.setdefault(question.difficulty, question)
         if len(found) == 2:
@@ -53,13 +55,13 @@ def ask(kind: str, tables: Sequence[Table], source: Random) -> list[Question]:
     return list(found.values())
 
 
-def _finished(kind: str, table: Table, draft: _Draft) -> Question:
+def _finished(kind: str, listing: Listing, draft: _Draft) -> Question:
     """A question is easy if one page holds all that it needs, and no decoy could pass for part of it."""
     places = [row.pages[name] for row in draft.rows for name in draft.fields if name in row.pages]
     return Question(
         kind,
-        table.document,
-        f"In document {table.document}, {draft.text}",
+        listing.document,
+        f"In document {listing.document}, {draft.text}",
         draft.answer,
         draft.wrong,
         [row.index for row in draft.rows],
@@ -68,13 +70,15 @@ def _finished(kind: str, table: Table, draft: _Draft) -> Question:
     )
 
 
-def _look_up(table: Table, source: Random, *, apart: bool = False) -> _Draft | None:
+def _look_up(listing: Listing, source: Random, *, apart: bool = False) -> _Draft | None:
     """One value of one record; with `apart`, one that shares no page with some part of what names the record."""
-    row = source.choice(table.rows)
-    if table.decoys and source.random() < 0.5:  # Records that a decoy shadows are too rare to meet by chance.
-        _, bait = source.choice(table.decoys)
-        row = max(table.rows, key=lambda one: len(one.values.items() & bait.items()))
-    key = _key(table, [row], source)
+    row = source.choice(listing.rows)
+    if (
+        listing.decoys and source.random() < 0.5
+    ):  # Records that a decoy shadows are too rare to meet by chance.
+        _, bait = source.choice(listing.decoys)
+        row = max(listing.rows, key=lambda one: len(one.values.items() & bait.items()))
+    key = _key(listing, [row], source)
     asked = [
         name
         for name in row.values
@@ -82,32 +86,32 @@ def _look_up(table: Table, source: Random, *, apart: bool = False) -> _Draft | N
     ]
     if not asked:
         return None
-    column, conditions = table.columns[source.choice(asked)], {name: row.values[name] for name in key}
+    column, conditions = listing.columns[source.choice(asked)], {name: row.values[name] for name in key}
     answer = row.values[column.name]
-    wrong = _first(_misreadings(table, row, column, conditions), 3, answer)
-    text = f"what is `{column.name}` of the {_noun(table)} where {_said(conditions)}?"
-    return _Draft(text, answer, wrong, [row], [*key, column.name], _is_baited(table, conditions))
+    wrong = _first(_misreadings(listing, row, column, conditions), 3, answer)
+    text = f"what is `{column.name}` of the {_noun(listing)} where {_said(conditions)}?"
+    return _Draft(text, answer, wrong, [row], [*key, column.name], _is_baited(listing, conditions))
 
 
-def _misreadings(table: Table, row: Row, column: Column, key: Values) -> Iterator[tuple[str, str]]:
-    for kind, values in table.decoys:
+def _misreadings(listing: Listing, row: Row, column: Column, key: Values) -> Iterator[tuple[str, str]]:
+    for kind, values in listing.decoys:
         if column.name in values and meets(values, key):
             yield values[column.name], f"took a decoy ({kind})"
-    for other in table.columns.values():
+    for other in listing.columns.values():
         if other is not column and column.kind == other.kind != "text" and other.name in row.values:
             is_alike = (other.places, other.is_amount) == (column.places, column.is_amount)
             if is_alike and row.values[other.name].casefold() != row.values[column.name].casefold():
                 yield row.values[other.name], f"read the column `{other.name}`"
                 break
-    for near in sorted(table.rows, key=lambda one: abs(one.index - row.index)):
+    for near in sorted(listing.rows, key=lambda one: abs(one.index - row.index)):
         if column.name in near.values:
             yield near.values[column.name], "read a nearby record"
 
 
-def _total(table: Table, source: Random, *, adding: bool) -> _Draft | None:
+def _total(listing: Listing, source: Random, *, adding: bool) -> _Draft | None:
     """How many records meet some conditions; with `adding`, the sum of one of their fields."""
-    conditions, rows = _group(table, source)
-    amounts = [one for one in table.columns.values() if one.is_amount and one.name not in conditions]
+    conditions, rows = _group(listing, source)
+    amounts = [one for one in listing.columns.values() if one.is_amount and one.name not in conditions]
     if not rows or (adding and not amounts):
         return None
     column = source.choice(amounts) if adding else Column("count", "number", 0, True)
@@ -116,12 +120,12 @@ def _total(table: Table, source: Random, *, adding: bool) -> _Draft | None:
         return sum((number(one.get(column.name, 0) if adding else 1) for one in some), Decimal())
 
     right = total(row.values for row in rows)
-    results = [(total(some), mistake) for some, mistake in _miscounts(table, rows, conditions)]
+    results = [(total(some), mistake) for some, mistake in _miscounts(listing, rows, conditions)]
     # The answer is as likely to be the least or the greatest choice as one in the middle.
     below = source.randrange(4)
     wrong = _first(((column.write(n), why) for n, why in results if n < right), below)
     wrong |= _first(((column.write(n), why) for n, why in results if n > right), 3 - below)
-    group = f"{_noun(table)}s where {_said(conditions)}"
+    group = f"{_noun(listing)}s where {_said(conditions)}"
     text = (
         f"what is the sum of `{column.name}` over the {group}?"
         if adding
@@ -133,15 +137,15 @@ def _total(table: Table, source: Random, *, adding: bool) -> _Draft | None:
         wrong,
         rows,
         [*conditions, *[column.name] * adding],
-        _is_baited(table, conditions),
+        _is_baited(listing, conditions),
     )
 
 
-def _miscounts(table: Table, rows: list[Row], conditions: Values) -> Iterator[tuple[list[Values], str]]:
+def _miscounts(listing: Listing, rows: list[Row], conditions: Values) -> Iterator[tuple[list[Values], str]]:
     """What a careless reader takes for the records that meet the conditions."""
     right = [row.values for row in rows]
-    for kind in dict.fromkeys(kind for kind, _ in table.decoys):
-        if bait := [values for own, values in table.decoys if own == kind and meets(values, conditions)]:
+    for kind in dict.fromkeys(kind for kind, _ in listing.decoys):
+        if bait := [values for own, values in listing.decoys if own == kind and meets(values, conditions)]:
             yield right + bait, f"included decoys ({kind})"
     pages = [max(min(row.pages[name]) for name in row.values) for row in rows]
     if min(pages) < max(pages):
@@ -151,22 +155,22 @@ def _miscounts(table: Table, rows: list[Row], conditions: Values) -> Iterator[tu
         )
     if len(conditions) > 1:
         *kept, ignored = conditions
-        yield [row.values for row in table.where({k: conditions[k] for k in kept})], f"ignored `{ignored}`"
+        yield [row.values for row in listing.where({k: conditions[k] for k in kept})], f"ignored `{ignored}`"
     yield right[:-1], "missed the last record"
     yield [*right, right[-1]], "took the last record twice"
     yield right[1:-1], "missed the first and last records"
     yield right[:-3], "stopped three records early"
-    after = [row.values for row in table.rows if row.index > rows[-1].index][:3]
+    after = [row.values for row in listing.rows if row.index > rows[-1].index][:3]
     for count in range(1, len(after) + 1):
         yield right + after[:count], "ran on into the next records"
     yield right + right[-2:], "took the last two records twice"
     yield right + right[-3:], "took the last three records twice"
 
 
-def _compare(table: Table, source: Random) -> _Draft | None:
+def _compare(listing: Listing, source: Random) -> _Draft | None:
     """Which of the records that meet some conditions has the greatest or least of a field."""
-    conditions, rows = _group(table, source)
-    ordered = [one for one in table.columns.values() if one.is_amount or one.kind == "date"]
+    conditions, rows = _group(listing, source)
+    ordered = [one for one in listing.columns.values() if one.is_amount or one.kind == "date"]
     if not rows or not ordered:
         return None
     column, greatest = source.choice(ordered), source.random() < 0.5
@@ -178,7 +182,7 @@ def _compare(table: Table, source: Random) -> _Draft | None:
     if len(ranked) < 4 or ranked[0].values[column.name] == ranked[1].values[column.name]:
         return None
     named = [*ranked[:3], ranked[-1]]
-    key = _key(table, named, source, within=conditions, without=column.name)
+    key = _key(listing, named, source, within=conditions, without=column.name)
     if not key:
         return None
     answer, *others = (_said({name: row.values[name] for name in key}) for row in named)
@@ -188,29 +192,31 @@ def _compare(table: Table, source: Random) -> _Draft | None:
         "reversed the order",
     )
     word = (("earliest", "latest") if column.kind == "date" else ("lowest", "highest"))[greatest]
-    text = f"which of the {_noun(table)}s where {_said(conditions)} has the {word} `{column.name}`?"
+    text = f"which of the {_noun(listing)}s where {_said(conditions)} has the {word} `{column.name}`?"
     wrong = dict(zip(others, mistakes, strict=True))
-    return _Draft(text, answer, wrong, rows, [*conditions, *key, column.name], _is_baited(table, conditions))
+    return _Draft(
+        text, answer, wrong, rows, [*conditions, *key, column.name], _is_baited(listing, conditions)
+    )
 
 
-KINDS: dict[str, Callable[[Table, Random], _Draft | None]] = {
+KINDS: dict[str, Callable[[Listing, Random], _Draft | None]] = {
     "look-up": _look_up,
-    "join": lambda table, source: _look_up(table, source, apart=True),
-    "count": lambda table, source: _total(table, source, adding=False),
-    "sum": lambda table, source: _total(table, source, adding=True),
+    "join": lambda listing, source: _look_up(listing, source, apart=True),
+    "count": lambda listing, source: _total(listing, source, adding=False),
+    "sum": lambda listing, source: _total(listing, source, adding=True),
     "comparison": _compare,
 }
 
 
 def _key(
-    table: Table, rows: Sequence[Row], source: Random, within: Values | None = None, without: str = ""
+    listing: Listing, rows: Sequence[Row], source: Random, within: Values | None = None, without: str = ""
 ) -> list[str]:
     """Up to three fields that single out each of the rows, or none. Names and codes are tried before amounts."""
-    names = [name for name in table.columns if name != without and all(name in row.values for row in rows)]
+    names = [name for name in listing.columns if name != without and all(name in row.values for row in rows)]
     source.shuffle(names)
-    labels = [name for name in names if table.columns[name].kind == "text"]
+    labels = [name for name in names if listing.columns[name].kind == "text"]
     names = [*labels, *(name for name in names if name not in labels)]
-    pool = table.where(within or {})
+    pool = listing.where(within or {})
     for candidates in (*([name] for name in labels), names):
         key, rivals = list[str](), [(row, other) for other in pool for row in rows if other is not row]
         for name in candidates:
@@ -222,15 +228,17 @@ def _key(
     return []
 
 
-def _group(table: Table, source: Random) -> tuple[Values, list[Row]]:
+def _group(listing: Listing, source: Random) -> tuple[Values, list[Row]]:
     """One or two conditions that some records meet and others do not.
 
     Any lost value in a field might hide or add a member, so only whole columns serve.
     """
-    row = source.choice(table.rows)
-    names = [name for name in row.values if table.columns[name].intact and not table.columns[name].is_amount]
+    row = source.choice(listing.rows)
+    names = [
+        name for name in row.values if listing.columns[name].intact and not listing.columns[name].is_amount
+    ]
     conditions: dict[str, str] = {}
-    rows = table.rows
+    rows = listing.rows
     wanted = source.choice((1, 1, 2))
     for name in source.sample(names, len(names)):
         fewer = [one for one in rows if meets(one.values, {name: row.values[name]})]
@@ -239,8 +247,8 @@ def _group(table: Table, source: Random) -> tuple[Values, list[Row]]:
     return conditions, rows if conditions else []
 
 
-def _is_baited(table: Table, conditions: Values) -> bool:
-    return any(meets(values, conditions) for _, values in table.decoys)
+def _is_baited(listing: Listing, conditions: Values) -> bool:
+    return any(meets(values, conditions) for _, values in listing.decoys)
 
 
 def _first(options: Iterable[tuple[str, str]], count: int, answer: str = "") -> dict[str, str]:
@@ -255,8 +263,8 @@ def _first(options: Iterable[tuple[str, str]], count: int, answer: str = "") -> 
     return found
 
 
-def _noun(table: Table) -> str:
-    return f"`{table.record_type}` record" if table.record_type else "record"
+def _noun(listing: Listing) -> str:
+    return f"`{listing.record_type}` record" if listing.record_type else "record"
 
 
 def _said(conditions: Values) -> str:

@@ -7,17 +7,17 @@ from typing import Any
 
 from longlist.corpus import checksums
 from longlist.corpus.reader import Corpus
+from longlist.corpus.writer import put, put_json, put_lines
 from longlist.exports import FORMAT_VERSION, Written
 from longlist.exports.audited import lost
-from longlist.exports.folder import put, put_json, put_lines
 from longlist.exports.longharness import memos, search, tracing
-from longlist.exports.longharness.task import Task
+from longlist.exports.longharness.exercise import Exercise
 from longlist.generator.family.source import Source
 from longlist.support.display import counted
 from longlist.support.errors import Error
 
 SAMPLES = 50
-TASKS = (search.TASK, memos.TASK, tracing.TASK)
+EXERCISES = (search.EXERCISE, memos.EXERCISE, tracing.EXERCISE)
 # Other families may use the same field names for other things.
 _FAMILIES = ("driver_", "loss_run_external", "claim_crosspage_multihop", "policy_multihop_")
 
@@ -41,11 +41,13 @@ def write(corpus: Corpus, folder: Path) -> Written:
             damaged = {index for index, _ in lost(instance)}
             records += [record for index, record in enumerate(instance.records()) if index not in damaged]
     rows: dict[str, list[dict[str, Any]]] = {}
-    for task in TASKS:
-        if subjects := task.subjects(records):
-            rows[task.id] = _write_task(task, subjects, folder, Source(f"{corpus.digest()}/{task.id}"))
+    for exercise in EXERCISES:
+        if subjects := exercise.subjects(records):
+            rows[exercise.id] = _write_exercise(
+                exercise, subjects, folder, Source(f"{corpus.digest()}/{exercise.id}")
+            )
     if not rows:
-        needs = "; or ".join(task.needs for task in TASKS)
+        needs = "; or ".join(exercise.needs for exercise in EXERCISES)
         raise Error(f"{corpus.root}: has no records for these tasks; release a suite with {needs}")
     everything = [row for own in rows.values() for row in own]
     put_lines(folder / "manifest.jsonl", everything)
@@ -59,21 +61,27 @@ def write(corpus: Corpus, folder: Path) -> Written:
     put_json(folder / "RELEASE.json", release)
     return Written(
         f"{counted(len(everything), 'instance')} of {counted(len(rows), 'task')}",
-        tuple(f"{task.id} is left out: it needs {task.needs}" for task in TASKS if task.id not in rows),
+        tuple(
+            f"{exercise.id} is left out: it needs {exercise.needs}"
+            for exercise in EXERCISES
+            if exercise.id not in rows
+        ),
     )
 
 
-def _write_task(task: Task, subjects: Sequence[Any], folder: Path, source: Source) -> list[dict[str, Any]]:
-    home, rows = f"tasks/{task.id}", []
+def _write_exercise(
+    exercise: Exercise, subjects: Sequence[Any], folder: Path, source: Source
+) -> list[dict[str, Any]]:
+    home, rows = f"tasks/{exercise.id}", []
     for index in range(SAMPLES):
-        sample = task.sample(subjects, source.stream(index))
+        sample = exercise.sample(subjects, source.stream(index))
         context, answer = f"{home}/contexts/sample-{index:05}.md", f"{home}/answers/sample-{index:05}.json"
         data = sample.context.encode()
         put(folder / context, data)
         put_json(folder / answer, {"answer": sample.answer, **sample.notes})
         rows.append(
             {
-                "task": task.id,
+                "task": exercise.id,
                 "index": index,
                 "context": context,
                 "answer": answer,
@@ -84,6 +92,6 @@ def _write_task(task: Task, subjects: Sequence[Any], folder: Path, source: Sourc
     put_lines(folder / home / "manifest.jsonl", rows)
     put(
         folder / home / "README.md",
-        f"# {task.id}\n\n{task.description} Each context holds its instruction.\n",
+        f"# {exercise.id}\n\n{exercise.description} Each context holds its instruction.\n",
     )
     return rows

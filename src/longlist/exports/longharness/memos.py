@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from longlist.corpus.document import Record
-from longlist.exports.longharness.task import MEMOS, Sample, Task, numbered
+from longlist.exports.longharness.exercise import MEMOS, Exercise, Sample, numbered
 from longlist.values.formats import as_date, as_number
 
 _FEWEST, _MOST, _MEMOS_EACH, _OUTLIERS = 4, 140, 5, 15
@@ -150,7 +150,7 @@ def _written(value: Any) -> str:
     return f"${value:,.2f}" if isinstance(value, Decimal) else str(value)
 
 
-TASK = Task(
+EXERCISE = Exercise(
     MEMOS,
     "Find the memos that contradict the claim file. Each holds exactly one false statement.",
     f"{_FEWEST} claims, as from loss_run_external or claim_crosspage_multihop",

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from longlist.corpus.document import Record
-from longlist.exports.longharness.task import SEARCH, Sample, Task, numbered
+from longlist.exports.longharness.exercise import SEARCH, Exercise, Sample, numbered
 from longlist.support.errors import Error
 from longlist.values.formats import as_date
 
@@ -202,7 +202,7 @@ def _filed(facts: list[tuple[str, str]], source: Random) -> list[str]:
     return [f"### {title} {number}\n\n{text}\n" for number, (title, text) in enumerate(papers, 1)]
 
 
-TASK = Task(
+EXERCISE = Exercise(
     SEARCH,
     "Find the five drivers who meet three to five conditions. Each near miss fails exactly one.",
     f"{_FEWEST} drivers, as from driver_mvr_request_and_roster",

@@ -11,7 +11,7 @@ from itertools import cycle
 from random import Random
 
 from longlist.corpus.document import Record
-from longlist.exports.longharness.task import TRACING, Sample, Task, numbered
+from longlist.exports.longharness.exercise import TRACING, Exercise, Sample, numbered
 from longlist.values.formats import as_number
 
 _WORKSHEETS, _STEPS = 20, 8
@@ -147,7 +147,7 @@ def _rounded(amount: Decimal) -> int:
     return int(amount.quantize(Decimal(1), ROUND_HALF_UP))
 
 
-TASK = Task(
+EXERCISE = Exercise(
     TRACING,
     "Work one premium through eight of 320 shuffled cells, and name them. Each near miss fails exactly one rule.",
     "a policy packet, as from policy_multihop_wc",

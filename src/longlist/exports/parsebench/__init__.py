@@ -10,8 +10,8 @@ from typing import Any
 from pypdf import PdfReader, PdfWriter
 
 from longlist.corpus.reader import Corpus, Instance
+from longlist.corpus.writer import put, put_json, put_lines
 from longlist.exports import Written
-from longlist.exports.folder import put, put_json, put_lines
 from longlist.exports.parsebench import layout, pages, reference, rules
 from longlist.exports.parsebench.pages import Block
 from longlist.generator.family.source import Source

@@ -1,4 +1,4 @@
-"""A document's records as tables that questions can be put to, whatever their schema."""
+"""A document's records as flat listings that questions can be put to, whatever their schema."""
 
 import re
 from collections import defaultdict
@@ -60,7 +60,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class Listing:
     """The records of one type, in the document's order, and the decoys that look like them, by kind."""
 
     document: str
@@ -83,7 +83,7 @@ def meets(values: Values, conditions: Values) -> bool:
     return all(values.get(name, "").casefold() == text.casefold() for name, text in conditions.items())
 
 
-def tables(instance: Instance) -> list[Table]:
+def listings(instance: Instance) -> list[Listing]:
     records, missing = instance.records(), lost(instance)
     shape = shape_of(instance.schema(), records)
     pages: defaultdict[int, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
@@ -106,7 +106,7 @@ def tables(instance: Instance) -> list[Table]:
             if decoy.values.get("record_type", name) == name
         ]
         if len(rows) >= 4 and len(columns) >= 2:
-            made.append(Table(instance.id, name, columns, rows, alike))
+            made.append(Listing(instance.id, name, columns, rows, alike))
     return made
 
 

@@ -1,4 +1,4 @@
-"""What the tasks have in common."""
+"""What the exercises have in common. LongHarness's files call each a task."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,8 +20,8 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Task:
-    """`subjects` picks what the task can use from all records, and gives nothing if that is too little."""
+class Exercise:
+    """`subjects` picks what the exercise can use from all records, and gives nothing if that is too little."""
 
     id: str
     description: str
