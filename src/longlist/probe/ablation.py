@@ -38,11 +38,8 @@ class Effect:
             return "hurts"
         if any(change.at_worst > 0 for change in known):
             return "helps"
-        return (
-            "unclear"
-            if any(change.at_worst or change.at_best for change in self.changes.values())
-            else "none"
-        )
+        moved = any(change.at_worst or change.at_best for change in self.changes.values())
+        return "unclear" if moved else "none"
 
 
 @dataclass(frozen=True)
@@ -90,19 +87,19 @@ def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = (
 
 
 def _effect(name: str, kind: str, before: Sequence[Score], after: Sequence[Score]) -> Effect:
-    changes = {
-        metric: paired(*([float(getattr(one, metric)) for one in side] for side in (before, after)))
-        for metric in _METRICS
-    }
+    changes = {metric: paired(_values(before, metric), _values(after, metric)) for metric in _METRICS}
     # Errors that the plain document has too are not this change's doing.
     fresh = []
     for old, new in zip(before, after, strict=True):
         known = {(error.kind, error.record) for error in old.errors if error.record is not None}
         fresh.append(replace(new, errors=tuple(e for e in new.errors if (e.kind, e.record) not in known)))
     worse = any(change.value < 0 for change in changes.values())
-    return Effect(
-        name, kind, len(after), sum(one.complete for one in after), changes, commonest_cause(fresh) * worse
-    )
+    cause = commonest_cause(fresh) if worse else ""
+    return Effect(name, kind, len(after), sum(one.complete for one in after), changes, cause)
+
+
+def _values(scores: Sequence[Score], metric: str) -> list[float]:
+    return [float(getattr(score, metric)) for score in scores]
 
 
 def as_text(result: Ablation) -> str:

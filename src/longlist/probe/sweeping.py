@@ -92,16 +92,13 @@ def _headline(result: Sweep) -> str:
     length, tried = result.effective_length, result.lengths
     if length is None:
         return f"Effective length: none, as even {tried[0].records:,} came back incomplete"
-    return f"Effective length: {counted(length, 'record')}" + ", the longest tried" * (
-        length == tried[-1].records
-    )
+    remark = ", the longest tried" if length == tried[-1].records else ""
+    return f"Effective length: {counted(length, 'record')}{remark}"
 
 
 def _method(result: Sweep) -> str:
     base = result.base
-    pages = [
-        f"{base.layout} layout",
-        *(base.stressors or ["no switches"]),
-        *([f"{base.scan} scan"] * bool(base.scan)),
-    ]
+    pages = [f"{base.layout} layout", *(base.stressors or ["no switches"])]
+    if base.scan:
+        pages.append(f"{base.scan} scan")
     return f"{counted(result.lengths[0].documents, 'seed')} at each length; {', '.join(pages)}."
