@@ -152,11 +152,8 @@ def test_an_interrupted_run_ends_its_extractor_and_resumes(number):
     extractor = logging(
         "if log.read_text() == 'a\\nb\\n': print(os.getpid(), file=log.open('a'), flush=True); time.sleep(99)"
     )
-    start = (
-        "import signal; signal.signal(2, signal.default_int_handler); from longlist.cli import main; main()"
-    )
     with subprocess.Popen(
-        [sys.executable, "-c", start, "run", "corpus", "--extractor", extractor, "--out", "run"]
+        [sys.executable, "-m", "longlist", "run", "corpus", "--extractor", extractor, "--out", "run"]
     ) as job:
         wait_for(lambda: len(logged()) == 3)
         job.send_signal(number)
