@@ -1,21 +1,18 @@
 """From a family's reference to the family: a built-in name, a `.py` file, a JSON Schema file or an entry point."""
 
-import hashlib
 import os
 import pkgutil
-import sys
 import tempfile
-import traceback
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
 
 from longlist import fixtures
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import TEMPLATES, template_files
+from longlist.support import plugins
 from longlist.support.errors import Error, unknown
 
 ENTRY_POINTS = "longlist.families"
@@ -55,7 +52,7 @@ def resolve(reference: Reference, *, data: Location | None = None) -> Family:
     if isinstance(reference, Family):
         return reference
     if suffix == ".py":
-        return _family_in(_run_file(Path(name).absolute()), name)
+        return _family_in(plugins.run_file(Path(name).absolute()), name)
     if name in BUILT_IN:
         return _family_in(import_module(f"{fixtures.__name__}.{name}"), name)
     for point in entry_points(group=ENTRY_POINTS, name=name):
@@ -73,7 +70,7 @@ def pack(reference: Location, *, data: Location | None = None) -> Packed:
     paths = [file, *([] if data is None else [Path(data).absolute()])]
     if file.suffix.lower() == ".py":
         paths += [path for path in template_files(family) if not path.is_relative_to(TEMPLATES)]
-        paths += _neighbours(file)
+        paths += plugins.neighbours(file)
     files = tuple((str(path), path.read_bytes()) for path in dict.fromkeys(paths))
     return Packed(str(file), None if data is None else str(paths[1]), files)
 
@@ -102,35 +99,3 @@ def _family_in(found: object, name: str) -> Family:
     if not isinstance(family, Family):
         raise Error(f"{name}: defines no family; add `family = longlist.Family(...)`")
     return family
-
-
-def _run_file(file: Path) -> ModuleType:
-    """Run a file as a module that can import the modules beside it. It is compiled afresh, so edits always count."""
-    module = ModuleType(f"_longlist_family_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module  # pydantic and dataclasses look a class's module up
-    sys.path.append(str(file.parent))
-    try:
-        exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), module.__dict__)
-    except SyntaxError as error:
-        raise Error(f"{error.filename}:{error.lineno}: {error.msg}") from error
-    except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
-        ]
-        kind = "" if isinstance(error, Error) else f"{type(error).__name__}: "
-        raise Error(f"{file}:{lines[-1] if lines else 1}: {kind}{' '.join(str(error).split())}") from error
-    finally:
-        sys.path.remove(str(file.parent))
-    return module
-
-
-def _neighbours(file: Path) -> list[Path]:
-    """The imported modules that live beside a family's file, alone or in packages."""
-    found = []
-    for name, module in list(sys.modules.items()):
-        path = Path(getattr(module, "__dict__", {}).get("__file__") or "")
-        home = file.parent / name.partition(".")[0]
-        if path.suffix == ".py" and home in (path.with_suffix(""), *path.parents):
-            found.append(path)
-    return sorted(found)

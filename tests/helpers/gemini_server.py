@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from longlist.support import gemini
+from longlist.support import asking
 
 KEY = "dummy-key-for-tests"
 USAGE = {"promptTokenCount": 1000, "candidatesTokenCount": 200, "thoughtsTokenCount": 30}
@@ -112,7 +112,7 @@ def serve(monkeypatch, replies):
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.setenv(name, "127.0.0.1")
         monkeypatch.setenv("GEMINI_API_KEY", KEY)
-        monkeypatch.setattr(gemini, "sleep", server.waits.append)
+        monkeypatch.setattr(asking, "sleep", server.waits.append)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

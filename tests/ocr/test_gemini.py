@@ -14,7 +14,7 @@ from PIL import Image
 
 from longlist import transcribe
 from longlist.ocr.engine import resolve
-from longlist.ocr.transcription import combine, tasks
+from longlist.ocr.transcription import batches, combine
 from longlist.support import cache
 from longlist.support.errors import Unavailable
 from longlist.support.gemini import ATTEMPTS, PAID_ATTEMPTS, Client, Failed, Usage, loops
@@ -111,7 +111,7 @@ def test_what_pages_really_repeat_is_no_loop():
 
 def test_tokens_are_counted_for_every_reply_and_paid_once(monkeypatch):
     with serve(monkeypatch, [USELESS["MAX_TOKENS"], text("read")]):
-        first, again = (combine(task() for task in tasks(PAGE, resolve("gemini"))) for _ in range(2))
+        first, again = (combine(batch() for batch in batches(PAGE, resolve("gemini"))) for _ in range(2))
     assert (first.usage, again.usage, again.pages) == (Usage(2, 2000, 400, 60), Usage(), {1: "read"})
     ledger = (cache.folder() / "gemini" / "usage.jsonl").read_text().splitlines()
     assert [json.loads(line)["input"] for line in ledger] == [1000, 1000]

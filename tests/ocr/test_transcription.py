@@ -19,7 +19,7 @@ from longlist import Error, OcrEngine, transcribe
 from longlist.corpus.transcript import join, split, tidy
 from longlist.ocr import engine, transcription
 from longlist.ocr.engine import resolve, resolve_all
-from longlist.ocr.transcription import combine, tasks
+from longlist.ocr.transcription import batches, combine
 from longlist.support.errors import Unavailable
 
 TABLE = "State      Paid     Refund\nIowa     120.50       7.25\nOhio                 18.00"
@@ -110,7 +110,7 @@ def test_editing_an_engine_is_not_hidden_by_the_cache():
 
 @pytest.mark.parametrize(("count", "lengths"), [(1, [1]), (64, [64]), (65, [32, 33]), (130, [43, 43, 44])])
 def test_runs_are_even_and_depend_on_the_page_count_alone(count, lengths):
-    assert [len(task.pages) for task in tasks(numbered(count), resolve(Runs()))] == lengths
+    assert [len(batch.pages) for batch in batches(numbered(count), resolve(Runs()))] == lengths
 
 
 def test_a_run_is_cached_whole_and_need_not_fit_in_memory(monkeypatch):
@@ -121,12 +121,12 @@ def test_a_run_is_cached_whole_and_need_not_fit_in_memory(monkeypatch):
     assert [len(run) for run in reader.seen] == [1, 3]
 
 
-def test_tasks_survive_pickling_and_combine_in_any_order():
-    work = pickle.loads(pickle.dumps(tasks(numbered(9), resolve("mine:Ink"))))
-    reading = combine(task() for task in reversed(work))
+def test_batches_survive_pickling_and_combine_in_any_order():
+    work = pickle.loads(pickle.dumps(batches(numbered(9), resolve("mine:Ink"))))
+    reading = combine(batch() for batch in reversed(work))
     assert len(work) > 1
     assert list(reading.pages) == list(range(1, 10))
-    assert combine(task() for task in work).cached == 9
+    assert combine(batch() for batch in work).cached == 9
 
 
 @pytest.mark.parametrize(
@@ -146,8 +146,46 @@ def test_a_misbehaving_engine_is_a_failure_and_is_not_cached(reply, said):
 
 
 def test_an_engine_that_kills_its_process_is_a_failure():
-    with pytest.raises(Unavailable, match="ocr_dies died"):
+    with pytest.raises(Unavailable, match="ocr_dies ended its worker"):
         transcribe(numbered(5), ocr="mine:Dies", jobs=2)
+
+
+SCRIPT = """
+import sys, threading, longlist
+LOCK = threading.Lock()  # So the class cannot be sent by value.
+
+class Own:
+    identity = "own"
+    def read(self, page):
+        with LOCK:
+            return sys.argv[1]
+
+if {guard}:
+    print(*longlist.transcribe("in.pdf", ocr=Own(), jobs=2))
+"""
+
+
+def run_script(guard, *how):
+    Path("in.pdf").write_bytes(numbered(5))
+    Path("script.py").write_text(SCRIPT.format(guard=guard))
+    return subprocess.run([sys.executable, *how, "x"], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("how", [["script.py"], ["-m", "script"]])
+def test_an_engine_defined_in_the_calling_script_works_with_two_jobs(how):
+    assert run_script("__name__ == '__main__'", *how).stdout == "x x x x x\n"
+
+
+def test_a_script_that_would_start_itself_for_ever_is_told_how_to_stop():
+    assert 'put its work under `if __name__ == "__main__":`' in run_script("True", "script.py").stderr
+
+
+def test_an_engines_file_may_be_named_like_a_library():
+    Path("json.py").write_text(ENGINES)
+    before = resolve("json.py:Ink")
+    Path("json.py").write_text(f"{ENGINES}# edited")
+    assert before.identity == "ink"
+    assert resolve("json.py:Ink").source != before.source
 
 
 def test_an_engine_that_cannot_be_pickled_needs_one_job():

@@ -29,21 +29,21 @@ def command(
     from longlist.cli._progress import progress
     from longlist.corpus.transcript import join
     from longlist.ocr.engine import resolve
-    from longlist.ocr.transcription import combine, perform, tasks
+    from longlist.ocr.transcription import batches, combine, perform
 
     # A pipe can be read only once.
     source = pdf.read_bytes() if pdf.is_fifo() else pdf
-    readings = []
+    results = []
     with _stdout_to_stderr():
         condition = resolve(ocr)
-        work = tasks(source, condition, pages=numbers)
+        work = batches(source, condition, pages=numbers)
         try:
-            with progress("Reading pages", sum(len(task.pages) for task in work)) as advance:
-                for reading in perform(work, jobs):
-                    readings.append(reading)
-                    advance(len(reading.pages))
+            with progress("Reading pages", sum(len(batch.pages) for batch in work)) as advance:
+                for result in perform(work, jobs):
+                    results.append(result)
+                    advance(len(result.pages))
         finally:
-            whole = combine(readings)
+            whole = combine(results)
             if whole.usage:
                 print(whole.usage, file=sys.stderr)
     if whole.cached:

@@ -3,15 +3,15 @@
 import hashlib
 import inspect
 import re
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from longlist.support.errors import Error, Unavailable, unknown
+from longlist.support import plugins
+from longlist.support.errors import Error, Unavailable, describe, unknown
 from longlist.support.pdf import Page
 
 ENTRY_POINTS = "longlist.ocr"
@@ -96,16 +96,15 @@ def _load(reference: str) -> OcrEngine:
             if option and name != "gemini":
                 raise Error(f'OCR engine "{reference}": {name} takes no option; write "{name}"')
             module, _, factory = BUILT_IN[name].partition(":")
-            found = getattr(import_module(f"longlist.ocr.engines.{module}"), factory)(
-                *[option] if option else []
-            )
+            kind = getattr(import_module(f"longlist.ocr.engines.{module}"), factory)
+            found = kind(option) if option else kind()
         elif ":" in reference:
-            found = _imported(reference)
+            found, _ = plugins.load(reference, Path())
         else:
-            plugins = metadata.entry_points(group=ENTRY_POINTS)
-            if name not in plugins.names:
-                raise unknown("OCR engine", name, [*BUILT_IN, TEXT_LAYER, *sorted(plugins.names)])
-            found = plugins[name].load()
+            registered = metadata.entry_points(group=ENTRY_POINTS)
+            if name not in registered.names:
+                raise unknown("OCR engine", name, [*BUILT_IN, TEXT_LAYER, *sorted(registered.names)])
+            found = registered[name].load()
         return _checked(found, reference)
     except Error:
         raise
@@ -113,31 +112,6 @@ def _load(reference: str) -> OcrEngine:
         raise Unavailable(
             f'OCR engine "{reference}" did not start ({describe(error)}); repair it or choose another'
         ) from error
-
-
-def _imported(reference: str) -> Any:
-    where, _, name = reference.rpartition(":")
-    folder, module = (Path(where).parent, Path(where).stem) if where.endswith(".py") else (Path(), where)
-    sys.path.insert(0, place := str(folder.absolute()))
-    try:
-        found = import_module(module)
-    except ModuleNotFoundError as error:
-        if not f"{module}.".startswith(f"{error.name}."):
-            raise
-        raise Error(
-            f'OCR engine "{reference}": {where} was not found; install it or run from its folder'
-        ) from error
-    finally:
-        sys.path.remove(place)
-    if place not in sys.path:
-        sys.path.append(place)  # For neighbours that it imports later; last, so that it hides no library.
-    if where.endswith(".py") and Path(found.__file__ or "").resolve() != Path(where).resolve():
-        raise Error(f'OCR engine "{reference}": another module is named {module}; rename the file')
-    try:
-        return reduce(getattr, name.split("."), found)
-    except AttributeError:
-        known = [key for key in vars(found) if not key.startswith("_")]
-        raise unknown(f"name in {where}:", name, known) from None
 
 
 def _checked(found: Any, label: str) -> OcrEngine:
@@ -173,8 +147,3 @@ def _source(engine: OcrEngine) -> str:
 
 def _slug(name: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", name.lower()))[:60] or "engine"
-
-
-def describe(error: BaseException) -> str:
-    """Somebody else's exception, in one line."""
-    return " ".join(f"{type(error).__name__}: {error}".split())[:300]

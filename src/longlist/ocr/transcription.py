@@ -1,11 +1,10 @@
-"""From a PDF to a text for each page: cutting the work into tasks, caching it, and checking the results."""
+"""From a PDF to a text for each page: cutting the work into batches, caching it, and checking the results."""
 
 import json
 import math
-import multiprocessing
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,23 +13,25 @@ from threading import Event
 from typing import Any
 
 from longlist.corpus.transcript import tidy
-from longlist.ocr.engine import Condition, OcrEngine, describe, resolve
+from longlist.ocr.engine import Condition, OcrEngine, resolve
 from longlist.ocr.engines import text_layer
 from longlist.ocr.engines.gemini import Gemini
 from longlist.support import cache
-from longlist.support.errors import Error, Unavailable
+from longlist.support.errors import Error, Unavailable, describe
 from longlist.support.gemini import Usage
 from longlist.support.pdf import Page, Pdf, PdfSource, opened
+from longlist.support.scheduling import local_pool
+from longlist.support.workers import Task, after_script
 
 RUN = 64
 """The most pages that an engine with `read_pages` is given at once."""
-_BATCH = 4
+_PAGES_A_THREAD = 4
 _HELD_BYTES = 256 << 20
 _CACHE_FORMAT = "1"
 
 
 @dataclass(frozen=True)
-class Reading:
+class Transcribed:
     """The text of some pages by number, how many of them came from the cache, and what the others cost."""
 
     pages: dict[int, str] = field(repr=False)
@@ -39,17 +40,17 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Task:
+class Batch:
     """Some pages to read. It can be pickled, and calling it twice is harmless."""
 
     pdf: PdfSource = field(repr=False)
     condition: Condition
     pages: tuple[int, ...]
 
-    def __call__(self) -> Reading:
+    def __call__(self) -> Transcribed:
         with opened(self.pdf) as pdf:
             if not self.condition.is_ocr:
-                return Reading({number: tidy(text_layer.read(pdf, number)) for number in self.pages})
+                return Transcribed({number: tidy(text_layer.read(pdf, number)) for number in self.pages})
             engine = self.condition.engine()
             if hasattr(engine, "read_pages"):
                 return self._read(pdf, self.pages, lambda run: (engine.read_pages(run), Usage()))
@@ -60,7 +61,7 @@ class Task:
                 for number in self.pages
             )
 
-    def _ask(self, pdf: Pdf, engine: Gemini) -> Reading:
+    def _ask(self, pdf: Pdf, engine: Gemini) -> Transcribed:
         """Waiting on a service needs threads. After one failure no further page is paid for."""
         stop = Event()
 
@@ -68,9 +69,9 @@ class Task:
             text, usage = engine.metered(run[0])
             return [text], usage
 
-        def read(number: int) -> Reading:
+        def read(number: int) -> Transcribed:
             try:
-                return Reading({}) if stop.is_set() else self._read(pdf, (number,), ask)
+                return Transcribed({}) if stop.is_set() else self._read(pdf, (number,), ask)
             except BaseException:
                 stop.set()
                 raise
@@ -80,17 +81,17 @@ class Task:
 
     def _read(
         self, pdf: Pdf, numbers: tuple[int, ...], read: Callable[[Sequence[Page]], tuple[Any, Usage]]
-    ) -> Reading:
+    ) -> Transcribed:
         """Read pages together. Each one's text may depend on the others, so they are cached together too."""
         run = _Run(pdf, numbers)
         key = cache.key(_CACHE_FORMAT, self.condition.identity, self.condition.source, *run.digests)
         if (stored := cache.get("ocr", key)) is not None:
-            return Reading(dict(zip(numbers, json.loads(stored), strict=True)), cached=len(numbers))
+            return Transcribed(dict(zip(numbers, json.loads(stored), strict=True)), cached=len(numbers))
         with self._blaming(pdf, numbers):
             texts, usage = read(run)
             texts = _texts(texts, len(numbers))
         cache.put("ocr", key, json.dumps(texts).encode())
-        return Reading(dict(zip(numbers, texts, strict=True)), usage=usage)
+        return Transcribed(dict(zip(numbers, texts, strict=True)), usage=usage)
 
     @contextmanager
     def _blaming(self, pdf: Pdf, numbers: tuple[int, ...]) -> Iterator[None]:
@@ -137,7 +138,7 @@ def _texts(texts: Any, count: int) -> list[str]:
     return [tidy(text) for text in texts]
 
 
-def tasks(pdf: PdfSource, condition: Condition, *, pages: Iterable[int] | None = None) -> list[Task]:
+def batches(pdf: PdfSource, condition: Condition, *, pages: Iterable[int] | None = None) -> list[Batch]:
     """Cut a document into even runs by page count alone, so that no text depends on who reads them."""
     with opened(pdf) as document:
         count, chosen = len(document), set()
@@ -153,44 +154,39 @@ def tasks(pdf: PdfSource, condition: Condition, *, pages: Iterable[int] | None =
         longest = RUN
     else:
         engine = condition.engine()
-        longest = _BATCH * (engine.concurrency if isinstance(engine, Gemini) else 1)
+        longest = _PAGES_A_THREAD * (engine.concurrency if isinstance(engine, Gemini) else 1)
     numbers, runs = sorted(chosen), math.ceil(len(chosen) / longest)
     cuts = [len(numbers) * run // runs for run in range(runs + 1)]
-    return [Task(pdf, condition, tuple(numbers[start:end])) for start, end in pairwise(cuts)]
+    return [Batch(pdf, condition, tuple(numbers[start:end])) for start, end in pairwise(cuts)]
 
 
-def combine(readings: Iterable[Reading]) -> Reading:
-    """One reading from several, given in any order."""
-    parts = list(readings)
+def combine(results: Iterable[Transcribed]) -> Transcribed:
+    """The pages of several batches, given in any order."""
+    parts = list(results)
     pages = dict(sorted(page for part in parts for page in part.pages.items()))
-    return Reading(pages, sum(part.cached for part in parts), sum((part.usage for part in parts), Usage()))
+    return Transcribed(
+        pages, sum(part.cached for part in parts), sum((part.usage for part in parts), Usage())
+    )
 
 
-def perform(work: Sequence[Task], jobs: int) -> Iterator[Reading]:
-    """Each task's reading as it is finished, in up to `jobs` processes."""
+def perform(work: Sequence[Batch], jobs: int) -> Iterator[Transcribed]:
+    """Each batch's text as it is finished, in up to `jobs` processes."""
     if jobs < 1:
         raise Error(f"jobs must be at least 1, not {jobs}")
     if min(jobs, len(work)) == 1:
-        yield from (task() for task in work)
+        yield from (batch() for batch in work)
         return
-    condition = work[0].condition
+    name = work[0].condition.name
     try:
-        pickle.dumps(condition)
+        pickle.dumps(work[0].condition)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise Error(
-            f"{condition.name} cannot be sent to another process; name it as module:name, or use one job"
+            f"{name} cannot be sent to another process; name it as module:name, or use one job"
         ) from error
-    pool = ProcessPoolExecutor(min(jobs, len(work)), multiprocessing.get_context("spawn"))
-    try:
-        for future in as_completed([pool.submit(task) for task in work]):
+    with local_pool(min(jobs, len(work))) as pool:
+        futures = [pool.submit(after_script(Task(name, batch, (), math.inf))) for batch in work]
+        for future in as_completed(futures):
             yield future.result()
-    except BrokenExecutor as error:
-        raise Unavailable(
-            f"a process running {condition.name} died: the engine crashed, memory ran out, or your script "
-            'lacks `if __name__ == "__main__":`; try one job'
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def transcribe(
@@ -202,4 +198,4 @@ def transcribe(
     or an engine. `pages` are numbers, counted from 1. A page that cannot be read raises `Error`; those
     already read stay in the cache.
     """
-    return list(combine(perform(tasks(pdf, resolve(ocr), pages=pages), jobs)).pages.values())
+    return list(combine(perform(batches(pdf, resolve(ocr), pages=pages), jobs)).pages.values())

@@ -14,7 +14,7 @@ from longlist.support.scheduling import Job, Step, call
 from longlist.support.workers import Task
 
 if TYPE_CHECKING:
-    from longlist.ocr.transcription import Reading
+    from longlist.ocr.transcription import Transcribed
     from longlist.support.gemini import Usage
 
 _PRINTING_SHARE = 0.65
@@ -63,7 +63,7 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[stages.Packaged]:
 
     pages: dict[str, dict[int, str]] = {condition.name: {} for condition in order.conditions}
 
-    def take(name: str, reading: "Reading") -> None:
+    def take(name: str, reading: "Transcribed") -> None:
         pages[name] |= reading.pages
         tally.paid += [reading.usage] if reading.usage else []
         tally.advance((1 - share) * len(reading.pages) / assembled.pages / len(pages))
@@ -114,17 +114,19 @@ def _printing(
         yield from _once("parts", cache.key(inputs, str(index)), task, partial(take, index))
 
 
-def _reading(order: Order, pdf: bytes, timeout: float, take: Callable[[str, "Reading"], None]) -> Step:
+def _reading(order: Order, pdf: bytes, timeout: float, take: Callable[[str, "Transcribed"], None]) -> Step:
     """Engines cache pages where they run. Keeping them here too lets a build resume on other workers."""
     for condition in order.conditions:
-        from longlist.ocr.transcription import Reading, tasks
+        from longlist.ocr.transcription import Transcribed, batches
 
         inputs = cache.key(pdf, condition.identity, condition.source, environment.source("ocr"))
-        for run in tasks(pdf, condition):
+        for run in batches(pdf, condition):
             name = f"{order.spec.id}: reading pages {run.pages[0]}-{run.pages[-1]}"
             task = Task(name, stages.read, (order.spec.id, run), timeout * (1 + len(run.pages) // 4))
             key = cache.key(inputs, repr(run.pages))
-            yield from _once("readings", key, task, partial(take, condition.name), lambda r: Reading(r.pages))
+            yield from _once(
+                "readings", key, task, partial(take, condition.name), lambda r: Transcribed(r.pages)
+            )
 
 
 def _once(

@@ -19,7 +19,7 @@ from longlist.release.order import Order
 from longlist.support.errors import CheckFailed, Error
 
 if TYPE_CHECKING:
-    from longlist.ocr.transcription import Reading
+    from longlist.ocr.transcription import Transcribed
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def assemble(order: Order, pickled: bytes, printed: list[bytes]) -> Assembled:
     return Assembled(document.pdf, document.pages, pickle.dumps(document), to_check)
 
 
-def read(name: str, run: Callable[[], "Reading"]) -> "Reading":
+def read(name: str, run: Callable[[], "Transcribed"]) -> "Transcribed":
     try:
         return run()
     except Error as error:

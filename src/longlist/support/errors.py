@@ -28,3 +28,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> Error:
     if nearest := get_close_matches(name, options, n=1, cutoff=0.5):
         return Error(f'unknown {kind} "{name}"; did you mean "{nearest[0]}"?')
     return Error(f'unknown {kind} "{name}"; choose from {", ".join(options) or "nothing"}')
+
+
+def describe(error: BaseException) -> str:
+    """Somebody else's exception, in one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:300]

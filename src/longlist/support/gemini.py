@@ -5,32 +5,37 @@ The SDK does not retry, and raises nothing for a reply that is cut short, blocke
 
 import json
 import os
-import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from itertools import cycle
 from pathlib import Path
-from time import sleep
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from longlist.support import cache
+from longlist.support.asking import LONGEST_WAIT, TRANSIENT, Part, Setback, persist, retry_after
+from longlist.support.display import counted
 from longlist.support.errors import Error, Unavailable
 
 DEFAULT_MODEL = "gemini-3.5-flash"
 ATTEMPTS = 6
 PAID_ATTEMPTS = 3
 """A useless reply still costs tokens, so it is asked for again less often than one that never came."""
-LONGEST_WAIT = 300
 
 _KEYS = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
 _VERTEX = ("GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI")
-_TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
+# By name, since the SDK may use any of several HTTP libraries.
+_TRANSIENT_ERRORS = {
+    "OSError",
+    "JSONDecodeError",
+    "TransportError",
+    "DecodingError",
+    "UnknownApiResponseError",
+}
 
 
 @dataclass(frozen=True)
@@ -50,13 +55,7 @@ class Usage:
 
     def __str__(self) -> str:
         tokens = f"{self.input:,} input, {self.output:,} output and {self.thinking:,} thinking tokens"
-        return f"Gemini: {self.requests:,} request{'s' * (self.requests != 1)}, {tokens}"
-
-
-@dataclass(frozen=True)
-class Attachment:
-    data: bytes = field(repr=False)
-    mime_type: str
+        return f"Gemini: {counted(self.requests, 'request')}, {tokens}"
 
 
 @dataclass(frozen=True)
@@ -69,19 +68,17 @@ class Reply:
 class Failed(Unavailable):
     """No attempt gave a whole answer. `text` is what the last one did give."""
 
-    def __init__(self, message: str, reason: str = "", text: str = "", usage: Usage | None = None) -> None:
+    def __init__(self, message: str, text: str = "", usage: Usage | None = None) -> None:
         super().__init__(message)
-        self.reason, self.text, self.usage = reason, text, usage or Usage()
+        self.text, self.usage = text, usage or Usage()
 
 
 class Client:
     """One model, reached with the credentials in the environment. Threads may share it."""
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        vertex = next((os.environ[name] for name in _VERTEX if name in os.environ), "").lower() in (
-            "1",
-            "true",
-        )
+        switch = next((os.environ[name] for name in _VERTEX if name in os.environ), "")
+        vertex = switch.lower() in ("1", "true")
         self._secrets = [key for name in _KEYS if (key := os.environ.get(name, "").strip())]
         if not self._secrets and not (vertex and os.environ.get("GOOGLE_CLOUD_PROJECT")):
             raise Unavailable(
@@ -102,7 +99,7 @@ class Client:
 
     def ask(
         self,
-        parts: Sequence[str | Attachment],
+        parts: Sequence[Part],
         *,
         schema: Mapping[str, Any] | None = None,
         max_tokens: int | None = None,
@@ -124,39 +121,33 @@ class Client:
             http_options=types.HttpOptions(timeout=round(timeout * 1000)),
         )
         usage = Usage()
+
+        def attempt() -> Reply | Setback:
+            nonlocal usage
+            try:
+                response = self._sdk.models.generate_content(
+                    model=self.model, contents=contents, config=config
+                )
+            except Exception as error:  # noqa: BLE001 - the SDK lets its transport's exceptions through.
+                return _diagnose(error)
+            usage += self._record(response)
+            text = response.text or ""
+            if flaw := _flaw(response, text):
+                return Setback(flaw, text=text)
+            return Reply(text, usage, response.model_version or self.model)
+
         # The turn is kept while waiting, so that a server which asks for a pause gets one.
         with _turn(self.concurrency):
-            for attempt in range(1, ATTEMPTS + 1):
-                try:
-                    response = self._sdk.models.generate_content(
-                        model=self.model, contents=contents, config=config
-                    )
-                except Exception as error:  # noqa: BLE001 - the SDK lets its transport's exceptions through.
-                    text, (reason, detail, wait) = "", _diagnose(error)
-                else:
-                    usage += self._record(response)
-                    text, detail, wait = response.text or "", "", 0.0
-                    if not (reason := _flaw(response, text)):
-                        return Reply(text, usage, response.model_version or self.model)
-                if (
-                    wait is None
-                    or wait > LONGEST_WAIT
-                    or attempt == ATTEMPTS
-                    or usage.requests == PAID_ATTEMPTS
-                ):
-                    break
-                sleep(max(wait, 2 ** (attempt - 1)) + random.random())
-        for secret in self._secrets:
-            detail = detail.replace(secret, "[key]")
-        fix = "check the key and the model's name" if wait is None else "run again later or try another model"
-        cause = " ".join(f"{reason} {detail}".split())[:300]
-        # Raised out here, so that no traceback leads to an exception that quotes the request.
-        raise Failed(
-            f"{self.model} gave no whole answer in {attempt} attempt{'s' * (attempt != 1)} ({cause}); {fix}",
-            reason,
-            text,
-            usage,
+            result = persist(attempt, ATTEMPTS, give_up=lambda: usage.requests == PAID_ATTEMPTS)
+        if isinstance(result, Reply):
+            return result
+        attempts, cause = counted(result.attempts, "attempt"), result.cause(*self._secrets)
+        fix = (
+            "run again later or try another model"
+            if result.transient
+            else "check the key and the model's name"
         )
+        raise Failed(f"{self.model} gave no whole answer in {attempts} ({cause}); {fix}", result.text, usage)
 
     def _record(self, response: Any) -> Usage:
         """Add a reply's tokens to the ledger, which also accounts for runs that fail or are interrupted."""
@@ -198,30 +189,21 @@ def loops(text: str) -> bool:
     return False
 
 
-def _diagnose(error: Exception) -> tuple[str, str, float | None]:
-    """A failed request's reason, its detail, and how long to wait: None if asking again cannot help."""
+def _diagnose(error: Exception) -> Setback:
     from google.genai.errors import APIError
 
     if not isinstance(error, APIError):
-        families = {kind.__name__ for kind in type(error).__mro__}
-        transient = isinstance(error, OSError | json.JSONDecodeError) or families & {
-            "TransportError",
-            "DecodingError",
-            "UnknownApiResponseError",
-        }
-        return type(error).__name__, str(error), 0 if transient else None
+        transient = any(kind.__name__ in _TRANSIENT_ERRORS for kind in type(error).__mro__)
+        return Setback(type(error).__name__, str(error), transient)
     reason, detail = f"HTTP {error.code}", str(error.message or "")
-    if error.code not in _TRANSIENT:
-        return reason, detail, None
-    waits = [float(wait) for wait in re.findall(r"retryDelay': '(\d+(?:\.\d+)?)s", str(error.details))]
+    if error.code not in TRANSIENT:
+        return Setback(reason, detail, transient=False)
+    delays = re.findall(r"retryDelay': '(\d+(?:\.\d+)?)s", str(error.details))
     header = getattr(error.response, "headers", {}).get("retry-after", "")
-    with suppress(ValueError, TypeError):
-        if re.fullmatch(r"[\d.]+", header):
-            waits.append(float(header))
-        else:
-            waits.append((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
-    wait = max(waits, default=0)
-    return reason, f"asks for a wait of {wait:.0f} s: {detail}" if wait > LONGEST_WAIT else detail, wait
+    wait = max(map(retry_after, [header, *delays]))
+    if wait > LONGEST_WAIT:
+        detail = f"asks for a wait of {wait:.0f} s: {detail}"
+    return Setback(reason, detail, wait=wait)
 
 
 def _folder() -> Path:

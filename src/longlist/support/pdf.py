@@ -1,9 +1,10 @@
 """Opening anybody's PDF, refusing the ones that cannot be read, and turning its pages into pixels."""
 
+import io
 import math
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +68,16 @@ class Pdf:
 
         with self.page(number) as page:
             return Image.fromarray(draw(page, min(scale, longest / max(page.get_size())), grey=grey))
+
+    def excerpt(self, numbers: Iterable[int]) -> bytes:
+        """A PDF of some of the pages."""
+        import pypdfium2 as pdfium
+
+        data = io.BytesIO()
+        with LOCK, pdfium.PdfDocument.new() as part:
+            part.import_pages(self.handle, [number - 1 for number in numbers])
+            part.save(data)
+        return data.getvalue()
 
     @contextmanager
     def _reading(self, number: int) -> Iterator[None]:

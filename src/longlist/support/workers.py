@@ -15,11 +15,13 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from multiprocessing import spawn
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
 from typing import Any
 
-from longlist.support.errors import Error, Unavailable
+from longlist.support.errors import Error, Unavailable, describe
 
 ATTEMPTS = 3
 _IDLE_SECONDS = 60
@@ -27,6 +29,7 @@ _LONGEST_WAIT = 2_000_000  # poll(2) takes milliseconds in 32 bits.
 # Work is already spread over the cores, one process each.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _START = "import sys; sys.path[:] = sys.argv[2:]; from longlist.support.workers import serve; serve()"
+_RUNNING_SCRIPT = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,31 @@ class Task:
     arguments: tuple[Any, ...]
     seconds: float
     apart: bool = False
+
+
+def after_script(task: Task) -> Task:
+    """The task for a child that first runs the calling script, whose classes its arguments may need."""
+    if _RUNNING_SCRIPT.is_set():
+        raise Error(
+            f'{sys.argv[0]}: every worker would start workers; put its work under `if __name__ == "__main__":`'
+        )
+    main = sys.modules["__main__"]
+    script: dict[str, Any] = {"sys_argv": sys.argv}
+    if spec := getattr(main, "__spec__", None):
+        script["init_main_from_name"] = spec.name
+    elif Path(file := getattr(main, "__file__", "")).is_file():
+        script["init_main_from_path"] = file
+    return replace(task, function=_run_after_script, arguments=(script, pickle.dumps(task)))
+
+
+def _run_after_script(script: dict[str, Any], message: bytes) -> Any:
+    _RUNNING_SCRIPT.set()
+    try:
+        spawn.prepare(script)  # As `multiprocessing` would, and only the first time.
+    finally:
+        _RUNNING_SCRIPT.clear()
+    task = pickle.loads(message)
+    return task.function(*task.arguments)
 
 
 class Workers:
@@ -156,7 +184,7 @@ def serve() -> None:
 
 def _answer(task: Task) -> bytes:
     # Ends an orphan that is stuck in native code, where the listening thread never gets a turn.
-    faulthandler.dump_traceback_later(task.seconds + 30, exit=True)
+    faulthandler.dump_traceback_later(min(task.seconds, _LONGEST_WAIT) + 30, exit=True)
     try:
         return pickle.dumps((task.function(*task.arguments), None))
     except Exception as error:  # noqa: BLE001 - handed to the parent, which raises it
@@ -171,7 +199,8 @@ def _portable(task: Task, error: Exception) -> Error:
         kind = next(kind for kind in type(error).__mro__ if kind.__module__ == Error.__module__)
         portable: Error = kind(str(error))
     else:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        portable = Unavailable(f"{task.name} failed ({cause}); set LONGLIST_TRACEBACK=1 to see where")
+        portable = Unavailable(
+            f"{task.name} failed ({describe(error)}); set LONGLIST_TRACEBACK=1 to see where"
+        )
     portable.add_note("".join(traceback.format_exception(error)))
     return portable

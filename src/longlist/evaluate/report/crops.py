@@ -3,40 +3,34 @@
 import base64
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import pypdfium2 as pdfium
-
 from longlist.corpus.document import leaves
 from longlist.evaluate.results import Place
+from longlist.support.errors import Error
+from longlist.support.pdf import opened
 
-_SCALE = 2.0
-_MAX_SIDE = 2400
-_DISTINCTIVE = 5
+_DISTINCTIVE = 5  # Characters.
 
 
 class Pages:
-    """An open PDF. One that is absent or damaged has no pages, as a report is still useful without them."""
+    """A PDF. One that is absent or damaged has no pages, as a report is still useful without them."""
 
     def __init__(self, path: Path | None) -> None:
-        self._pdf: Any = []
-        if path and path.is_file():
-            try:
-                self._pdf = pdfium.PdfDocument(path.read_bytes())
-            except (pdfium.PdfiumError, OSError):
-                return
+        self._source = path or b""
 
     def picture(self, number: int) -> dict[str, Any] | None:
         """A page's size in points and its image as a data URL."""
-        if not 1 <= number <= len(self._pdf):
-            return None
-        page = self._pdf[number - 1]
-        width, height = page.get_size()
-        image = page.render(scale=min(_SCALE, _MAX_SIDE / max(width, height)), grayscale=True).to_pil()
         encoded = io.BytesIO()
-        image.save(encoded, "WEBP", quality=40, method=1)
+        try:
+            with opened(self._source) as pdf, pdf.page(number) as page:
+                width, height = page.get_size()
+                pdf.picture(number, grey=True).save(encoded, "WEBP", quality=40, method=1)
+        except Error:
+            return None
         source = "data:image/webp;base64," + base64.b64encode(encoded.getvalue()).decode()
         return {"width": width, "height": height, "source": source}
 
@@ -46,19 +40,24 @@ class Pages:
             start = self._text.find(text)
             if start < 0 or self._text.find(text, start + 1) >= 0:
                 continue
-            index = self._text.count("\f", 0, start)
-            page = self._pdf[index]
-            characters = page.get_textpage()
-            if not page.get_rotation() and (match := characters.search(text, match_case=True).get_next()):
-                boxes = [characters.get_charbox(match[0] + offset) for offset in range(match[1])]
-                left, bottom, right, top = zip(*boxes, strict=True)
-                height = page.get_height()
-                return Place(index + 1, (min(left), height - max(top), max(right), height - min(bottom)))
+            number = self._text.count("\f", 0, start) + 1
+            with opened(self._source) as pdf, pdf.page(number) as page:
+                characters = page.get_textpage()
+                if not page.get_rotation() and (match := characters.search(text, match_case=True).get_next()):
+                    boxes = [characters.get_charbox(match[0] + offset) for offset in range(match[1])]
+                    left, bottom, right, top = zip(*boxes, strict=True)
+                    height = page.get_height()
+                    return Place(number, (min(left), height - max(top), max(right), height - min(bottom)))
         return None
 
     @cached_property
     def _text(self) -> str:
-        return "\f".join(page.get_textpage().get_text_range().replace("\f", " ") for page in self._pdf)
+        texts = []
+        with suppress(Error), opened(self._source) as pdf:
+            for number in range(1, len(pdf) + 1):
+                with pdf.page(number) as page:
+                    texts.append(page.get_textpage().get_text_range().replace("\f", " "))
+        return "\f".join(texts)
 
 
 def _spellings(record: Any) -> Iterator[str]:

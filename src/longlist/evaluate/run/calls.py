@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
+from tenacity import Retrying, retry_if_result, sleep_using_event, stop_after_attempt, wait_exponential
+
 from longlist.evaluate.run.extractor import Extractor, last_line
 from longlist.evaluate.run.process import Ending, Stopped, execute
 from longlist.evaluate.run.store import Call, Slot
@@ -22,7 +24,7 @@ _FILE_NAMES = {
     "output": "prediction.json",
 }
 _KEPT_STDERR = 10**6
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0  # Seconds.
 
 
 @dataclass(frozen=True)
@@ -69,16 +71,26 @@ def call_all(
 
 def _call(extractor: Extractor, request: Request, limits: Limits, stop: threading.Event) -> None:
     slot, inputs = request.slot, request.inputs()
-    earlier = slot.call().attempts
+    made = slot.call().attempts
+
+    def attempt() -> Ending:
+        nonlocal made
+        if stop.is_set():
+            raise Stopped
+        made += 1
+        return _attempt(extractor, request, inputs, limits.timeout, stop, made)
+
+    retrying = Retrying(
+        retry=retry_if_result(lambda ending: ending.status != "ok"),
+        stop=stop_after_attempt(limits.retries + 1),
+        wait=wait_exponential(_FIRST_PAUSE, max=_LONGEST_PAUSE),
+        sleep=sleep_using_event(stop),
+        retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+    )
     try:
         slot.record.unlink(missing_ok=True)
-        for attempt in range(limits.retries + 1):
-            if stop.wait(min(_FIRST_PAUSE * 2 ** min(attempt - 1, 10), _LONGEST_PAUSE) if attempt else 0):
-                raise Stopped
-            ending = _attempt(extractor, request, inputs, limits.timeout, stop, earlier + attempt + 1)
-            if ending.status == "ok":
-                break
-        slot.finish(Call(ending.status, round(ending.seconds, 3), earlier + attempt + 1, ending.detail))
+        ending = retrying(attempt)
+        slot.finish(Call(ending.status, round(ending.seconds, 3), made, ending.detail))
     except OSError as error:
         where = error.filename or slot.root
         raise Error(

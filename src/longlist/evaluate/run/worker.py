@@ -5,16 +5,15 @@ worker HOME TARGET OPTIONS OUTPUT [KIND PATH]...
 With no inputs it calls nothing, and writes to OUTPUT the function's source file and the inputs it wants.
 """
 
-import importlib
 import inspect
 import json
 import re
 import sys
 from collections.abc import Callable
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
+from longlist.support import plugins
 from longlist.support.errors import Error
 
 READERS: dict[str, Callable[[Path], Any]] = {
@@ -26,12 +25,18 @@ READERS: dict[str, Callable[[Path], Any]] = {
 
 
 def main(home: str, target: str, options: str, output: str, *inputs: str) -> None:
+    where, _, name = target.rpartition(":")
+    # This process is the extractor's alone, so its folders come first, as they would for a script.
     if home:
         sys.path.insert(0, home)
-    function, source = _load(target)
+    if where.endswith(".py"):
+        sys.path.insert(0, str(Path(where).parent))
+    function, module = plugins.load(target, Path(home))
+    if not callable(function):
+        raise Error(f"{name} is not a function")
     wanted = _wanted(function)
     if not inputs:
-        description = {"source": source, "inputs": [kind for _, kind in wanted]}
+        description = {"source": getattr(module, "__file__", None), "inputs": [kind for _, kind in wanted]}
         Path(output).write_text(json.dumps(description), encoding="utf-8")
         return
     files = dict(zip(inputs[::2], map(Path, inputs[1::2]), strict=True))
@@ -44,26 +49,6 @@ def main(home: str, target: str, options: str, output: str, *inputs: str) -> Non
             else:
                 named[parameter.name] = value
     Path(output).write_bytes(_encoded(function(*positional, **named)))
-
-
-def _load(target: str) -> tuple[Callable[..., Any], str | None]:
-    where, _, name = target.rpartition(":")
-    if where.endswith(".py"):
-        sys.path.insert(0, str(Path(where).parent))
-        spec = spec_from_file_location(Path(where).stem, where)
-        assert spec is not None
-        assert spec.loader is not None
-        module = module_from_spec(spec)
-        sys.modules.setdefault(spec.name, module)
-        spec.loader.exec_module(module)
-    else:
-        module = importlib.import_module(where)
-    function: Any = module
-    for part in name.split("."):
-        function = getattr(function, part)
-    if not callable(function):
-        raise Error(f"{name} is not a function")
-    return function, getattr(module, "__file__", None)
 
 
 def _wanted(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, str]]:
@@ -111,12 +96,12 @@ def _plain(value: Any) -> Any:
     """Models, dataclasses, dates, decimals, generators and NumPy's numbers as JSON."""
     from pydantic_core import to_jsonable_python
 
-    return to_jsonable_python(
-        value, fallback=lambda one: one.tolist() if hasattr(one, "tolist") else _no(one)
-    )
+    return to_jsonable_python(value, fallback=_from_numpy)
 
 
-def _no(value: Any) -> Any:
+def _from_numpy(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        return value.tolist()
     raise Error(f"the function returned a {type(value).__name__}, which is not JSON; return a list of dicts")
 
 

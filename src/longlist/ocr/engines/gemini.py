@@ -3,7 +3,8 @@
 import io
 import re
 
-from longlist.support.gemini import DEFAULT_MODEL, Attachment, Client, Usage
+from longlist.support.asking import Attachment
+from longlist.support.gemini import DEFAULT_MODEL, Client, Usage
 from longlist.support.pdf import Page
 
 _BLANK = "[no text]"

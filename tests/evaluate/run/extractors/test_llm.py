@@ -17,6 +17,7 @@ from longlist.evaluate.run.calls import Limits
 from longlist.evaluate.run.extractor import resolve
 from longlist.evaluate.run.extractors import configure, gemini, openai
 from longlist.evaluate.run.runner import run_corpus
+from longlist.support import asking
 from longlist.support.errors import Unavailable
 
 KEY = "dummy-openai-key"
@@ -65,7 +66,7 @@ def openai_server(monkeypatch, *replies):
         server.url, server.requests, server.waits = f"http://127.0.0.1:{server.server_port}/v1", [], []
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(openai, "sleep", server.waits.append)
+        monkeypatch.setattr(asking, "sleep", server.waits.append)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

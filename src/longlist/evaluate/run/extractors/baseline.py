@@ -42,8 +42,8 @@ Line = list[Cell]
 
 
 @dataclass(frozen=True)
-class Table:
-    """`columns` maps the position of each heading that was recognised to its field, one of `fields`."""
+class Header:
+    """A table's headings, `depth` lines deep. `columns` maps each one recognised, by position, to its field."""
 
     headings: Line
     columns: dict[int, Field]
@@ -61,20 +61,20 @@ def extract(pdf: bytes, schema: dict[str, Any]) -> list[Record]:
     records: list[Record] = []
     labelled: dict[str, str] = {}
     for lines in _pages(pdf):
-        table, at = None, 0
+        header, at = None, 0
         while at < len(lines):
-            if found := _table(lines[at : at + _DEEPEST_HEADING], kinds, labelled):
-                table, at = found, at + found.depth
+            if found := _header(lines[at : at + _DEEPEST_HEADING], kinds, labelled):
+                header, at = found, at + found.depth
                 continue
             line, at = lines[at], at + 1
-            if not (table and _is_row(line, table)):
+            if not (header and _is_row(line, header)):
                 labelled |= _labelled(line, everything)
                 continue
-            while at < len(lines) and _wraps(line, lines[at]) and not _is_row(lines[at], table):
+            while at < len(lines) and _wraps(line, lines[at]) and not _is_row(lines[at], header):
                 line, at = _stacked(line, lines[at]), at + 1
-            blank = {field.name: "" for field in table.columns.values()}
-            texts = {field.name: text for field, text in _under(line, table).items()}
-            records.append(build(table.fields, labelled | blank | texts))
+            blank = {field.name: "" for field in header.columns.values()}
+            texts = {field.name: text for field, text in _under(line, header).items()}
+            records.append(build(header.fields, labelled | blank | texts))
     return records
 
 
@@ -125,9 +125,11 @@ def _stacked(upper: Line, lower: Line) -> Line:
     return sorted(cells, key=lambda cell: cell.left)
 
 
-def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Collection[str]) -> Table | None:
-    """The table whose headings start on the first of these lines and may wrap onto the others."""
-    tables: list[Table] = []
+def _header(
+    lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Collection[str]
+) -> Header | None:
+    """The header that starts on the first of these lines and may wrap onto the others."""
+    headers: list[Header] = []
     headings: Line = []
     for depth, line in enumerate(lines, 1):
         if any(re.search(r"\d\d", cell.text) for cell in line) or (headings and not _close(headings, line)):
@@ -136,25 +138,25 @@ def _table(lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Coll
         if len(headings) < len(line):  # What stands above is a title.
             break
         texts = [cell.text for cell in headings]
-        tables += [Table(headings, assign(texts, fields, filled), fields, depth) for fields in kinds]
-    likely = [table for table in tables if len(table.columns) >= max(2, len(table.headings) / 2)]
-    return max(likely, key=lambda table: table.fit, default=None)
+        headers += [Header(headings, assign(texts, fields, filled), fields, depth) for fields in kinds]
+    likely = [header for header in headers if len(header.columns) >= max(2, len(header.headings) / 2)]
+    return max(likely, key=lambda header: header.fit, default=None)
 
 
-def _under(line: Line, table: Table) -> dict[Field, str]:
+def _under(line: Line, header: Header) -> dict[Field, str]:
     """The text under each known heading."""
     row: dict[Field, str] = {}
     for cell in line:
-        nearest = max(range(len(table.headings)), key=lambda n: cell.overlap(table.headings[n]))
-        if field := table.columns.get(nearest):
+        nearest = max(range(len(header.headings)), key=lambda n: cell.overlap(header.headings[n]))
+        if field := header.columns.get(nearest):
             row[field] = f"{row.get(field, '')} {cell.text}".strip()
     return row
 
 
-def _is_row(line: Line, table: Table) -> bool:
+def _is_row(line: Line, header: Header) -> bool:
     """Most known columns hold a value of their type, and the line is not a total."""
-    readable = sum(convert(field, text) is not None for field, text in _under(line, table).items())
-    return readable >= 2 and 2 * readable > len(table.columns) and not _SUM.search(line[0].text)
+    readable = sum(convert(field, text) is not None for field, text in _under(line, header).items())
+    return readable >= 2 and 2 * readable > len(header.columns) and not _SUM.search(line[0].text)
 
 
 def _labelled(line: Line, fields: Sequence[Field]) -> dict[str, str]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from longlist.evaluate.run.extractors import llm
+from longlist.support.asking import Part
 from longlist.support.gemini import Client, Failed
-
-_SECONDS_A_REQUEST = 1200
 
 
 def extract(
@@ -22,9 +21,9 @@ def extract(
 ) -> str | list[Any]:
     client = Client(model)
 
-    def ask(parts: Sequence[llm.Part]) -> str:
+    def ask(parts: Sequence[Part]) -> str:
         try:
-            reply = client.ask(parts, schema=schema, max_tokens=max_tokens, timeout=_SECONDS_A_REQUEST)
+            reply = client.ask(parts, schema=schema, max_tokens=max_tokens, timeout=llm.SECONDS_A_REQUEST)
         except Failed as failure:
             llm.log(str(failure.usage))
             if not failure.text:

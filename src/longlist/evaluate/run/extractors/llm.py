@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 from longlist.corpus import transcript as transcripts
 from longlist.evaluate.read.predictions import read
 from longlist.evaluate.shapes import shape_of
+from longlist.support.asking import Attachment, Part
 from longlist.support.errors import Unavailable
-from longlist.support.gemini import Attachment
+from longlist.support.pdf import opened
 
-Part = str | Attachment
 Ask = Callable[[Sequence[Part]], str]
 
+SECONDS_A_REQUEST = 1200
 _DPI = 150
 _PROMPT = """\
 Extract every record from the document above. Do not summarise, sample or stop early.{scope}
@@ -65,26 +67,22 @@ def log(line: str) -> None:
 def _page_count(document: bytes | str) -> int:
     if isinstance(document, str):
         return len(transcripts.split(document))
-    import pypdfium2
-
-    return len(pypdfium2.PdfDocument(document))
+    with opened(document) as pdf:
+        return len(pdf)
 
 
 def _pages(document: bytes | str, chosen: range, send: str) -> Iterator[Part]:
     if isinstance(document, str):
         yield transcripts.join(dict(list(transcripts.split(document).items())[chosen.start : chosen.stop]))
         return
-    import pypdfium2
-
-    pdf = pypdfium2.PdfDocument(document)
-    if send == "images":
-        for index in chosen:
-            pdf[index].render(scale=_DPI / 72).to_pil().save(image := io.BytesIO(), "PNG")
-            yield Attachment(image.getvalue(), "image/png")
-    elif len(chosen) == len(pdf):
-        yield Attachment(document, "application/pdf")
-    else:
-        excerpt = pypdfium2.PdfDocument.new()
-        excerpt.import_pages(pdf, list(chosen))
-        excerpt.save(data := io.BytesIO())
-        yield Attachment(data.getvalue(), "application/pdf")
+    with opened(document) as pdf:
+        if send == "images":
+            for index in chosen:
+                image = io.BytesIO()
+                pdf.picture(index + 1, _DPI / 72, longest=math.inf).save(image, "PNG")
+                yield Attachment(image.getvalue(), "image/png")
+        else:
+            whole = len(chosen) == len(pdf)
+            yield Attachment(
+                document if whole else pdf.excerpt(index + 1 for index in chosen), "application/pdf"
+            )
