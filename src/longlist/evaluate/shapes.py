@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from longlist.values.dates import US_DATE
+
 Kind = Literal["text", "number", "money", "date", "boolean", "object", "list"]
 
-_US_DATE_PATTERN = r"^\d{2}/\d{2}/\d{4}$"
 _LOOKS_LIKE: dict[Kind, re.Pattern[str]] = {
     "date": re.compile(r"\d{1,2}/\d{1,2}/(\d\d){1,2}|\d{4}-\d\d-\d\d"),
     "money": re.compile(r"-?\$[\d,.]+"),
@@ -66,7 +67,7 @@ def _declared(schema: Any) -> Shape | None:
         return Shape("object", {name: _declared(part) or TEXT for name, part in schema["properties"].items()})
     if "items" in schema:
         return Shape("list", item=_declared(schema["items"]) or TEXT)
-    if schema.get("format") == "date" or schema.get("pattern") == _US_DATE_PATTERN:
+    if schema.get("format") == "date" or schema.get("pattern") == US_DATE:
         return Shape("date")
     if schema.get("pattern", "").startswith(r"^\$"):
         return Shape("money")

@@ -1,18 +1,39 @@
-"""Whether the text in a document's evidence gives the values of its ground truth."""
+"""Whether the text in a document's evidence gives the values of its ground truth.
+
+A corpus does not say under which conventions it was printed. So each value is read in every way that a page may
+write it, and then one way must hold for its field throughout the document.
+"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal, InvalidOperation
+from datetime import date
+from decimal import Decimal
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from longlist.corpus.document import Document, leaves
-from longlist.generator.markup.views import as_text
-from longlist.generator.prove.proof import squeezed
 from longlist.support.errors import Error
-from longlist.values.formats import MONTHS, as_date, read_number
+from longlist.values.conventions import BY_DECIMAL
+from longlist.values.dates import as_date, month_number, orders_shown
+from longlist.values.numbers import read_number
+from longlist.values.text import as_text, squeezed
+
+_MONTH_FIRST, _DAY_FIRST, _YEAR_DAY = "month first", "day first", "year, day, month"
+_ORDERS = frozenset({_MONTH_FIRST, _DAY_FIRST, _YEAR_DAY})
+_SAYS_ORDER = r"(?i)\b({0}s?[- ](comes? )?first|{0} (comes )?before (the )?{1}|{0}[./-]{1}|{2}[./-]{3}\b)"
+_SAYS_DAY_FIRST = re.compile(_SAYS_ORDER.format("day", "month", "dd?", "mm?"))
+_SAYS_MONTH_FIRST = re.compile(_SAYS_ORDER.format("month", "day", "mm?", "dd?") + "|with the month")
+
+
+class _Printed(NamedTuple):
+    """`ways` are the decimal marks, or the orders of a date, under which the text gives the value."""
+
+    ways: frozenset[str]
+    is_verbatim: bool
+    day: date | None
+    problem: str
 
 
 def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
@@ -21,54 +42,110 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
         printed[line.record, line.field].append(line.text)
     # Where a field never shows a sign, the page gives it by column, as for withdrawals and deposits.
     signed = {line.field for line in document.evidence if re.search(r"[-(\[]|CR", line.text)}
+    columns: defaultdict[tuple[str, bool], list[_Printed]] = defaultdict(list)
     for index, record in enumerate(document.records):
         for field, value in leaves(record):
             texts = printed.pop((index, field), None)
-            if texts is None and field != "record_type":
-                yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
-            elif texts and not shows(
-                texts, abs(value) if type(value) in (int, float) and field not in signed else value
-            ):
+            if texts:
                 problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
-                yield "ground_truth", problem, "evidence"
+                is_unsigned = type(value) in (int, float) and field not in signed
+                one = _read(texts, abs(value) if is_unsigned else value, problem)
+                if one.ways:
+                    columns[field, bool(one.day)].append(one)
+                elif not one.is_verbatim:
+                    yield "ground_truth", problem, "evidence"
+            elif field != "record_type":
+                yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
+    for column in columns.values():
+        if not all(one.is_verbatim for one in column):
+            yield from (("ground_truth", problem, "evidence") for problem in _strays(column, document))
     for index, field in printed:
         yield "ground_truth", f'record {index} has no "{field}", though one is printed', "evidence"
 
 
-def shows(fragments: Sequence[str], value: Any) -> bool:
-    """Whether some run of fragments is the value, in any form that a page may give it."""
-    wanted = squeezed(as_text(value))
+def _strays(column: list[_Printed], document: Document) -> Iterator[str]:
+    """The problems of the values that need another way of reading than their field has."""
+    allowed = set(BY_DECIMAL)
+    if column[0].day:
+        # A day past the 12th cannot have been taken for a month.
+        proven = {
+            way for one in column if one.day and one.day.day > 12 for way in one.ways if one.ways < _ORDERS
+        }
+        is_open = any(one.ways < _ORDERS for one in column)
+        allowed = proven or (_stated_orders(document) if is_open else {_MONTH_FIRST})
+    votes = Counter(way for one in column for way in one.ways)
+    way = max(sorted(allowed, reverse=True), key=votes.__getitem__)
+    reason = f"read {way}" if column[0].day else f'where the decimal mark is "{way}"'
+    for one in column:
+        # A number that no filter has formatted keeps its point on any page.
+        if way not in one.ways and (one.day or not one.is_verbatim):
+            yield f"{one.problem}, {reason}"
+
+
+def _stated_orders(document: Document) -> set[str]:
+    """The month comes first, says every contract, unless the document or the family's rules say otherwise.
+
+    Where their words and the other dates on the pages leave a doubt, both orders remain.
+    """
+    particular = document.contract.partition("## General rules")[0]
+    rules = particular.partition("## Fields")[0]
+    on_page = _SAYS_DAY_FIRST.search(document.html)
+    if _SAYS_DAY_FIRST.search(rules) and (on_page or not _SAYS_MONTH_FIRST.search(rules)):
+        stated = {_DAY_FIRST}
+    elif on_page or _SAYS_DAY_FIRST.search(particular):
+        stated = {_DAY_FIRST, _MONTH_FIRST}
+    else:
+        stated = {_MONTH_FIRST}
+    shown = {_DAY_FIRST if day_first else _MONTH_FIRST for day_first in orders_shown([document.html])}
+    return stated & shown or stated | shown
+
+
+def _read(fragments: Sequence[str], value: Any, problem: str) -> _Printed:
+    """A value may wrap and may be printed several times, so any run of fragments may give it."""
+    wanted, number, day = squeezed(as_text(value)), _number(value), None
+    with suppress(Error):
+        day = as_date(value)
+    ways, is_verbatim = set[str](), False
     for start in range(len(fragments)):
         for text in accumulate(fragments[start : start + len(wanted) + 2], lambda a, b: f"{a} {b}"):
-            if squeezed(text) == wanted or _is_number(text, value) or _is_date(text, value):
-                return True
-    return False
+            is_verbatim = is_verbatim or squeezed(text) == wanted
+            if day:
+                ways |= _orders(text, day)
+            elif number is not None:
+                ways |= _marks(text, number)
+            if ways == _ORDERS or (not day and (ways or is_verbatim)):
+                return _Printed(frozenset(ways), is_verbatim, day, problem)
+    return _Printed(frozenset(ways), is_verbatim, day, problem)
 
 
-def _is_number(text: str, value: Any) -> bool:
+def _number(value: Any) -> Decimal | None:
     if isinstance(value, str):
-        number = read_number(value, ".") if "$" in value else None
-    else:
-        number = None if isinstance(value, bool) else Decimal(str(value))
-    if number is None:
-        return False
+        return read_number(value) if "$" in value else None
+    return None if isinstance(value, bool) else Decimal(str(value))
+
+
+def _marks(text: str, number: Decimal) -> set[str]:
     text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
-    for decimal in ".,":
-        with suppress(InvalidOperation):
-            if read_number(text, decimal) == number:
-                return True
-    return False
+    return {mark for mark, one in BY_DECIMAL.items() if read_number(text, one, any_symbol=True) == number}
 
 
-def _is_date(text: str, value: Any) -> bool:
-    """The order of day and month is the page's to choose, and it may leave out the year."""
-    try:
-        day = as_date(value)
-    except Error:
-        return False
-    months = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
-    words = re.findall(r"\d+|[a-z]+", text.lower())
-    parts = sorted(int(word) if word.isdigit() else months.get(word[:3], -1) for word in words)
-    years: tuple[list[int], ...] = ([], [day.year], [day.year % 100])
-    joined = [f"{day:{form}}" for form in ("%Y%m%d", "%m%d%Y", "%d%m%Y", "%y%m%d", "%m%d%y", "%d%m%y")]
-    return any(parts == sorted([day.day, day.month, *year]) for year in years) or text in joined
+def _orders(text: str, day: date) -> frozenset[str]:
+    """A page may leave out the year. A named month, or a date in ISO's order, reads the same in all orders."""
+    figures = [int(figure) for figure in re.findall(r"\d{1,9}", text)]
+    months = {month_number(word) for word in re.findall(r"[^\W\d_]+", text)} - {0}
+    m, d, years = day.month, day.day, (day.year, day.year % 100)
+
+    def gives(*parts: int) -> bool:
+        return figures == list(parts) or text == "".join(f"{part:02}" for part in parts)
+
+    if months:
+        is_right = months == {m} and (gives(d) or any(gives(d, y) or gives(y, d) for y in years))
+        return _ORDERS if is_right else frozenset()
+    if any(gives(y, m, d) for y in years):
+        return _ORDERS
+    found = {
+        _MONTH_FIRST: gives(m, d) or any(gives(m, d, y) for y in years),
+        _DAY_FIRST: gives(d, m) or any(gives(d, m, y) for y in years),
+        _YEAR_DAY: any(gives(y, d, m) for y in years),
+    }
+    return frozenset(order for order, holds in found.items() if holds)

@@ -7,11 +7,11 @@ from typing import Any
 
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.stressors import in_order
-from longlist.generator.prove.proof import squeezed
 from longlist.schemas import nodes, numbers
 from longlist.schemas.drawing import Roles
 from longlist.schemas.fields import Field, Path, columns_of, fields_of
 from longlist.schemas.nodes import Schema
+from longlist.values.text import squeezed
 
 # Widths are in characters of the widest font, at a size that is still easy to read.
 PANEL, PORTRAIT, LANDSCAPE = 56, 108, 150

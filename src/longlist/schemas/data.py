@@ -110,7 +110,7 @@ def _columns(node: Schema, prefix: str = "") -> Iterator[tuple[str, Schema]]:
         yield from _columns(nodes.items(field) or field, f"{prefix}{name}.")
 
 
-def _from_table(table: tables.Table | None, record: Schema, *, is_comma_separated: bool) -> Rows:
+def _from_table(table: tables.Sheet | None, record: Schema, *, is_comma_separated: bool) -> Rows:
     columns = dict(_columns(record))
     if table is None:
         raise Error(f"no row of headings names the schema's fields ({', '.join(columns):.200}); add one")
@@ -122,11 +122,11 @@ def _from_table(table: tables.Table | None, record: Schema, *, is_comma_separate
         if nodes.kind(field) in ("array", "object")
     }
     rows = {f"row {n}": nested(row, containers) for n, row in zip(table.numbers, table.rows, strict=True)}
-    known = cells.conventions(list(rows.values()), record, is_comma_separated=is_comma_separated)
+    known = cells.shown_by(list(rows.values()), record, is_comma_separated=is_comma_separated)
     return {place: _in_row(place, cells.typed, row, record, "", known) for place, row in rows.items()}
 
 
-def _check_workbook(content: bytes, table: tables.Table) -> None:
+def _check_workbook(content: bytes, table: tables.Sheet) -> None:
     """Two kinds of cell read as empty although a person sees a value there."""
     numbers = set(table.numbers)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:

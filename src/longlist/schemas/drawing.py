@@ -11,12 +11,12 @@ from typing import Any
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.source import Source
 from longlist.generator.family.truth import plain
-from longlist.generator.prove.proof import squeezed
 from longlist.schemas import nodes, numbers, texts
 from longlist.schemas.nodes import Schema
 from longlist.schemas.scenes import Scene
 from longlist.schemas.texts import Maker
 from longlist.support.errors import Error, unknown
+from longlist.values.text import squeezed
 
 ABSENT = 0.15
 _TRIES = 200

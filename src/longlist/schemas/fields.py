@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from longlist.corpus.document import Record
-from longlist.generator.markup.marks import printable
 from longlist.generator.markup.views import View, raw
-from longlist.generator.prove.proof import squeezed
 from longlist.schemas import nodes, numbers
 from longlist.schemas.nodes import Schema
-from longlist.values.formats import places_of
+from longlist.values.numbers import places_of
+from longlist.values.text import printable, squeezed
 
 FEW = 3  # an object with no more fields than this becomes columns
 

@@ -14,8 +14,8 @@ from jsonschema import Draft202012Validator, FormatChecker, ValidationError, val
 from jsonschema.protocols import Validator
 
 from longlist.generator.design import fonts
-from longlist.generator.markup.marks import printable
 from longlist.support.errors import Error
+from longlist.values.text import printable
 
 Schema = dict[str, Any]
 

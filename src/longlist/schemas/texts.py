@@ -16,7 +16,7 @@ from longlist.generator.family.source import Source
 from longlist.schemas.nodes import Schema, words
 from longlist.schemas.scenes import Scene
 from longlist.support.errors import Error
-from longlist.values.formats import write_date
+from longlist.values.dates import write_date
 
 Maker = Callable[[Scene], Any]
 

@@ -7,7 +7,7 @@ from longlist.evaluate.results import Prediction
 from longlist.evaluate.shapes import Shape
 from longlist.values.tabular import conventions, tables
 from longlist.values.tabular.records import nested
-from longlist.values.tabular.tables import Table
+from longlist.values.tabular.tables import Sheet
 
 _CONTAINERS = {"list": list, "object": dict}
 _NULLS = ("null", "NULL", "\\N")
@@ -27,7 +27,7 @@ def _columns(shape: Shape, prefix: str = "") -> Iterator[tuple[str, Shape]]:
         yield from _columns(inner.item or inner, f"{prefix}{name}.")
 
 
-def _prediction(table: Table | None, shape: Shape) -> Prediction | None:
+def _prediction(table: Sheet | None, shape: Shape) -> Prediction | None:
     if table is None:
         return None
     rows = [{name: cell for name, cell in row.items() if cell not in _NULLS} for row in table.rows]
@@ -62,6 +62,6 @@ def _filled(record: Record, shape: Shape, headed: set[str]) -> Record:
     } | record
 
 
-def _is_note(table: Table, index: int) -> bool:
+def _is_note(table: Sheet, index: int) -> bool:
     cells = list(table.rows[index].values())
     return len(cells) == 1 and len(str(cells[0]).split()) > 2

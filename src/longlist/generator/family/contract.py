@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from longlist.generator.family.definition import Family
 from longlist.generator.family.schema import Schema, record_schema
-
-US_DATE = r"^\d{2}/\d{2}/\d{4}$"
+from longlist.values.dates import US_DATE
 
 GENERAL_RULES = """\
 - Give every listed field and no other. A value that the document does not give is `null`, never empty text.

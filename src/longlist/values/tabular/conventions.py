@@ -4,44 +4,34 @@ import re
 from collections.abc import Collection
 from datetime import date, timedelta
 
+from longlist.values import dates, numbers
+from longlist.values.conventions import EUROPEAN, US
 from longlist.values.tabular.grids import Cell
 
 Rows = list[dict[str, Cell]]
 
-_GROUPING = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
-_AMOUNT = re.compile(r"[-+\u2212($\u20ac\u00a3 ]*(\d[\d.,]*)[-)$\u20ac\u00a3\u00a0 ]*")
-_WITH_COMMA = re.compile(r"([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?")
-_WITH_POINT = re.compile(r"([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d+)?")
-_NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)((?: 0?0:00(?::00)?)?)")
 _SERIAL_ZERO = date(1899, 12, 30)
 
 
 def plain_numbers(rows: Rows, columns: Collection[str]) -> bool:
     """Rewrite these columns with decimal points and no spaces. Returns whether they had decimal commas."""
-    cells = [(row, name) for row in rows for name in columns if isinstance(row.get(name), str)]
-    for row, name in cells:
-        row[name] = _GROUPING.sub("", str(row[name]))
-    digits = {match[1] for row, name in cells if (match := _AMOUNT.fullmatch(str(row[name])))}
-    readings = {(bool(_WITH_COMMA.fullmatch(one)), bool(_WITH_POINT.fullmatch(one))) for one in digits}
-    if (True, False) not in readings or (False, True) in readings:
-        return False
-    for row, name in cells:
-        if _AMOUNT.fullmatch(str(row[name])):
-            row[name] = str(row[name]).replace(".", "").replace(",", ".")
-    return True
+    cells = [(row, name, cell) for row in rows for name in columns if isinstance(cell := row.get(name), str)]
+    has_commas = numbers.marks_shown(text for _, _, text in cells) == {","}
+    for row, name, text in cells:
+        if has_commas and numbers.plain_number(text, EUROPEAN):
+            text = text.replace(".", "").replace(",", ".")
+        row[name] = numbers.without_grouping_spaces(text)
+    return has_commas
 
 
 def plain_dates(rows: Rows, columns: Collection[str]) -> bool:
     """Put the month first, and Excel's day numbers in ISO form. Returns whether the day came first."""
     cells = [(row, name, str(row[name])) for row in rows for name in columns if name in row]
+    day_first = dates.orders_shown({text for _, _, text in cells}) == {True}
     for row, name, text in cells:
         if re.fullmatch(r"[1-6]\d{4}", text):
             row[name] = (_SERIAL_ZERO + timedelta(int(text))).isoformat()
-    dates = [(row, name, match) for row, name, text in cells if (match := _NUMERIC_DATE.fullmatch(text))]
-    day_first = any(int(match[1]) > 12 or match[2] == "." for _, _, match in dates)
-    day_first &= all(int(match[3]) <= 12 for _, _, match in dates)
-    for row, name, match in dates:
-        month, day = (match[3], match[1]) if day_first else (match[1], match[3])
-        if day_first or match[5] or match[2] == ".":
-            row[name] = f"{month}/{day}/{match[4]}"
+        elif (match := dates.IN_FIGURES.match(text)) and (day_first or match["mark"] == "." or " " in text):
+            day = dates.read_date(text, EUROPEAN if day_first else US)
+            row[name] = dates.write_date(day, "MM/DD/YYYY") if day else text
     return day_first

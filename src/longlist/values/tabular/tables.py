@@ -19,7 +19,7 @@ class Ambiguous(Error):
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     """Rows by column name. A heading that spells a wanted name takes it: `Total Miles` is `total_miles`.
 
     Empty cells are left out. `numbers` has each row's number in the file, from 1. `columns` has the wanted
@@ -32,7 +32,7 @@ class Table:
     cut: bool = False
 
 
-def from_workbook(data: bytes, names: Iterable[str]) -> Table | None:
+def from_workbook(data: bytes, names: Iterable[str]) -> Sheet | None:
     """The one sheet whose headings best fit `names`, if any does."""
     wanted = _spellings(names)
     found = {title: (_headings(grid, wanted), grid) for title, grid in grids.sheets(data).items()}
@@ -47,7 +47,7 @@ def from_workbook(data: bytes, names: Iterable[str]) -> Table | None:
     return first
 
 
-def from_text(text: str, names: Iterable[str]) -> Table | None:
+def from_text(text: str, names: Iterable[str]) -> Sheet | None:
     """The CSV, TSV or Markdown table whose headings are among `names`, if there is one."""
     wanted = _spellings(names)
     grid = grids.markdown(text)
@@ -106,7 +106,7 @@ def _headings(grid: Grid, wanted: Mapping[str, str]) -> tuple[int, int]:
     return (best, fits.index(best)) if best and best >= min(2, len(wanted)) else (0, 0)
 
 
-def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Table:
+def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Sheet:
     headings = [_clean(cell) for cell in grid[start]]
     names = [_name(heading, wanted) for heading in headings]
     known = [name for name in names if name]
@@ -126,7 +126,7 @@ def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Table:
         if row and cells[: len(headings)] != headings:
             rows.append(row)
             numbers.append(number)
-    return Table(rows, numbers, known)
+    return Sheet(rows, numbers, known)
 
 
 def _clean(cell: Cell) -> Cell:

@@ -1,16 +1,17 @@
 """When two values are the same under the `longlist` rules: each is reduced by its declared type."""
 
 import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from datetime import date
 from functools import lru_cache
 from typing import Any
 
 from longlist.corpus.document import leaves
 from longlist.evaluate.shapes import TEXT, Shape
+from longlist.values.conventions import EUROPEAN, US
+from longlist.values.dates import read_date
+from longlist.values.numbers import plain_number
 
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a", "'")
@@ -18,29 +19,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u00ad\u200b\ufeff", "")
 )
-_NUMBER = re.compile(
-    r"(?P<before>[-+($ ]{0,5})"
-    r"(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?P<exponent>e[-+]?\d{1,3})?"
-    r"(?P<after>[-) ]{0,2})",
-    re.ASCII,
-)
-_SIGNS = {"#": 1, "+#": 1, "-#": -1, "#-": -1, "(#)": -1}
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
-} | {"sept": 9}
-_DATES = [
-    re.compile(pattern + r"(?:[t ]00:00(?::00(?:\.0+)?)?(?:z|\+00:00)?)?", re.ASCII)
-    for pattern in (
-        r"(?P<y>\d{4})[-/.]?(?P<m>\d\d)[-/.]?(?P<d>\d\d)",
-        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
-        r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)",
-        r"(?P<m>[a-z]{3,9})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
-        r"(?P<d>\d\d?)[- ]?(?P<m>[a-z]{3,9})\.?[- ]?(?P<y>\d{4}|\d\d)",
-    )
-]
-# Fixed, since a score must not depend on the clock: 45 is 2045 and 46 is 1946.
-_LAST_SHORT_YEAR = 45
+_LONGEST_NUMBER, _LONGEST_DATE = 100, 40  # characters
 _BOOLEANS = dict.fromkeys(("yes", "y", "1"), "true") | dict.fromkeys(("no", "n", "0"), "false")
 
 
@@ -82,32 +61,24 @@ def number(value: Any) -> int | float | str | None:
         # Forgives the noise of binary arithmetic, such as 0.1 + 0.2, and nothing coarser.
         return int(value) if value.is_integer() else round(float(f"{value:.14g}"), 10)
     text = _text(value)
-    if text is None or len(text) > 100 or not (match := _NUMBER.fullmatch(text)):
+    if text is None or len(text) > _LONGEST_NUMBER:
         return text
-    sign = _SIGNS.get(f"{match['before']}#{match['after']}".replace("$", "", 1).replace(" ", ""))
-    digits = match["digits"].replace(",", "") + (match["exponent"] or "")
-    if sign is None or math.isinf(float(digits)):
+    plain = plain_number(text, US) or plain_number(text, EUROPEAN)
+    if plain is None or math.isinf(float(plain)):
         return text
-    return number(sign * (int(digits) if digits.isdecimal() else float(digits)))
+    return number(int(plain) if plain.lstrip("-").isdecimal() else float(plain))
 
 
 def _date(value: Any) -> str | None:
     text = _text(value)
-    return _iso(text) if text and len(text) < 40 else text
+    return _iso(text) if text and len(text) < _LONGEST_DATE else text
 
 
 @lru_cache(maxsize=1 << 15)
 def _iso(text: str) -> str:
-    for pattern in _DATES:
-        if match := pattern.fullmatch(text):
-            year, month = int(match["y"]), match["m"]
-            if len(match["y"]) == 2:
-                year += 2000 if year <= _LAST_SHORT_YEAR else 1900
-            try:
-                return date(year, _MONTH_NUMBERS.get(month) or int(month), int(match["d"])).isoformat()
-            except ValueError:
-                continue
-    return text
+    """The month comes first, except between dots."""
+    day = read_date(text, EUROPEAN if "." in text[:3] else US)
+    return day.isoformat() if day else text
 
 
 def _boolean(value: Any) -> str | None:
