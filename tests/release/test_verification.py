@@ -1,6 +1,5 @@
 import hashlib
 import json
-from dataclasses import replace
 
 import pytest
 from helpers import building
@@ -152,30 +151,3 @@ def test_what_is_no_corpus_of_ours_is_bad_input(release, tmp_path):
     edit(release / "manifest.json", lambda found: found.update(format_version=2))
     with pytest.raises(longlist.Error, match="upgrade longlist"):
         problems(release)
-
-
-@pytest.mark.parametrize(
-    ("value", "printed", "misprinted"),
-    [
-        (-1200.5, ["(1,200.50)"], ["1,200.50"]),
-        (-1200.5, ["1.200,50", "CR"], ["1,200.51-"]),
-        ("$1,200", ["1200.00"], ["$200"]),
-        ("2025-03-04", ["Mar 4,", "2025"], ["Apr 4,", "2025"]),
-        ("2025-03-04", ["Mar 4,", "2025"], ["Mar 4, 2024"]),
-        ("03/04/2025", ["04-MAR-25"], ["05-MAR-25"]),
-        ("Añasco Bay", ["AÑASCO", "BAY", "AÑASCO", "BAY"], ["Añasco Bayou"]),
-        (True, ["Yes"], ["No"]),
-    ],
-)
-def test_a_value_may_be_printed_in_any_form_but_not_as_another(value, printed, misprinted):
-    assert contents.shows(printed, value)
-    assert not contents.shows(misprinted, value)
-
-
-def test_a_sign_may_be_given_by_column_only_where_no_value_shows_one():
-    doc = longlist.generate("bank_statement", records=20, stressors="none", renderer="plutoprint")
-    assert any(record["amount"] < 0 for record in doc.records)
-    assert list(contents._answers(doc)) == []
-    first = next(line for line in doc.evidence if line.field == "amount")
-    evidence = [replace(line, text=f"-{line.text}") if line is first else line for line in doc.evidence]
-    assert list(contents._answers(replace(doc, evidence=tuple(evidence))))

@@ -99,7 +99,7 @@ def _sign(frame: str, any_symbol: bool) -> str | None:
 
 def _is_currency(symbol: str) -> bool:
     if unicodedata.category(symbol[-1]) == "Sc":
-        return True
+        return len(symbol) == 1 or symbol[:-1].isalpha()
     from babel.numbers import is_currency
 
     return is_currency(symbol)
