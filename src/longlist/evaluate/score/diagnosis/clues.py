@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from longlist.corpus.document import Decoy, Evidence, Record
 from longlist.evaluate.results import Place, Prediction
 from longlist.evaluate.score.diagnosis.decoys import Baits
-from longlist.evaluate.score.diagnosis.layout import Layout
+from longlist.evaluate.score.diagnosis.whereabouts import Whereabouts
 from longlist.evaluate.score.rules.trees import Comparison, Token, identity, tokens
 from longlist.evaluate.shapes import Shape
 
@@ -47,8 +47,8 @@ class Clues:
     comparison: Comparison
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.truth.evidence())
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self.truth.evidence())
 
     @cached_property
     def baits(self) -> Baits:

@@ -18,7 +18,7 @@ def diagnose(clues: Clues, differing: Mapping[int, list[Disagreement]]) -> tuple
     pairs = {g: p for g, p in comparison.inexact.items() if not _is_chance(clues, g, p, differing[g])}
     errors = {g: _wrong(clues, g, p, differing[g]) for g, p in pairs.items()}
     for g, cause in explain_missing(clues, unpaired(len(records), comparison.exact, pairs)).items():
-        places = clues.layout.places(g)
+        places = clues.whereabouts.places(g)
         errors[g] = Mistake(
             "missing", g, None, records[g], None, "critical", cause.name, cause.explanation, places
         )
@@ -43,7 +43,7 @@ def _wrong(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> Mista
     for one in differing:
         declared = shape.at(one.field)
         values = written(record, one.gold_path), written(item, one.predicted_path)
-        places = clues.layout.places_of(g, one.field) if one.gold_path else ()
+        places = clues.whereabouts.places_of(g, one.field) if one.gold_path else ()
         kind = declared.kind if declared else None
         name, explanation, source = explain(clues, Suspect(g, one, kind, *values, places, bait, wrong_fields))
         verdict = "invented_field" if one.verdict == "fabricated" and not declared else one.verdict
@@ -66,7 +66,7 @@ def _wrong(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> Mista
         severity,
         cause.name,
         cause.explanation,
-        clues.layout.places(g),
+        clues.whereabouts.places(g),
         tuple(differences),
     )
 

@@ -14,18 +14,18 @@ def explain_missing(clues: Clues, missing: list[int]) -> dict[int, Cause]:
     status = clues.prediction.status
     if not missing or status not in ("ok", "truncated"):
         return dict.fromkeys(missing, Cause("no_prediction", f"the prediction's status is {status}"))
-    layout, lost, count = clues.layout, set(missing), len(clues.truth.records)
+    whereabouts, lost, count = clues.whereabouts, set(missing), len(clues.truth.records)
     tail = 1 + max((g for g in range(count) if g not in lost), default=-1)
-    last_page = max((page for g, page in layout.page_of.items() if g not in lost), default=0)
-    skipped = {page for page, rows in layout.on_page.items() if len(rows) > 1 and lost.issuperset(rows)}
+    last_page = max((page for g, page in whereabouts.page_of.items() if g not in lost), default=0)
+    skipped = {page for page, rows in whereabouts.on_page.items() if len(rows) > 1 and lost.issuperset(rows)}
     unread = {record for record, _ in clues.misses}
     stop = Cause("cut_short", f"the list stops after {tail:,} of {count:,} records")
     causes = {}
     for _, group in groupby(enumerate(missing), key=lambda entry: entry[1] - entry[0]):
         run = [g for _, g in group]
-        breaks = [page for g in run if (page := layout.break_at(g))] if len(run) <= _BREAK_ROWS else []
+        breaks = [page for g in run if (page := whereabouts.break_at(g))] if len(run) <= _BREAK_ROWS else []
         for g in run:
-            page = layout.page_of.get(g, 0)
+            page = whereabouts.page_of.get(g, 0)
             if g >= tail and (status == "truncated" or len(run) > 1):
                 causes[g] = stop
             elif page in skipped and page > last_page:
@@ -48,7 +48,7 @@ def explain_extra(clues: Clues, position: int, copied: int | None) -> list[Cause
 
     `copied` is the record that an equal item was already paired with, if any.
     """
-    item, layout = clues.prediction.records[position], clues.layout
+    item, whereabouts = clues.prediction.records[position], clues.whereabouts
     if not isinstance(item, dict):
         return [Cause("not_a_record")]
     bait = clues.baits.taken(item)
@@ -56,10 +56,10 @@ def explain_extra(clues: Clues, position: int, copied: int | None) -> list[Cause
     if bait and (copied is None or bait.is_whole(tree_of(item, clues.truth.shape))):
         return [Cause("decoy", one.describe(), one.places) for one in clues.baits.alike(bait)]
     if copied is not None:
-        return [Cause("repeated", f"a second copy of record {copied}", layout.places(copied))]
+        return [Cause("repeated", f"a second copy of record {copied}", whereabouts.places(copied))]
     whole = _part_of(clues, clues.comparison.predicted[position])
-    if whole is not None and (page := layout.break_at(whole)):
-        return [Cause("page_break", f"part of record {whole}, {_at_break(page)}", layout.places(whole))]
+    if whole is not None and (page := whereabouts.break_at(whole)):
+        return [Cause("page_break", f"part of record {whole}, {_at_break(page)}", whereabouts.places(whole))]
     return [UNKNOWN]
 
 

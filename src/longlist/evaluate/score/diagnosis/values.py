@@ -98,7 +98,9 @@ def _other_row(clues: Clues, value: Suspect) -> Cause | None:
     row = min((row for row in holders if row != record), key=lambda row: abs(row - record), default=None)
     if row is None:
         return None
-    return Cause("other_row", f"this is the value of record {row}", clues.layout.places_of(row, one.field))
+    return Cause(
+        "other_row", f"this is the value of record {row}", clues.whereabouts.places_of(row, one.field)
+    )
 
 
 def _decoy_value(clues: Clues, value: Suspect) -> Cause | None:
@@ -116,14 +118,14 @@ def _decoy_value(clues: Clues, value: Suspect) -> Cause | None:
 def _overlooked(clues: Clues, value: Suspect) -> Cause | None:
     if not value.places:
         return None
-    one, home, nearest = value.one, clues.layout.page_of[value.record], value.places[0]
+    one, home, nearest = value.one, clues.whereabouts.page_of[value.record], value.places[0]
     torn = one.predicted is not None and str(one.predicted) in str(one.gold)
     overleaf = next((place.page for place in value.places if abs(place.page - home) == 1), None)
     if overleaf and (nearest.page != home or torn):
         return Cause("page_break", f"the record is on page {home} and this value on page {overleaf}")
     if nearest.page != home:
         return Cause("not_joined", f"the record is on page {home} and this value on page {nearest.page}")
-    if one.predicted is None and clues.layout.is_shared(nearest):
+    if one.predicted is None and clues.whereabouts.is_shared(nearest):
         return Cause("not_inherited", "printed once for several records")
     return None
 

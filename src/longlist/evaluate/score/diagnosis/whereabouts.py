@@ -7,7 +7,7 @@ from longlist.corpus.document import Evidence
 from longlist.evaluate.results import Place
 
 
-class Layout:
+class Whereabouts:
     """A record's own printings are those it shares with no other; its page is where most of them are."""
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
