@@ -14,6 +14,7 @@ from longlist.generator.markup.marks import Ledger
 from longlist.support.errors import Error, unknown
 
 _PLACEHOLDER = re.compile(r"<!--block (\d+)-->")
+_OPENED, _CLOSED = re.compile(r"<(?:div|section|table)\b"), re.compile("</(?:div|section|table)>")
 
 
 class Block:
@@ -74,9 +75,7 @@ class Composition:
             if index % 2:
                 yield self.items[int(token)]
             elif token.strip():
-                if len(re.findall(r"<(?:div|section|table)\b", token)) != len(
-                    re.findall("</(?:div|section|table)>", token)
-                ):
+                if len(_OPENED.findall(token)) != len(_CLOSED.findall(token)):
                     raise Error(
                         "an element is left open; close it, and keep table(), cards(), prose() and section() "
                         f"outside any element (near {' '.join(token.split())[:60]!r})"

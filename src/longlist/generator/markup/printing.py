@@ -78,9 +78,8 @@ def total(rows: Any, field: str) -> Decimal:
 
 def decoy(ledger: Ledger, kind: str, /, **values: Any) -> View:
     """A view of values that look like a record and are not one."""
-    return View(
-        ledger, (ledger.add_decoy(kind, {name: plain(raw(value)) for name, value in values.items()}),)
-    )
+    row = ledger.add_decoy(kind, {name: plain(raw(value)) for name, value in values.items()})
+    return View(ledger, (row,))
 
 
 def shown(value: Any) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
@@ -94,10 +95,9 @@ def blaming_template(family: Family) -> Iterator[None]:
     except jinja2.TemplateNotFound as error:
         raise Error(f'{file}: includes "{error.name}", which does not exist') from error
     except (Error, *_SLIPS) as error:
-        blamed = blame(
-            family,
-            error,
-            lambda path: path.suffix != ".py" and path.parent != TEMPLATES / "base",
-            "the template failed",
-        )
+        blamed = blame(family, error, _is_authors, "the template failed")
         raise type(blamed)(str(blamed).replace(f"{family.name}: ", f"{file}: ", 1)) from error
+
+
+def _is_authors(path: Path) -> bool:
+    return path.suffix != ".py" and path.parent != TEMPLATES / "base"

@@ -190,16 +190,13 @@ def together(records: Any) -> View:
     return views[0].only([row for view in views for row in view.rows])  # type: ignore[no-any-return]
 
 
-def also(value: Value | None, *others: Value | None) -> Value | None:
-    """One printed value that stands for several fields."""
-    present = [one for one in (value, *others) if one is not None]
-    for other in present[1:]:
-        if other != present[0]:
-            raise Error(
-                f"{present[0].label} and {other.label} differ, so one printed value cannot serve both"
-            )
-    claims = tuple(claim for one in present for claim in one.claims)
-    return Value(present[0].ledger, claims, present[0].raw) if present else None
+def also(value: Value | None, other: Value) -> Value:
+    """One printed value that stands for both fields."""
+    if value is None:
+        return other
+    if value != other:
+        raise Error(f"{value.label} and {other.label} differ, so one printed value cannot serve both")
+    return Value(value.ledger, value.claims + other.claims, value.raw)
 
 
 def _having(records: View, fields: tuple[str, ...]) -> list[View]:

@@ -74,9 +74,8 @@ def setup(
         "decimal": decimal,
         "capitals": capitals,
     }
-    composition.look = replace(
-        composition.look, **{name: value for name, value in wanted.items() if value is not None}
-    )
+    given = {name: value for name, value in wanted.items() if value is not None}
+    composition.look = replace(composition.look, **given)
     texts = {"title": title, "issuer": issuer, "subject": subject, "reference": reference}
     composition.running.update({name: _running(text) for name, text in texts.items() if text is not None})
     composition.running["printed"] = printing.date(composition, views.raw(printed))

@@ -31,10 +31,9 @@ def heights(blocks: Sequence[str], width: float, render: Render) -> dict[str, fl
     measured = {}
     for n, html in enumerate(distinct):
         top, bottom = found.get(2 * n), found.get(2 * n + 1)
-        measured[html] = (
-            round(bottom[1] - top[1], 1) + 1.5 if top and bottom and top[0] == bottom[0] else math.inf
-        )
-    return {html: measured[unmarked(html)] for html in blocks}
+        if top and bottom and top[0] == bottom[0]:  # else it is taller than any page
+            measured[html] = round(bottom[1] - top[1], 1) + 1.5
+    return {html: measured.get(unmarked(html), math.inf) for html in blocks}
 
 
 class FreeFlow:
@@ -100,18 +99,13 @@ class _Cuts(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         text, start = self.get_starttag_text() or "", self._offset()
         if tag in ("td", "th") and self.cuts and self.cuts[-1].start == self._starts[-1]:
-            if (
-                self._html.startswith("<tr", self.cuts[-1].start)
-                and "<t" not in self._html[self._starts[-1] + 1 : start]
-            ):
-                self.cuts[-1] = self.cuts[-1]._replace(
-                    inside=start + len(text)
-                )  # a row's probe goes in its first cell
+            before = self._html[self._starts[-1] : start]
+            if before.startswith("<tr") and "<t" not in before[1:]:  # a row's probe goes in its first cell
+                self.cuts[-1] = self.cuts[-1]._replace(inside=start + len(text))
         elif tag in _LEAVES and all(name in _CONTAINERS for name, _ in self._open):
             closing = "".join(f"</{name}>" for name, _ in reversed(self._open))
-            self.cuts.append(
-                _Cut(start, start + len(text), closing, "".join(markup for _, markup in self._open))
-            )
+            opening = "".join(markup for _, markup in self._open)
+            self.cuts.append(_Cut(start, start + len(text), closing, opening))
         if tag not in _VOID:
             self._open.append([tag, text])
             self._starts.append(start)

@@ -38,9 +38,8 @@ class Strip:
 
     def cut(self, depth: int) -> "tuple[Strip, Strip]":
         head = [cell._replace(lines=cell.lines[:depth]) for cell in self.cells]
-        return replace(self, cells=head), replace(
-            self, cells=[c._replace(lines=c.lines[depth:]) for c in self.cells]
-        )
+        tail = [cell._replace(lines=cell.lines[depth:]) for cell in self.cells]
+        return replace(self, cells=head), replace(self, cells=tail)
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,10 @@ class Grid:
         )
 
     def _row(self, strips: Sequence[Strip], index: int) -> str:
-        strip = strips[index]
+        strip, group = strips[index], strips[index].group
 
         def shares(other: int) -> bool:
-            return (
-                0 <= other < len(strips) and strips[other].merged > 0 and strips[other].group == strip.group
-            )
+            return 0 <= other < len(strips) and strips[other].merged > 0 and strips[other].group == group
 
         continues = strip.merged and shares(index - 1)
         rows = 1
@@ -123,9 +120,8 @@ class Grid:
                 before = {"left": 0, "center": spare // 2, "right": spare}[cell.align]
                 html = f'<span class="{cell.style}">{html}</span>' if cell.style and html else html
                 lines[number] += " " * before + html + " " * (spare - before + gap)
-            underlined = strip.style.startswith("head") or (
-                cell.align == "right" and any(line.html for line in cell.lines)
-            )
+            is_figure = cell.align == "right" and any(line.html for line in cell.lines)
+            underlined = is_figure or strip.style.startswith("head")
             rule += ("-" if underlined and "tight" not in self.style else " ") * size + " " * gap
         kind = strip.style.split()[0]
         if kind == "head":

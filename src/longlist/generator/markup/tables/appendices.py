@@ -8,12 +8,14 @@ from markupsafe import Markup
 
 from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column, column
-from longlist.generator.markup.composition import Composition, Section
+from longlist.generator.markup.composition import Section
 from longlist.generator.markup.marks import unmarked
 from longlist.generator.markup.tables.mistakes import copy_of
 from longlist.generator.markup.tables.table import Correction, Table, Tables
 from longlist.generator.markup.views import lookup, raw
 
+_EXCERPTS = ("Entries selected for review", "Quality control sample", "Entries checked against source")
+_REPEATED = "These entries are repeated from earlier in this document for reference."
 _NOTICES = (
     "The entries below were keyed incorrectly in the preceding pages. Read each as corrected here.",
     "After this document was run, the following errors came to light. The corrected values replace those printed.",
@@ -42,27 +44,21 @@ def notice(tables: Tables) -> Markup:
         composition.pick(*_NOTICES),
         " Totals already reflect the corrected figures." if alters_totals else "",
     )
+
+    def listed(heading: str, cell: Callable[[Correction], str]) -> Column:
+        return column(composition, lambda one: Markup(cell(one)), heading, align="left")
+
+    def key_column(key: Column) -> Column:
+        return listed(Markup(key.heading), lambda one: key.cell(composition, one.row))
+
+    changes = [
+        listed("Entry", lambda one: one.column.heading),
+        listed("Printed as", lambda one: one.column.cell(composition, one.wrong)),
+        listed("Should read", lambda one: one.column.cell(composition, one.row)),
+    ]
     for corrections in by_key.values():
-        keys = [_key_column(composition, one) for one in corrections[0].table.key]
-        changes = [
-            _plain_column(composition, "Entry", lambda one: Markup(one.column.heading)),
-            _plain_column(
-                composition, "Printed as", lambda one: Markup(one.column.cell(composition, one.wrong))
-            ),
-            _plain_column(
-                composition, "Should read", lambda one: Markup(one.column.cell(composition, one.row))
-            ),
-        ]
-        html += Table(tables, corrections, [*keys, *changes]).placed()
+        html += Table(tables, corrections, [*map(key_column, corrections[0].table.key), *changes]).placed()
     return html
-
-
-def _plain_column(composition: Composition, heading: str, cell: Callable[[Any], Any]) -> Column:
-    return column(composition, cell, heading, align="left")
-
-
-def _key_column(composition: Composition, key: Column) -> Column:
-    return _plain_column(composition, Markup(key.heading), lambda one: Markup(key.cell(composition, one.row)))
 
 
 def _excerpt(main: Table) -> Markup:
@@ -70,15 +66,8 @@ def _excerpt(main: Table) -> Markup:
     count = min(len(main.rows), max(3, min(40, len(main.rows) // 15)))
     rows = [copy_of(main.rows[n], "restatement") for n in sorted(source.sample(range(len(main.rows)), count))]
     columns = [replace(one, total=False) for one in (*main.group, *main.columns)]
-    heading = composition.pick(
-        "Entries selected for review", "Quality control sample", "Entries checked against source"
-    )
-    return (
-        Markup(
-            "<h2>{}</h2><p>These entries are repeated from earlier in this document for reference.</p>"
-        ).format(heading)
-        + Table(main.among, rows, columns, size=main.size).placed()
-    )
+    opening = Markup("<h2>{}</h2><p>{}</p>").format(composition.pick(*_EXCERPTS), _REPEATED)
+    return opening + Table(main.among, rows, columns, size=main.size).placed()
 
 
 def _support(main: Table) -> Markup:
@@ -95,9 +84,8 @@ def _support(main: Table) -> Markup:
             for items in main.groups()
         ]
         title = " - ".join(filter(None, ("Recap of totals", unmarked(main.title))))
-        html += Table(
-            main.among, rows, [*main.group, *totals], title=title, total="", size=main.size
-        ).placed()
+        recap = Table(main.among, rows, [*main.group, *totals], title=title, total="", size=main.size)
+        html += recap.placed()
     shape = [replace(one, total=False) for one in (*main.group, *main.columns) if not one.below][:5]
     title = composition.pick("Rejected entries", "Entries held in suspense", "Exceptions")
     reason = column(composition, "reason").settled([])

@@ -142,15 +142,13 @@ def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
 
 def key_counts(table: Table) -> Counter[tuple[str, ...]]:
     """How many of the document's records have each value of the table's key."""
-    ledger, names = table.composition.ledger, tuple(one.name for one in table.key)
-    if names not in table.among.key_counts:
-        having = (
-            row for row in ledger.rows[: len(ledger.records)] if all(n.split(".")[0] in row for n in names)
-        )
-        table.among.key_counts[names] = Counter(
-            tuple(repr(lookup(row, name)) for name in names) for row in having
-        )
-    return table.among.key_counts[names]
+    ledger, counts = table.composition.ledger, table.among.key_counts
+    names = tuple(one.name for one in table.key)
+    if names not in counts:
+        rows = ledger.rows[: len(ledger.records)]
+        having = (row for row in rows if all(name.split(".")[0] in row for name in names))
+        counts[names] = Counter(tuple(repr(lookup(row, name)) for name in names) for row in having)
+    return counts[names]
 
 
 def _split(whole: Table, at: str | None) -> Markup | None:
@@ -184,18 +182,9 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     ]
     label = composition.pick("Supplementary detail", "Additional columns", "Continuation schedule")
     title = [label, *scope] if scope or not whole.title else [whole.title, label]
-    second = replace(
-        whole,
-        rows=[row for rows in source.sample(groups, len(groups)) for row in rows],
-        columns=[
-            *varying,
-            *keys,
-            *(moved if keys or varying else [replace(one, below=False) for one in moved]),
-        ],
-        title=" - ".join(title),
-        note=None,
-        numbered=False,
-    )
+    rows = [row for rows in source.sample(groups, len(groups)) for row in rows]
+    columns = [*varying, *keys, *moved] if keys or varying else [replace(one, below=False) for one in moved]
+    second = replace(whole, rows=rows, columns=columns, title=" - ".join(title), note=None, numbered=False)
     first = replace(whole, columns=[*varying, *(one for one in whole.columns if one not in moved)]).placed()
     if switches == ["split_records"]:
         return first + second.placed()

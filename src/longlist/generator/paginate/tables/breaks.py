@@ -26,6 +26,10 @@ class _Unit(NamedTuple):
     number: int
     is_tail: bool = False
 
+    @property
+    def opens_row(self) -> bool:
+        return self.row.kind == "data" and not self.is_tail
+
 
 def table_flow(table: Table, width: float) -> Flow:
     body = build(table)
@@ -58,11 +62,8 @@ class _TableFlow:
 
         table, count = self._table, len(self._table.rows)
         self._orphan = self._break = -1
-        if (
-            count > 1
-            and table.wants("orphan_last_row")
-            and (table.is_main or table.among.of_records.index(table) % 4 == 3)
-        ):
+        orphans = count > 1 and table.wants("orphan_last_row")
+        if orphans and (table.is_main or table.among.of_records.index(table) % 4 == 3):  # and every fourth
             self._orphan = count - 1
         # A table that would fit on one page is broken in the middle, or these switches would do nothing.
         is_short = self._left < max(table.composition.look.body(False)) * setting.panels
@@ -88,12 +89,7 @@ class _TableFlow:
         forced, has_rows, foot = False, False, self._foot()
         while self._waiting:
             unit = self._waiting[0]
-            forced = (
-                has_rows
-                and unit.row.kind == "data"
-                and unit.number in (self._break, self._orphan)
-                and not unit.is_tail
-            )
+            forced = has_rows and unit.opens_row and unit.number in (self._break, self._orphan)
             if forced or (placed and height + unit.height + foot > room):
                 break
             placed.append(self._waiting.popleft())
@@ -102,7 +98,7 @@ class _TableFlow:
         if self._waiting:
             self._break_before(placed, is_orphan=forced and self._waiting[0].number == self._orphan)
 
-        data = [unit for unit in placed if unit.row.kind == "data" and not unit.is_tail]
+        data = [unit for unit in placed if unit.opens_row]
         if any(unit.number >= self._break for unit in data):
             self._break = -1
         strips += [strip for unit in placed for strip in unit.strips]
@@ -141,7 +137,7 @@ class _TableFlow:
             return
         for index in reversed(range(max(0, len(placed) - 4), len(placed))):
             unit = placed[index]
-            is_whole = unit.row.kind == "data" and not unit.is_tail and unit.number != self._orphan
+            is_whole = unit.opens_row and unit.number != self._orphan
             if is_whole and (len(unit.strips) > 1 or unit.strips[0].depth > 1):
                 head, *tail = unit.strips if len(unit.strips) > 1 else unit.strips[0].cut(1)
                 self._waiting.extendleft(reversed(placed[index + 1 :]))
@@ -195,8 +191,7 @@ class _TableFlow:
             for unit in self._waiting:
                 if unit.row.group != first.row.group:
                     break
-                is_listed = unit.is_tail and bool(items)  # its row began just above
-                if unit.row.kind == "data" and not is_listed:
+                if unit.opens_row or (unit.is_tail and unit.row.kind == "data" and not items):
                     items.append(unit.row.item)
             band = setting.body.band(items, first.row.group)
             strips.append(setting.spanning(f"{band.label} (continued)", "band"))

@@ -23,12 +23,10 @@ class Demand(NamedTuple):
     stretches: bool = True
 
 
-def fit(
-    look: Look, type: Type, demands: Sequence[Demand], width: float, style: str, smallest: float
-) -> Grid | None:
+def fit(look: Look, type: Type, demands: Sequence[Demand], width: float, style: str) -> Grid | None:
     """The grid in the largest type that fits, if any does."""
     size = type.size
-    while size >= min(smallest, type.size):
+    while size >= min(SMALLEST, type.size):
         sized = replace(type, size=size)
         if widths := _widths(look, sized, demands, width, style):
             return Grid(look, sized, widths, style)

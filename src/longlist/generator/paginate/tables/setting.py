@@ -8,7 +8,7 @@ from longlist.generator.design.fonts import Type
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.flow import column_width
 from longlist.generator.paginate.grid import BLANK, Cell, Grid, Strip
-from longlist.generator.paginate.tables.fitting import LONGEST_WORD, NARROW, SMALLEST, Demand, fit
+from longlist.generator.paginate.tables.fitting import LONGEST_WORD, NARROW, Demand, fit
 from longlist.generator.paginate.text import extent, plain_text, widest_word
 from longlist.support.errors import Error
 
@@ -88,10 +88,11 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
     demands = [_demand(body, index, rows, replace(type, size=1)) for index in range(len(body.columns))]
     across = [index for index, one in enumerate(body.columns) if not one.below]
     beneath = [index for index, one in enumerate(body.columns) if one.below]
-    labels = max((widest_word(row.label, Type(type.font, 1, True)) for row in rows if row.label), default=0)
-    ample = max((extent(row.label, Type(type.font, 1, True)) for row in rows if row.label), default=0)
+    bold = Type(type.font, 1, bold=True)
+    labels = max((widest_word(row.label, bold) for row in rows if row.label), default=0)
+    ample = max((extent(row.label, bold) for row in rows if row.label), default=0)
 
-    def grid_in(room: float, smallest: float) -> Grid | None:
+    def grid_in(room: float) -> Grid | None:
         wanted = [demands[index] for index in across]
         lead = _lead(body, across)
         if lead:  # totals' labels stand in the leading columns
@@ -103,16 +104,12 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             wanted[lead - 1] = wanted[lead - 1]._replace(
                 ample=max(widened), natural=max(widened[1:]), least=widened[2]
             )
-        return fit(look, type, wanted, room, style, smallest)
+        return fit(look, type, wanted, room, style)
 
-    if (
-        len(table.rows) > 3
-        and table.wants("multi_column")
-        and (grid := grid_in(column_width(width, 2), SMALLEST))
-    ):
+    if len(table.rows) > 3 and table.wants("multi_column") and (grid := grid_in(column_width(width, 2))):
         table.apply("multi_column")
         return Setting(body, grid, across, beneath, 2)
-    while not (grid := grid_in(width, SMALLEST)):
+    while not (grid := grid_in(width)):
         if len(across) <= body.fixed + 1:
             raise Error(f'the column "{body.columns[across[-1]].heading}" is too wide for the page')
         beneath = sorted([*beneath, across.pop()])
