@@ -147,7 +147,7 @@ def _both(key: str, old: Any, new: Any, name: str) -> Any:
     if key == "required":
         return list(dict.fromkeys([*old, *new]))
     if key == "type":
-        wide = [[*types, *(["integer"] * ("number" in types))] for types in (old, new)]
+        wide = [[*types, "integer"] if "number" in types else types for types in (old, new)]
         return [one for one in dict.fromkeys([*old, *new]) if all(one in types for types in wide)]
     if key == "enum":
         return [one for one in old if one in new]

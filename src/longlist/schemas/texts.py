@@ -12,6 +12,7 @@ from typing import Any
 from rstr.xeger import Xeger
 
 from longlist.fixtures.domain import parties, states, vehicles
+from longlist.fixtures.domain.wordlists import listed
 from longlist.generator.family.source import Source
 from longlist.schemas.nodes import Schema, words
 from longlist.schemas.scenes import Scene
@@ -31,39 +32,19 @@ _PERSON += "|student|tenant|user|holder|recipient|physician|adjuster|agent|passe
 _PRODUCT = "product|item|part|article|material|goods|service|equipment|line"
 _GOODS = (
     ("Steel", "Brass", "Nylon", "Aluminum", "Galvanized", "Heavy-duty", "Compact", "Insulated", "Coated"),
-    (
-        "hinge",
-        "bracket",
-        "valve",
-        "coupling",
-        "cable tray",
-        "caster",
-        "hose clamp",
-        "shelf",
-        "filter",
-        "panel",
-    ),
+    listed("hinge, bracket, valve, coupling, cable tray, caster, hose clamp, shelf, filter, panel"),
     ("", "", "", ", 12 mm", ", 3/4 in", ", black", ", box of 50", ", left-hand", ", type B", ", 6 ft"),
 )
 _REMARKS = (
     ("Delivery", "Payment", "Paperwork", "Inspection", "Renewal", "Adjustment", "Request", "Replacement"),
-    (
-        " confirmed",
-        " delayed",
-        " approved",
-        " reviewed",
-        " put on hold",
-        " completed",
-        " queried",
-        " received",
-    ),
+    listed("confirmed, delayed, approved, reviewed, put on hold, completed, queried, received"),
     (" by phone", " at the branch", " after a second notice", " on site", " by the account team", ""),
 )
 _UNSUPPORTED = ("regex", "json-pointer", "relative-json-pointer", "uri-template", "binary", "byte", "base64")
-_DATE_FORMS = (
-    *("YYYY-MM-DD", "MM/DD/YYYY", "DD/MM/YYYY", "DD.MM.YYYY", "MM-DD-YYYY", "DD-MM-YYYY", "YYYY/MM/DD"),
-    *("YYYYMMDD", "MM/DD/YY", "DD-MMM-YYYY", "MM/YYYY", "YYYY-MM"),
-)
+_DATE_FORMS = listed("""
+    YYYY-MM-DD, MM/DD/YYYY, DD/MM/YYYY, DD.MM.YYYY, MM-DD-YYYY, DD-MM-YYYY, YYYY/MM/DD, YYYYMMDD, MM/DD/YY
+    DD-MMM-YYYY, MM/YYYY, YYYY-MM
+""")
 
 
 def _one_of(options: str) -> Maker:
@@ -71,12 +52,14 @@ def _one_of(options: str) -> Maker:
 
 
 def _phrase(parts: Sequence[Sequence[str]]) -> Maker:
-    return lambda scene: "".join(scene.source.choice(part) + " " * (part is _GOODS[0]) for part in parts)
+    """Two words and an ending, which brings its own space or comma."""
+    return lambda scene: "{} {}{}".format(*(scene.source.choice(part) for part in parts))
 
 
 def _masked(mask: str) -> Maker:
     """# is any digit, and % any but zero."""
-    return lambda scene: re.sub("[#%]", lambda sign: str(scene.source.randint(sign[0] == "%", 9)), mask)
+    least = {"#": 0, "%": 1}
+    return lambda scene: re.sub("[#%]", lambda sign: str(scene.source.randint(least[sign[0]], 9)), mask)
 
 
 def _handle(scene: Scene) -> str:

@@ -147,7 +147,7 @@ def _within(value: Suspect, short: Any, long: Any) -> bool:
 
 def _one_slip(right: str, wrong: str) -> bool:
     """A misread digit often gives some distant row's value by chance."""
-    return len(right) == len(wrong) and sum(map(str.__ne__, right, wrong)) == 1
+    return len(right) == len(wrong) and sum(a != b for a, b in zip(right, wrong, strict=True)) == 1
 
 
 _RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
