@@ -1,6 +1,5 @@
 """Deciding, from what the finished pages hold, whether every answer is on them."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from longlist.generator.family.files import Origin
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.prove.joins import unjoinable
 from longlist.support.errors import CheckFailed
+from longlist.values.text import squeezed
 
 _FIXES = {
     "off the page": "make the content narrower",
@@ -27,15 +27,6 @@ class Sighting(NamedTuple):
     box: Box
     text: str
     fault: str | None
-
-
-def squeezed(text: str) -> str:
-    """Text without what printing may change: spacing, letter case and the composition of accents."""
-    if not text.isascii():
-        text = "".join(
-            c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
-        ).upper()
-    return "".join(text.casefold().split())
 
 
 def prove(

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import pypdfium2 as pdfium
 
 from longlist.corpus.document import Box, Evidence
-from longlist.generator.prove.proof import squeezed
 from longlist.generator.prove.reading import read_boxes
+from longlist.values.text import squeezed
 
 
 def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> Iterator[str]:
