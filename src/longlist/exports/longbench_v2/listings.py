@@ -13,7 +13,8 @@ from longlist.corpus.document import leaves
 from longlist.corpus.reader import Instance
 from longlist.evaluate.shapes import Shape, shape_of
 from longlist.exports.audited import lost
-from longlist.values.formats import as_date, places_of
+from longlist.values.dates import as_date
+from longlist.values.numbers import places_of
 
 _LONGEST = 80
 _NUMERIC = ("number", "money")

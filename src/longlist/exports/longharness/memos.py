@@ -12,7 +12,8 @@ from typing import Any
 
 from longlist.corpus.document import Record
 from longlist.exports.longharness.exercise import MEMOS, Exercise, Sample, numbered
-from longlist.values.formats import as_date, as_number
+from longlist.values.dates import as_date
+from longlist.values.numbers import as_number
 
 _FEWEST, _MOST, _MEMOS_EACH, _OUTLIERS = 4, 140, 5, 15
 

@@ -14,7 +14,7 @@ from typing import Any
 from longlist.corpus.document import Record
 from longlist.exports.longharness.exercise import SEARCH, Exercise, Sample, numbered
 from longlist.support.errors import Error
-from longlist.values.formats import as_date
+from longlist.values.dates import as_date
 
 _MATCHES, _FEWEST, _MOST = 5, 20, 160
 

@@ -12,7 +12,7 @@ from random import Random
 
 from longlist.corpus.document import Record
 from longlist.exports.longharness.exercise import TRACING, Exercise, Sample, numbered
-from longlist.values.formats import as_number
+from longlist.values.numbers import as_number
 
 _WORKSHEETS, _STEPS = 20, 8
 _ITEM_FIELDS = ("location_number", "building_number", "state", "class_code", "coverage")
