@@ -9,7 +9,7 @@ from longlist.generator.markup import printing
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.views import View, also, lookup, raw
 from longlist.support.errors import Error, unknown
-from longlist.values.formats import places_of
+from longlist.values.numbers import places_of
 
 FORMATS: dict[str, Callable[..., Any]] = {
     "number": printing.number,

@@ -1,7 +1,6 @@
 """Marks: each printed value is wrapped in a link to a private address, which the PDF then locates for us."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from longlist.corpus.document import Record
+from longlist.values.text import printable
 
 SCHEME = "mark:"
 _MARK = re.compile(rf'<a href="{SCHEME}(\d+)">(.*?)</a>', re.DOTALL)
@@ -46,14 +46,6 @@ class Ledger:
         text = printable(text)
         self.marks.append(Mark(text, claims))
         return Markup(f'<a href="{SCHEME}{len(self.marks) - 1}">{escape(text)}</a>')
-
-
-def printable(text: str) -> str:
-    """Text that looks the same and that a PDF gives back: composed accents, plain spaces and no ligatures."""
-    if text.isascii():
-        return text
-    composed = unicodedata.normalize("NFC", text)
-    return re.sub(r"[\s\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), composed)
 
 
 def marks_in(html: str) -> list[int]:

@@ -9,9 +9,12 @@ from markupsafe import Markup, escape
 from longlist.generator.family.truth import plain
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import Ledger
-from longlist.generator.markup.views import Value, View, as_text, lookup, raw
+from longlist.generator.markup.views import Value, View, lookup, raw
 from longlist.support.errors import CheckFailed, Error
-from longlist.values import formats
+from longlist.values.conventions import BY_DECIMAL
+from longlist.values.dates import as_date, reads_as_date, write_date
+from longlist.values.numbers import as_number, places_of, read_number, write_number
+from longlist.values.text import as_text
 
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
@@ -28,22 +31,16 @@ def number(
     """`unsigned` leaves the sign to the column's heading, as in a column of withdrawals."""
     if value is None:
         return Markup()
-    look = composition.look
-    amount = formats.as_number(raw(value))
+    look, conventions = composition.look, BY_DECIMAL[composition.look.decimal]
+    amount = as_number(raw(value))
     amount = amount.copy_abs() if unsigned else amount
-    text = formats.write_number(
-        amount,
-        formats.places_of(amount) if places is None else places,
-        grouped=look.grouped if grouped is None else grouped,
-        decimal=look.decimal,
-        symbol=symbol,
-        negative=look.negative,
-    )
+    places = places_of(amount) if places is None else places
+    grouped = look.grouped if grouped is None else grouped
+    text = write_number(amount, places, conventions, grouped=grouped, symbol=symbol, negative=look.negative)
     if amount < 0 and isinstance(value, Value) and value.is_target:
         composition.apply("negative_styles")
-    return _printed(
-        value, text, formats.read_number(text, look.decimal) == amount, "print more decimal places"
-    )
+    reads_back = read_number(text, conventions, any_symbol=True) == amount
+    return _printed(value, text, reads_back, "print more decimal places")
 
 
 def money(
@@ -55,11 +52,9 @@ def money(
 def date(composition: Composition, value: Any, pattern: str | None = None) -> Markup:
     if value is None:
         return Markup()
-    day, pattern = formats.as_date(raw(value)), pattern or composition.look.dates
-    text = formats.write_date(day, pattern)
-    return _printed(
-        value, text, formats.reads_as_date(text, pattern, day), "print the day, month and full year"
-    )
+    day, pattern = as_date(raw(value)), pattern or composition.look.dates
+    text = write_date(day, pattern)
+    return _printed(value, text, reads_as_date(text, pattern, day), "print the day, month and full year")
 
 
 def upper(value: Any) -> Markup | str:
@@ -73,7 +68,7 @@ def upper(value: Any) -> Markup | str:
 def total(rows: Any, field: str) -> Decimal:
     """The sum of a field, as a plain number: it is no part of the answer."""
     values = (raw(lookup(row, field)) for row in rows)
-    return sum((formats.as_number(value) for value in values if value is not None), Decimal())
+    return sum((as_number(value) for value in values if value is not None), Decimal())
 
 
 def decoy(ledger: Ledger, kind: str, /, **values: Any) -> View:

@@ -1,7 +1,6 @@
 """What templates get in place of records: views, whose values know where they come from."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import total_ordering
 from typing import Any, NoReturn
 
@@ -9,6 +8,7 @@ from markupsafe import Markup
 
 from longlist.generator.markup.marks import Claim, Ledger
 from longlist.support.errors import Error, unknown
+from longlist.values.text import as_text
 
 
 @total_ordering
@@ -132,12 +132,6 @@ def raw(value: Any) -> Any:
     if isinstance(value, list):
         return [raw(item) for item in value]
     return value.raw if isinstance(value, Value) else value
-
-
-def as_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "Yes" if value else "No"
-    return format(Decimal(str(value)), "f") if isinstance(value, float) else str(value)
 
 
 def lookup(item: Any, field: str) -> Any:

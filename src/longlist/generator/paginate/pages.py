@@ -14,7 +14,7 @@ from longlist.generator.markup.marks import SCHEME, Ledger, marks_in
 from longlist.generator.markup.tables.appendices import notice
 from longlist.generator.markup.template import Manuscript, blaming_template, run_template
 from longlist.generator.paginate.sections import Page, break_pages
-from longlist.generator.paginate.sheets import framed, printable, released
+from longlist.generator.paginate.sheets import for_renderer, framed, released
 from longlist.generator.render import renderers
 from longlist.generator.render.parts import Part
 
@@ -40,7 +40,7 @@ def make_pages(
         composition = manuscript.composition
 
         def trial(body: str, width: float, height: float) -> renderers.Rendered:
-            return renderers.render(renderer, printable(manuscript, body, width, height))
+            return renderers.render(renderer, for_renderer(manuscript, body, width, height))
 
         pages = break_pages(composition, manuscript.html, trial)
         if manuscript.tables.corrections:  # known only now that the tables' rows are built
@@ -67,7 +67,7 @@ def _parts(
             first, last = (indices[0] + len(indices) * edge // count for edge in (n, n + 1))
             yield Part(
                 label=label,
-                html=printable(manuscript, "".join(sheets[first:last]), width, height),
+                html=for_renderer(manuscript, "".join(sheets[first:last]), width, height),
                 pages=range(first + 1, last + 1),
                 floor=height - BOTTOM + _OVERHANG,
                 renderer=renderer,

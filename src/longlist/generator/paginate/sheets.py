@@ -36,7 +36,7 @@ def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
     return _document(manuscript, sizes, "".join(unmarked(sheet).replace(_END, "") for sheet in sheets))
 
 
-def printable(manuscript: Manuscript, body: str, width: float, height: float) -> str:
+def for_renderer(manuscript: Manuscript, body: str, width: float, height: float) -> str:
     """A document for a renderer, on pages of one size."""
     look = manuscript.composition.look
     faces = fonts.font_faces(fonts.needed([look.font, look.prose_font], plain_text(body)))

@@ -10,7 +10,7 @@ from longlist.generator.family.source import Source
 from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables.table import Correction, Table, key_counts, values_of
 from longlist.generator.markup.views import View, lookup, raw
-from longlist.values import formats
+from longlist.values.dates import as_date, write_date
 
 
 def superseded(table: Table) -> dict[int, View]:
@@ -78,10 +78,8 @@ def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column
 
 def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:
     if column.format == "date" and value:
-        day = formats.as_date(value)
-        return formats.write_date(
-            day - timedelta(days=source.randint(1, 9)), "MM/DD/YYYY" if "/" in value else "YYYY-MM-DD"
-        )
+        day = as_date(value) - timedelta(days=source.randint(1, 9))
+        return write_date(day, "MM/DD/YYYY" if "/" in value else "YYYY-MM-DD")
     if column.format and value:
         digits = value if isinstance(value, str) else format(Decimal(str(value)), "f")
         place = source.choice([match.start() for match in re.finditer("[1-9]", digits)])
