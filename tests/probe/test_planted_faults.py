@@ -81,7 +81,7 @@ def test_sweep_finds_where_the_list_stops(probe):
     ]
     assert found == [(1, 2, ""), (1, 2, ""), (0.75, 0, "list cut short")]
     assert all(one["seconds"] > 0 for one in result["lengths"])
-    assert len(ElementTree.parse("out/sweep.svg").findall("{*}polyline")) == 3
+    assert len(ElementTree.parse("out/sweep.svg").findall("{*}polyline[@stroke-width='2']")) == 3
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from longlist.support.pdf import DPI, Page
 
 _INSTALL = "install it with `apt install tesseract-ocr` or `brew install tesseract`, or use --ocr local"
 _SECONDS = 600
+_WORD_LEVEL = "5"  # In its TSV, below page, block, paragraph and line.
 
 
 class Tesseract:
@@ -29,13 +30,14 @@ class Tesseract:
         self.identity = f"{' '.join(_run('--version').split()[:2])}, psm 3, layout 1"
 
     def read(self, page: Page) -> str:
-        image = b"P5 %d %d 255\n" % page.shape[::-1] + page.tobytes()
+        rows, columns = page.shape
+        image = b"P5 %d %d 255\n" % (columns, rows) + page.tobytes()  # A PGM file.
         options = ("--psm", "3", "--dpi", str(DPI), "-l", "eng", "-c", "tessedit_create_tsv=1")
         # Its plain text gives a table column by column, which tears every record apart.
         lines: defaultdict[tuple[str, ...], list[tuple[str, Box]]] = defaultdict(list)
         for row in _run("stdin", "stdout", *options, image=image).splitlines():
             cells = row.split("\t")
-            if cells[0] == "5" and cells[-1].strip():
+            if cells[0] == _WORD_LEVEL and cells[-1].strip():
                 left, top, width, height = map(int, cells[6:10])
                 lines[tuple(cells[2:5])].append((cells[-1].strip(), (left, top, left + width, top + height)))
         angle = _angle([(line[0][1], line[-1][1]) for line in lines.values() if len(line) > 1])

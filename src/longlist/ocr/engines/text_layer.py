@@ -1,6 +1,7 @@
 """The `text_layer` condition: the characters that a PDF holds, set out as on the page. This is not OCR."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,6 +14,7 @@ from longlist.ocr.engines.words import Word, typeset
 from longlist.support.pdf import Pdf
 
 _LINE_END_HYPHENS = (2, 0xFFFE)
+_WIDEST_GAP = 0.3  # Inside a word, in heights of a character.
 
 
 def read(pdf: Pdf, number: int) -> str:
@@ -29,8 +31,7 @@ def _words(layer: Any) -> Iterator[tuple[str, Box, int]]:
     rect, matrix = raw.FS_RECTF(), raw.FS_MATRIX()
     count = raw.FPDFText_CountChars(layer)
     for index in range(count + 1):
-        code = raw.FPDFText_GetUnicode(layer, index) if index < count else 32
-        char = "-" if code in _LINE_END_HYPHENS else chr(code) if 32 < code <= 0x10FFFF else " "
+        char = _character(raw.FPDFText_GetUnicode(layer, index)) if index < count else " "
         if not char.isspace():
             raw.FPDFText_GetLooseCharBox(layer, index, rect)
         new = (rect.left, -rect.top, rect.right, -rect.bottom)
@@ -48,6 +49,12 @@ def _words(layer: Any) -> Iterator[tuple[str, Box, int]]:
         text += char
 
 
+def _character(code: int) -> str:
+    if code in _LINE_END_HYPHENS:
+        return "-"
+    return chr(code) if ord(" ") < code <= sys.maxunicode else " "
+
+
 def _adjoins(word: Box, char: Box, degrees: int) -> bool:
     """Whether a character goes on with a word. PDFium leaves out the break after a hyphen at a line's end."""
     if degrees % 90:
@@ -55,4 +62,4 @@ def _adjoins(word: Box, char: Box, degrees: int) -> bool:
     along, across = (1, 0) if degrees % 180 else (0, 1)
     size = char[across + 2] - char[across]
     gap = max(char[along] - word[along + 2], word[along] - char[along + 2])
-    return gap <= 0.3 * size and word[across] <= char[across] + size / 2 <= word[across + 2]
+    return gap <= _WIDEST_GAP * size and word[across] <= char[across] + size / 2 <= word[across + 2]

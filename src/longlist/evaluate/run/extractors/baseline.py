@@ -15,8 +15,10 @@ from longlist.evaluate.run.extractors.fields import Field, assign, build, conver
 
 _SUM = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
 _LABEL = re.compile(r"(?P<label>[^\d:]+?)(?::\s*|\s+(?=\S*\d)|$)(?P<value>.*)")
-_DEEPEST_HEADING = 3
-_SURE = 0.8
+_DEEPEST_HEADING = 3  # Lines.
+_SURE = 0.8  # Likeness, from 0 to 1.
+_SAME_LINE, _FLUSH = 3, 1  # Points.
+_CELL_GAP, _PARAGRAPH_GAP = 0.7, 0.5  # Heights of the text.
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _pages(pdf: bytes) -> Iterator[list[Line]]:
         for page in document.pages:
             lines: list[Line] = []
             for word in sorted(page.extract_words(), key=lambda word: word["bottom"]):
-                if not lines or word["bottom"] - lines[-1][0].bottom > 3:
+                if not lines or word["bottom"] - lines[-1][0].bottom > _SAME_LINE:
                     lines.append([])
                 lines[-1].append(Cell(word["text"], word["x0"], word["x1"], word["top"], word["bottom"]))
             page.close()
@@ -96,7 +98,7 @@ def _cells(words: Line) -> Line:
     """A gap wider than a typewriter's space parts two cells."""
     cells: Line = []
     for word in sorted(words, key=lambda word: word.left):
-        if cells and -cells[-1].overlap(word) < 0.7 * (word.bottom - word.top):
+        if cells and -cells[-1].overlap(word) < _CELL_GAP * (word.bottom - word.top):
             cells[-1] = cells[-1].joined(word)
         else:
             cells.append(word)
@@ -105,12 +107,14 @@ def _cells(words: Line) -> Line:
 
 def _close(upper: Line, lower: Line) -> bool:
     """Whether two lines are spaced like the lines of one paragraph."""
-    return lower[0].top - max(cell.bottom for cell in upper) < 0.5 * (lower[0].bottom - lower[0].top)
+    return lower[0].top - max(cell.bottom for cell in upper) < _PARAGRAPH_GAP * (
+        lower[0].bottom - lower[0].top
+    )
 
 
 def _wraps(row: Line, line: Line) -> bool:
     """Whether a line holds the ends of some of a row's cells."""
-    flush = all(any(abs(cell.left - above.left) < 1 for above in row) for cell in line)
+    flush = all(any(abs(cell.left - above.left) < _FLUSH for above in row) for cell in line)
     return flush and _close(row, line) and 2 * len(line) <= len(row) and not _SUM.search(line[0].text)
 
 

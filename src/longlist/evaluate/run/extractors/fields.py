@@ -76,7 +76,9 @@ def likeness(heading: str, field: Field) -> float:
     description = _words(f"{field.schema.get('title', '')} {field.schema.get('description', '')}")
     if "".join(words) == "".join(part[0] for part in re.split(r"[_.]+", field.name.lower()) if part):
         return 0.7 if len(name) > 1 else 0.0
-    explained = sum(1 if _among(word, name) else 0.5 * _among(word, description) for word in words)
+    named = [word for word in words if _among(word, name)]
+    described = [word for word in words if word not in named and _among(word, description)]
+    explained = len(named) + len(described) / 2
     covered = sum(any(_among(word, [part]) for word in words) for part in name)
     return 0.75 * explained / len(words) + 0.25 * covered / len(name)
 
