@@ -11,12 +11,11 @@ _INK = "var(--accent, #2563a8)"
 
 
 class Point(NamedTuple):
-    """A labelled share. `note` appears on hover, and `interval` is drawn as a whisker."""
+    """A labelled share. `note` appears on hover."""
 
     label: str
     value: float
     note: str = ""
-    interval: tuple[float, float] | None = None
 
 
 def bars(title: str, points: Sequence[Point]) -> str:
@@ -31,14 +30,12 @@ def bars(title: str, points: Sequence[Point]) -> str:
             svg.element("rect", x=left, y=y - 7, width=span * point.value, height=14, fill=_INK),
             svg.text(_WIDTH - 4, y + 4, percent(point.value), "end"),
         ]
-        if point.interval:
-            marks.append(svg.line((left + span * end, y) for end in point.interval))
         parts.append(_group(point, marks))
     return svg.picture(title, (_WIDTH, len(points) * step), parts, fill="currentColor")
 
 
-def line(title: str, points: Sequence[Point], *, axis: str = "", threshold: float | None = None) -> str:
-    """The points evenly spaced and joined. `axis` names what varies; `threshold` is a dashed rule."""
+def line(title: str, points: Sequence[Point], *, axis: str = "") -> str:
+    """The points evenly spaced and joined. `axis` names what varies."""
     left, top, span, height = 48, 12, _WIDTH - 56, 170
 
     def level(share: float) -> float:
@@ -48,19 +45,11 @@ def line(title: str, points: Sequence[Point], *, axis: str = "", threshold: floa
     for tick in (0, 0.25, 0.5, 0.75, 1):
         parts.append(svg.line([(left, level(tick)), (left + span, level(tick))], opacity=0.15))
         parts.append(svg.text(left - 8, level(tick) + 4, f"{tick:.0%}", "end"))
-    if threshold is not None:
-        ends = [(left, level(threshold)), (left + span, level(threshold))]
-        parts.append(svg.line(ends, opacity=0.7, stroke_dasharray="5 4"))
     xs = [left + span * (index + 0.5) / len(points) for index in range(len(points))]
     levels = [level(point.value) for point in points]
     parts.append(svg.line(zip(xs, levels, strict=True), _INK, stroke_width=2))
     for x, point in zip(xs, points, strict=True):
-        marks = [
-            svg.dot(x, level(point.value), _INK),
-            svg.text(x, top + height + 20, point.label),
-        ]
-        if point.interval:
-            marks.append(svg.line((x, level(end)) for end in point.interval))
+        marks = [svg.dot(x, level(point.value), _INK), svg.text(x, top + height + 20, point.label)]
         parts.append(_group(point, marks))
     parts.append(svg.text(left + span / 2, top + height + 42, axis))
     return svg.picture(title, (_WIDTH, top + height + 50), parts, fill="currentColor")
