@@ -8,7 +8,7 @@ from statistics import mean
 from typing import Any
 
 from longlist.corpus.reader import inside
-from longlist.exports.longharness.task import MEMOS, SEARCH, TRACING
+from longlist.exports.longharness.exercise import MEMOS, SEARCH, TRACING
 from longlist.support.display import percent, printable
 from longlist.support.errors import Error, unknown
 from longlist.values.tabular.text import decode
