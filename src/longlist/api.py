@@ -1,12 +1,10 @@
 """`generate`: one document, from a family and a seed."""
 
-import pickle
 from collections.abc import Iterable
 
 from longlist import families
 from longlist.corpus.document import Document
-from longlist.support import cache
-from longlist.support.errors import unknown
+from longlist.generator import pipeline
 
 
 def generate(
@@ -26,21 +24,16 @@ def generate(
     "none" or "all"; the default is the family's usual ones. The records depend on `seed`, `records` and `id` alone.
     Documents are cached on disk, under all that decides their bytes.
     """
-    from longlist.generator import pipeline
-    from longlist.generator.paper import scan as scanning
-    from longlist.support.pdf import LOCK
-
     found = families.resolve(family)
     spec = pipeline.plan(
-        found, id=id, seed=seed, records=records, layout=layout, stressors=stressors, renderer=renderer
+        found,
+        id=id,
+        seed=seed,
+        records=records,
+        layout=layout,
+        stressors=stressors,
+        scan=scan,
+        renderer=renderer,
     )
-    if scan is not None and scan not in scanning.PROFILES:
-        raise unknown("scan profile", scan, scanning.PROFILES)
-    key = cache.key(pipeline.fingerprint(found, spec))
-    if stored := cache.get("generated", key):
-        document: Document = pickle.loads(stored)
-    else:
-        with LOCK:  # PDFium is not thread-safe
-            document = pipeline.produce(found, spec)
-        cache.put("generated", key, pickle.dumps(document))
-    return scanning.scan(document, scan, seed=f"{seed}/{spec.id}") if scan else document
+    is_built_in = found.name in families.BUILT_IN and found is families.resolve(found.name)
+    return pipeline.produce(found, spec, built_in=is_built_in)

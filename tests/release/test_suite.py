@@ -23,10 +23,10 @@ def test_a_suite_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
     (tmp_path / "mine.toml").write_text(TEXT, encoding=encoding, newline=newline)
     found = suite.read(str(tmp_path / "mine.toml"))
     assert (found.name, found.seed, found.ocr) == ("mine", 7, ("local", "text_layer"))
-    assert [request.id for request in found.documents] == ["café_001", "café_002"]
+    assert [request.options["id"] for request in found.documents] == ["café_001", "café_002"]
     first = found.documents[0]
     assert (first.family, first.data) == (str(tmp_path / "mine/rows.py"), tmp_path / "rows.csv")
-    assert first.stressors == ["duplicates", "multi_row"]
+    assert first.options["stressors"] == "duplicates, multi_row"
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,6 @@ def test_a_bad_suite_is_refused_with_its_cause(tmp_path, text, message):
 def test_standard_has_the_documents_of_longlistbench(longlistbench):
     theirs = json.loads((longlistbench / "manifest.json").read_text())["instances"]
     ours = suite.read("standard").documents
-    assert sorted((one.id, one.family, one.records) for one in ours) == sorted(
+    assert sorted((one.options["id"], one.family, one.options["records"]) for one in ours) == sorted(
         (one["id"], one["template"], one["num_target_records"]) for one in theirs
     )

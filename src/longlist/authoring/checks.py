@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import pypdfium2 as pdfium
 from jsonschema import Draft202012Validator
 
 from longlist.authoring import determinism, shortcuts
@@ -17,7 +16,9 @@ from longlist.generator.family.definition import Family
 from longlist.generator.family.files import origin
 from longlist.generator.family.schema import answer_schema, record_schema
 from longlist.generator.prove.recheck import recheck
+from longlist.generator.spec import Spec, plan
 from longlist.support.errors import Error, Unavailable
+from longlist.support.pdf import opened
 
 Problems = Iterator[str]
 
@@ -30,17 +31,16 @@ class Checks:
     ) -> None:
         self._family, self._renderer = family, renderer
         self._layout = layout or family.layouts[0]
-        self._documents: dict[pipeline.Spec, Document] = {}
+        self._documents: dict[Spec, Document] = {}
         sizes, size = family.sizes, family.size
         large = max(count for count in sizes if count <= 5 * size)
         self.all: dict[str, Callable[[], Problems]] = {
             "schema and descriptions": self._schema,
             "determinism": lambda: determinism.unseeded(family, size),
-            **(
-                {"hash order": lambda: determinism.hash_dependent(reference, family, size)}
-                if reference
-                else {}
-            ),
+        }
+        if reference:
+            self.all["hash order"] = lambda: determinism.hash_dependent(reference, family, size)
+        self.all |= {
             "no switch": lambda: self._bears_out(self._document("none")),
             "shortcuts": self._shortcuts,
             **{name: partial(self._switch, name) for name in family.stressors},
@@ -63,16 +63,16 @@ class Checks:
         """PNG files to look at: the first pages and the last of each layout, as usual and with all switches."""
         for layout in self._family.layouts:
             for label, switches in (("usual", None), ("all", "all")):
-                with pdfium.PdfDocument(self._document(switches, layout).pdf) as pdf:
-                    for index in sorted({0, min(1, len(pdf) - 1), len(pdf) - 1}):
+                with opened(self._document(switches, layout).pdf) as pdf:
+                    for number in sorted({1, min(2, len(pdf)), len(pdf)}):
                         stream = io.BytesIO()
-                        pdf[index].render(scale=1.4).to_pil().save(stream, "PNG", compress_level=1)
-                        yield f"{layout}-{label}-{index + 1}.png", stream.getvalue()
+                        pdf.picture(number, 1.4).save(stream, "PNG", compress_level=1)
+                        yield f"{layout}-{label}-{number}.png", stream.getvalue()
 
     def _document(
         self, switches: str | None, layout: str | None = None, records: int | None = None
     ) -> Document:
-        spec = pipeline.plan(
+        spec = plan(
             self._family,
             layout=layout or self._layout,
             stressors=switches,
@@ -84,7 +84,7 @@ class Checks:
         return self._documents[spec]
 
     def _records(self, seed: int) -> list[dict[str, Any]]:
-        return pipeline.truth(self._family, pipeline.plan(self._family, seed=seed)).records
+        return pipeline.truth(self._family, plan(self._family, seed=seed)).records
 
     def _schema(self) -> Problems:
         family, files = self._family, origin(self._family)

@@ -15,6 +15,7 @@ from longlist.generator.family.stressors import DISTANT, reach
 from longlist.generator.prove.recheck import recheck
 
 Place = tuple[int, Box]
+_WORD_SPACE = 2.9  # points: values that stand closer are in one cell
 _TABLE = re.compile(r'<table\b.*?</table>|<div class="typed .*?</div>\n</div>', re.DOTALL)
 
 
@@ -47,7 +48,8 @@ def _is_split(document: Document, plain: Document) -> bool:
     parted = set()
     for number, line in enumerate(_lines(document)):
         for record in min((records for _, records in line), key=len):
-            parted.update([record] if number - last.get(record, number) > 1 else [])
+            if number - last.get(record, number) > 1:
+                parted.add(record)
             last[record] = number
     return len(parted) >= len(document.records) / 10 or _is_side_by_side(document, plain)
 
@@ -132,7 +134,7 @@ def _is_tight(document: Document, plain: Document) -> bool:
     def gap(one: Document) -> float:
         lines = [[box for (_, box), _ in line] for line in _lines(one)]
         gaps = [right[0] - left[2] for line in lines for left, right in pairwise(line)]
-        return median(gap for gap in gaps if gap > 2.9) if any(gap > 2.9 for gap in gaps) else 0
+        return median([gap for gap in gaps if gap > _WORD_SPACE] or [0])
 
     return "grid tight" in document.html and (gap(document) < gap(plain) or not gap(plain))
 

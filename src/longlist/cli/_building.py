@@ -2,16 +2,18 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from longlist.support.display import counted
 from longlist.support.errors import Error
 
 if TYPE_CHECKING:
+    from longlist.corpus.manifest import Manifest
     from longlist.release.suite import Suite
 
 TIMEOUT = 300
@@ -54,8 +56,8 @@ def build(
     from dataclasses import replace
 
     from longlist.cli._progress import progress
+    from longlist.generator.spec import names
     from longlist.release import building, card, cluster, job, order
-    from longlist.release.suite import names
     from longlist.support import scheduling
 
     check_jobs(jobs)
@@ -82,20 +84,20 @@ def build(
     if tally.reused:
         print(f"{tally.reused:,} of {counted(len(orders), 'document')} came from the cache", file=sys.stderr)
     print(f"{out}: {summary(manifest)}, seed {suite.seed}")
-    for name, audit in manifest["audits"].items():
+    for name, audit in manifest.audits.items():
         print(
-            f"{name}: {card.percent(audit['ceiling'])} of records intact; "
-            f"{audit['documents_complete']:,} of {counted(audit['documents'], 'document')} fully answerable"
+            f"{name}: {card.percent(audit.ceiling)} of records intact; "
+            f"{audit.documents_complete:,} of {counted(audit.documents, 'document')} fully answerable"
         )
 
 
-def summary(manifest: Mapping[str, Any]) -> str:
-    totals = {"document": "total_instances", "page": "total_pages", "record": "total_target_records"}
-    return ", ".join(counted(manifest[key], noun) for noun, key in totals.items())
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def summary(manifest: "Manifest") -> str:
+    totals = {
+        "document": manifest.total_instances,
+        "page": manifest.total_pages,
+        "record": manifest.total_target_records,
+    }
+    return ", ".join(counted(count, noun) for noun, count in totals.items())
 
 
 @contextmanager

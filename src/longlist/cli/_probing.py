@@ -2,13 +2,13 @@
 
 import json
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from longlist.cli._extracting import unwind_on_signals
-from longlist.support.errors import unknown
 
 if TYPE_CHECKING:
     from longlist.probe.lab import Case, Lab
@@ -51,16 +51,19 @@ def case(
     lab: "Lab", seed: int, records: int | None, layout: str | None, stressors: str | None, scan: str | None
 ) -> "Case":
     """The document that `generate` would make of these options, checked as it would check them."""
-    from longlist.generator.paper.scan import PROFILES
-    from longlist.generator.pipeline import plan
+    from longlist.generator.spec import plan
     from longlist.probe.lab import Case
 
     spec = plan(
-        lab.family, seed=seed, records=records, layout=layout, stressors=stressors, renderer=lab.renderer
+        lab.family,
+        seed=seed,
+        records=records,
+        layout=layout,
+        stressors=stressors,
+        scan=scan,
+        renderer=lab.renderer,
     )
-    if scan is not None and scan not in PROFILES:
-        raise unknown("scan profile", scan, PROFILES)
-    return Case(seed, spec.records, spec.layout, spec.stressors, scan)
+    return Case(**{one.name: getattr(spec, one.name) for one in fields(Case)})
 
 
 def report(

@@ -27,7 +27,8 @@ def command(
     for name in checks.all:
         problems = checks.run(name)
         typer.echo("\n      ".join([f"{'FAIL' if problems else 'ok':6}{name}", *problems]))
-        failed += [name] if problems else []
+        if problems:
+            failed.append(name)
         if problems and name in _FOUNDATIONS:
             raise CheckFailed(f"{found.name}: {problems[0].removeprefix(f'{found.name}: ')}")
     folder = out or Path("build", "check", found.name)

@@ -30,7 +30,8 @@ def command(
     timeout: Timeout = TIMEOUT,
 ) -> None:
     """Make one document, with its answer, evidence and transcript."""
-    from longlist.release.suite import Request, Suite, switches
+    from longlist.release.suite import Request, Suite
 
-    suite = Suite("generate", (Request(family, name, records, layout, switches(stressors), scan, data),))
+    options = {"id": name, "records": records, "layout": layout, "stressors": stressors, "scan": scan}
+    suite = Suite("generate", (Request(family, options, data),))
     build(suite, out, seed=seed, ocr=ocr, renderer=renderer, jobs=jobs, timeout=timeout, release=False)

@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from longlist.cli._building import Jobs, check_jobs, counted, summary
+from longlist.cli._building import Jobs, check_jobs, summary
+from longlist.support.display import counted
 from longlist.support.errors import CheckFailed
 
 
@@ -20,7 +21,7 @@ def command(
         with progress("Verifying", len(found)) as advance:
             problems += verification.content_problems(found, jobs, advance)
         if not problems:
-            print(f"{folder}: verified {summary(vars(found.manifest))}")
+            print(f"{folder}: verified {summary(found.manifest)}")
             return
     print(*problems, sep="\n")
     raise CheckFailed(

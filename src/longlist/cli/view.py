@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from longlist.cli._building import counted
+from longlist.support.display import counted
 
 
 def command(

@@ -1,114 +1,199 @@
-"""The stages from a family to a document: plan, compose, print each part, assemble."""
+"""The stages from a family to a document. `stages` lists them, for this process and for workers alike.
+
+    compose      fixture, markup and pagination, giving parts of a few pages
+    print_part   render a part, then read its marks back; parts may run side by side
+    assemble     prove the answer from what was read, and join the parts
+    on_paper     scan
+
+A document's key is a hash of what `compose` returns, and of the code and libraries that take it from there. So an
+edit to a family counts however it reaches the page: through a template, a module or a file of data.
+"""
 
 import gc
-import hashlib
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from longlist.corpus.document import Document
-from longlist.generator.design.fonts import FONTS
 from longlist.generator.family.contract import contract
-from longlist.generator.family.definition import Family, fixture_file
-from longlist.generator.family.files import TEMPLATES, Origin, origin, template_files
+from longlist.generator.family.definition import Family
+from longlist.generator.family.files import Origin, origin
 from longlist.generator.family.schema import answer_schema
-from longlist.generator.family.source import Source
-from longlist.generator.family.stressors import SWITCHES, in_order, tags
+from longlist.generator.family.stressors import tags
 from longlist.generator.family.truth import Truth, make_truth
 from longlist.generator.markup.marks import Ledger
-from longlist.generator.prove.proof import prove
-from longlist.generator.render.renderers import RENDERERS
-from longlist.support.errors import CheckFailed, Error, unknown
+from longlist.generator.paper.scan import scan
+from longlist.generator.prove.proof import Sighting, prove
+from longlist.generator.render import renderers
+from longlist.generator.spec import Spec
+from longlist.generator.spec import plan as plan
+from longlist.support import cache, environment
+from longlist.support.errors import CheckFailed
+from longlist.support.pdf import LOCK
+from longlist.support.scheduling import Job, Sealed, Step, call, once, run_here
+from longlist.support.workers import Task
 
 if TYPE_CHECKING:
-    from longlist.generator.render.parts import Part, Printed
+    from longlist.generator.render.parts import Part
+
+CODE = ("generator", "corpus", "values", "support")
+"""The packages that run once a document is composed."""
+
+# Past this, a stage that holds the whole document gets its own process, so that peaks of memory do not add up.
+_MANY_RECORDS = 8000
 
 
 @dataclass(frozen=True)
-class Spec:
-    """With a family, all that decides a document. Its records depend on `id`, `seed` and `records` alone."""
+class Work:
+    """One document to make. `family` is called where the stage runs. `timeout` is the seconds allowed a part."""
 
-    id: str
-    seed: int
-    records: int
-    layout: str
-    stressors: tuple[str, ...]
-    renderer: str
+    family: Callable[[], Family]
+    spec: Spec
+    built_in: str | None = None
+    """The family's name, if it draws on nothing outside longlist."""
+    timeout: float = 0
+
+    def task(self, doing: str, function: Callable[..., Any], *arguments: Any, parts: int = 0) -> Task:
+        """A task that holds the whole document, with time in proportion."""
+        seconds = self.timeout * (1 + self.spec.records // 500 + parts // 2)
+        apart = self.spec.records > _MANY_RECORDS
+        return Task(f"{self.spec.id}: {doing}", function, arguments, seconds, apart)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Draft:
     """A document laid out in pages, and not yet printed."""
 
-    id: str
+    spec: Spec
     family: str
-    origin: Origin = field(repr=False)
-    applied: frozenset[str]
-    parts: "tuple[Part, ...]" = field(repr=False)
-    html: str = field(repr=False)
-    ledger: Ledger = field(repr=False)
-    order: Sequence[int] = field(repr=False)
-    schema: dict[str, Any] = field(repr=False)
-    contract: str = field(repr=False)
+    origin: Origin
+    applied: tuple[str, ...]
+    parts: "tuple[Part, ...]"
+    html: str
+    ledger: Ledger
+    order: Sequence[int]
+    schema: dict[str, Any]
+    contract: str
 
 
-def plan(
-    family: Family,
-    *,
-    id: str | None = None,
-    seed: int = 0,
-    records: int | None = None,
-    layout: str | None = None,
-    stressors: str | Iterable[str] | None = None,
-    renderer: str = "weasyprint",
-) -> Spec:
-    """Check a request and fill in the family's defaults. Without a layout, the seed chooses one."""
-    name = id or f"{family.name}_001"
-    if not re.fullmatch(r"\w[\w.-]{0,119}", name, re.ASCII):
-        raise Error(f'the id "{name}" must be at most 120 letters, digits, underscores, hyphens and points')
-    if type(seed) is not int:
-        raise Error(f"the seed {seed!r} is not a whole number")
-    count = family.size if records is None else records
-    if len(family.sizes) == 1 and count != family.size:
-        raise Error(f"{family.name} has exactly {family.size:,} records, not {count!r}; leave the count out")
-    if type(count) is not int or count not in family.sizes:
-        step = f", in steps of {family.sizes.step}" if family.sizes.step > 1 else ""
-        raise Error(
-            f"{family.name} makes {family.sizes[0]} to {family.sizes[-1]:,} records{step}, not {count!r}"
-        )
-    layout = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
-    if layout not in family.layouts:
-        raise unknown("layout", layout, family.layouts)
-    if renderer not in RENDERERS:
-        raise unknown("renderer", renderer, RENDERERS)
-    return Spec(name, seed, count, layout, _switches(family, stressors), renderer)
+class Sighted(NamedTuple):
+    """A printed part, and what stands where its marks are."""
+
+    pdf: bytes
+    sightings: list[Sighting]
+    overflowing: list[int]
 
 
-def _switches(family: Family, wanted: str | Iterable[str] | None) -> tuple[str, ...]:
-    if wanted is None:
-        return tuple(family.usual)
-    names = (
-        [name.strip() for name in wanted.split(",") if name.strip()]
-        if isinstance(wanted, str)
-        else list(wanted)
-    )
-    if names in (["all"], ["none"]):
-        return tuple(family.stressors) if names == ["all"] else ()
-    for name in names:
-        if name not in SWITCHES:
-            raise unknown("stressor", name, family.stressors)
-        if name not in family.stressors:
-            raise Error(f'{family.name} has no switch "{name}"; choose from {", ".join(family.stressors)}')
-    return in_order(names)
+class Made(NamedTuple):
+    """A finished document, and the little that a driver needs of it. `seams` holds each part's last page."""
+
+    key: str
+    document: Sealed[Document]
+    pdf: bytes
+    pages: int
+    seams: list[int]
+
+
+def stages(work: Work, advance: Callable[[float], object] = lambda share: None) -> Job[Made]:
+    """Run the stages whose results are not in the cache. `advance` is given shares that add up to 1."""
+    # A built-in family's key is remembered for as long as no file of longlist changes, which spares composing.
+    alias = cache.digest(_surroundings(work.spec, ""), work.built_in, work.spec)
+    known = cache.load("keys", alias) if work.built_in else None
+    made: Made | None = cache.load("generated", known) if known else None
+    if made:
+        advance(1)
+        return made
+
+    key, draft, parts = yield from call(work.task("composing", _compose, work))
+    if work.built_in:
+        cache.store("keys", alias, key)
+    if made := cache.load("generated", key):
+        advance(1)
+        return made
+
+    sighted: dict[int, Sealed[Sighted]] = {}
+    yield _printing(work, parts, sighted, advance)
+    new: Made = yield from call(work.task("assembling", _finish, key, draft, sighted, parts=len(sighted)))
+    cache.store("generated", key, new)
+    return new
+
+
+def produce(family: Family, spec: Spec, *, built_in: bool = False) -> Document:
+    """All the stages, in this process."""
+    with LOCK:
+        made = run_here(stages(Work(lambda: family, spec, family.name if built_in else None)))
+    return made.document.open()
 
 
 def truth(family: Family, spec: Spec) -> Truth:
-    return make_truth(family, _source(family, spec, "records"), spec.records)
+    return make_truth(family, spec.source(family, "records"), spec.records)
+
+
+def compose(family: Family, spec: Spec) -> Draft:
+    from longlist.generator.paginate.pages import make_pages
+
+    renderers.check(spec.renderer)
+    source = spec.source(family, "page")
+    pages = make_pages(family, truth(family, spec), source, spec.layout, spec.stressors, spec.renderer)
+    return Draft(
+        spec=spec,
+        family=family.name,
+        origin=origin(family),
+        applied=tuple(sorted(pages.applied)),
+        parts=pages.parts,
+        html=pages.html,
+        ledger=pages.ledger,
+        order=pages.order,
+        schema=answer_schema(family),
+        contract=contract(family),
+    )
+
+
+def print_part(part: "Part") -> Sighted:
+    from longlist.generator.prove.reading import sight
+    from longlist.generator.render import finishing, parts
+
+    pdf, links, overflowing = parts.print_part(part)
+    sightings = sight(pdf, part.pages, links)  # Before the text layer is broken, as it is read from that.
+    return Sighted(finishing.break_text_layer(pdf) if part.broken_text else pdf, sightings, overflowing)
+
+
+def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
+    from longlist.generator.render.finishing import join
+
+    parts = list(sighted)
+    if overflowing := [page for part in parts for page in part.overflowing]:
+        raise CheckFailed(
+            f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and "
+            "spacing of tables, cards and prose to their arguments, and keep other blocks shorter than a page"
+        )
+    sightings = (sighting for part in parts for sighting in part.sightings)
+    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
+    records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
+    return Document(
+        id=draft.spec.id,
+        family=draft.family,
+        pages=pages,
+        stressors=tags(frozenset(draft.applied), records, evidence, pages),
+        pdf=join(part.pdf for part in parts),
+        records=records,
+        evidence=evidence,
+        decoys=decoys,
+        schema=draft.schema,
+        contract=draft.contract,
+        html=draft.html,
+    )
+
+
+def on_paper(document: Document, spec: Spec) -> Document:
+    if spec.scan:
+        document = scan(document, spec.scan, seed=f"{spec.seed}/{spec.id}")
+    return document
+
+
+# The stages as tasks. What only another task will read travels sealed.
 
 
 @contextmanager
@@ -124,103 +209,46 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
-def compose(family: Family, spec: Spec) -> Draft:
-    from longlist.generator.paginate.pages import make_pages
+def _compose(work: Work) -> "tuple[str, Sealed[Draft], list[tuple[str, Sealed[Part]]]]":
+    """The document's key, its draft, and each part with a key of its own, which a scan does not change."""
+    draft, surroundings = compose(work.family(), work.spec), _surroundings(work.spec, *CODE)
+    bare = tuple(replace(part, html="") for part in draft.parts)  # Assembling needs only their page numbers.
+    parts = [(cache.digest(surroundings, part), Sealed(part)) for part in draft.parts]
+    return cache.digest(surroundings, draft), Sealed(replace(draft, parts=bare)), parts
 
-    pages = make_pages(
-        family, truth(family, spec), _source(family, spec, "page"), spec.layout, spec.stressors, spec.renderer
-    )
-    return Draft(
-        spec.id,
-        family.name,
-        origin(family),
-        pages.applied,
-        pages.parts,
-        pages.html,
-        pages.ledger,
-        pages.order,
-        answer_schema(family),
-        contract(family),
-    )
+
+def _printing(
+    work: Work,
+    parts: "list[tuple[str, Sealed[Part]]]",
+    sighted: dict[int, Sealed[Sighted]],
+    advance: Callable[[float], object],
+) -> Step:
+    count = len(parts)
+
+    def take(number: int, result: Sealed[Sighted]) -> None:
+        sighted[number] = result
+        advance(1 / count)
+
+    for number in range(1, count + 1):
+        key, part = parts.pop(0)  # The driver keeps no part that it has sent.
+        task = Task(f"{work.spec.id}: printing part {number} of {count}", _print, (part,), work.timeout)
+        yield from once("parts", key, task, partial(take, number))
 
 
 @_uncollected()
-def print_part(part: "Part") -> "Printed":
-    from longlist.generator.render import parts
-
-    return parts.print_part(part)
+def _print(part: "Sealed[Part]") -> Sealed[Sighted]:
+    return Sealed(print_part(part.open()))
 
 
-@_uncollected()
-def assemble(draft: Draft, printed: "Iterable[Printed]") -> Document:
-    """Prove the printed parts, given in order, and join them."""
-    from longlist.generator.render.finishing import join
-
-    parts = list(printed)
-    if overflowing := [page for part in parts for page in part.overflowing]:
-        raise CheckFailed(
-            f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and "
-            "spacing of tables, cards and prose to their arguments, and keep other blocks shorter than a page"
-        )
-    sightings = (sighting for part in parts for sighting in part.sightings)
-    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
-    records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
-    return Document(
-        id=draft.id,
-        family=draft.family,
-        pages=pages,
-        stressors=tags(draft.applied, records, evidence, pages),
-        pdf=join(part.pdf for part in parts),
-        records=records,
-        evidence=evidence,
-        decoys=decoys,
-        schema=draft.schema,
-        contract=draft.contract,
-        html=draft.html,
-    )
+def _finish(key: str, sealed: Sealed[Draft], sighted: dict[int, Sealed[Sighted]]) -> Made:
+    with _uncollected():
+        draft = sealed.open()
+        document = assemble(draft, (sighted[number].open() for number in sorted(sighted)))
+    spec, seams = draft.spec, [part.pages[-1] for part in draft.parts]
+    del draft
+    document = on_paper(document, spec)
+    return Made(key, Sealed(document), document.pdf, document.pages, seams)
 
 
-def produce(family: Family, spec: Spec) -> Document:
-    """All the stages, in this process."""
-    draft = compose(family, spec)
-    return assemble(draft, [print_part(part) for part in draft.parts])
-
-
-def fingerprint(family: Family, spec: Spec) -> str:
-    """A hash of all that decides a document's bytes.
-
-    The fixture is run and its result hashed, which covers any module or file that it draws on.
-    """
-    made = (spec, family.name, family.version, truth(family, spec), answer_schema(family), contract(family))
-    digest = hashlib.sha256(f"{_generator(spec.renderer)}{made!r}".encode(errors="backslashreplace"))
-    for file in (fixture_file(family), *template_files(family)):
-        if file.is_file():
-            digest.update(hashlib.sha256(file.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-@cache
-def _generator(renderer: str) -> str:
-    digest = hashlib.sha256()
-    here = Path(__file__).parent
-    for file in sorted(
-        [*here.rglob("*.py"), here.parent / "corpus" / "document.py", *(TEMPLATES / "base").iterdir()]
-    ):
-        digest.update(file.read_bytes())
-    for library in (
-        renderer,
-        "jinja2",
-        "pypdf",
-        "pypdfium2",
-        "fonttools",
-        *(font[0] for font in FONTS.values()),
-    ):
-        try:
-            digest.update(version(library).encode())
-        except PackageNotFoundError:  # a missing renderer is reported when it is needed
-            continue
-    return digest.hexdigest()
-
-
-def _source(family: Family, spec: Spec, purpose: str) -> Source:
-    return Source(f"{spec.seed}/{family.name}/{spec.id}/{purpose}")
+def _surroundings(spec: Spec, *packages: str) -> tuple[str, dict[str, str]]:
+    return environment.source(*packages), environment.versions(spec.renderer)

@@ -5,19 +5,22 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import longlist
+from longlist.api import generate
 from longlist.corpus.document import Document
+from longlist.corpus.transcript import join
 from longlist.evaluate.results import CAUSES, Score
 from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent
 from longlist.evaluate.run.store import FOLDERS, Slot, write_json
 from longlist.evaluate.score.scoring import score
+from longlist.ocr.engine import resolve
+from longlist.ocr.transcription import transcribe
 from longlist.support import cache
 from longlist.support.display import counted, printable
 from longlist.support.errors import CheckFailed, Error, Unavailable
@@ -36,7 +39,7 @@ class OverBudget(Error):
 
 @dataclass(frozen=True)
 class Case:
-    """One document. Its records depend on `seed` and `records` alone."""
+    """One document, as keywords of `generate`. Its records depend on `seed` and `records` alone."""
 
     seed: int
     records: int
@@ -45,11 +48,9 @@ class Case:
     scan: str | None = None
 
     def __str__(self) -> str:
-        parts = [
-            counted(self.records, "record"),
-            *self.stressors,
-            *([f"{self.scan} scan"] if self.scan else []),
-        ]
+        parts = [counted(self.records, "record"), *self.stressors]
+        if self.scan:
+            parts.append(f"{self.scan} scan")
         return f"{', '.join(parts)} ({self.layout} layout, seed {self.seed})"
 
 
@@ -93,21 +94,10 @@ class Lab:
             yield self
 
     def document(self, case: Case) -> Document:
-        document = longlist.generate(
-            self.family,
-            seed=case.seed,
-            records=case.records,
-            layout=case.layout,
-            stressors=list(case.stressors),
-            scan=case.scan,
-            renderer=self.renderer,
-        )
+        document = generate(self.family, renderer=self.renderer, **asdict(case))
         if "transcript" not in self.extractor.inputs:
             return document
-        from longlist.corpus.transcript import join
-        from longlist.ocr.engine import resolve
-
-        pages = longlist.transcribe(document.pdf, ocr=self.ocr)
+        pages = transcribe(document.pdf, ocr=self.ocr)
         return replace(document, transcripts={resolve(self.ocr).name: join(dict(enumerate(pages, 1)))})
 
     def document_if_possible(self, case: Case) -> Document | None:

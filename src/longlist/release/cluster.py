@@ -64,10 +64,7 @@ def cluster_pool(address: str, renderer: str, jobs: int | None) -> Iterator[Pool
 
 def describe(renderer: str) -> dict[str, str]:
     """All that a worker must share with the machine that drives it. Families travel with their tasks."""
-    code = environment.source(
-        "generator", "ocr", "release", "fixtures", "templates", "families.py", "schemas"
-    )
-    return environment.versions(renderer) | {"longlist source": code[:12]}
+    return environment.versions(renderer) | {"longlist source": environment.source("")[:12]}
 
 
 def on_worker(renderer: str, expected: dict[str, str], task: bytes | None) -> Any:

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from longlist import families
-from longlist.generator import pipeline
 from longlist.generator.family.definition import Family
-from longlist.generator.paper.scan import PROFILES
 from longlist.generator.render.renderers import RENDERERS
+from longlist.generator.spec import Spec, plan
 from longlist.ocr.engine import Condition, resolve_all
 from longlist.release.suite import Request, Suite
 from longlist.support.errors import Error, unknown
@@ -22,12 +21,10 @@ class Order:
     """All that a worker needs to make one document. `labels` are its family's part of the manifest entry."""
 
     family: families.Packed
-    spec: pipeline.Spec
-    scan: str | None
+    spec: Spec
     conditions: tuple[Condition, ...]
     labels: dict[str, str]
     family_version: int
-    is_built_in: bool
 
     @property
     def data_sha256(self) -> str | None:
@@ -57,24 +54,11 @@ def orders(suite: Suite, renderer: str) -> list[Order]:
                 resolved[source] = family, families.pack(request.family, data=request.data)
             family, packed = resolved[source]
             numbers[family.name] += 1
-            name = request.id or f"{family.name}_{numbers[family.name]:03}"
-            spec = pipeline.plan(
-                family,
-                id=name,
-                seed=suite.seed,
-                records=request.records,
-                layout=request.layout,
-                stressors=request.stressors,
-                renderer=renderer,
-            )
-            if request.scan is not None and request.scan not in PROFILES:
-                raise unknown("scan profile", request.scan, PROFILES)
+            name = request.options.get("id") or f"{family.name}_{numbers[family.name]:03}"
+            spec = plan(family, seed=suite.seed, renderer=renderer, **{**request.options, "id": name})
             if name.lower() in planned:  # Some file systems ignore case.
                 raise Error(f'the id "{name}" is used twice; give each document its own')
-            is_built_in = request.family in families.BUILT_IN
-            planned[name.lower()] = Order(
-                packed, spec, request.scan, (), _labels(family), family.version, is_built_in
-            )
+            planned[name.lower()] = Order(packed, spec, (), _labels(family), family.version)
     transcripts = conditions(suite.ocr)  # Last, as it is the only slow check.
     return [replace(order, conditions=transcripts) for order in planned.values()]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from longlist.generator.spec import names
 from longlist.support.errors import Error, unknown
 
 FORMAT_VERSION = 1
@@ -26,28 +27,16 @@ _SUITE_KEYS = {
     "floor": ("a number", (int, float)),
     "documents": ("[[documents]] tables, with two brackets", (list,)),
 }
-_DOCUMENT_KEYS = {
-    "family": _TEXT,
-    "id": _TEXT,
-    "records": _WHOLE,
-    "layout": _TEXT,
-    "stressors": _NAMES,
-    "scan": _TEXT,
-    "data": _TEXT,
-    "repeat": _WHOLE,
-}
+OPTIONS = {"id": _TEXT, "records": _WHOLE, "layout": _TEXT, "stressors": _NAMES, "scan": _TEXT}
+_DOCUMENT_KEYS = {"family": _TEXT, **OPTIONS, "data": _TEXT, "repeat": _WHOLE}
 
 
 @dataclass(frozen=True)
 class Request:
-    """One document as it was asked for. `origin` says where, for errors."""
+    """One document as it was asked for. `options` are keywords of `plan`; `origin` says where, for errors."""
 
     family: str
-    id: str | None = None
-    records: int | None = None
-    layout: str | None = None
-    stressors: list[str] | str | None = None
-    scan: str | None = None
+    options: Mapping[str, Any]
     data: Path | None = None
     origin: str = ""
 
@@ -62,19 +51,6 @@ class Suite:
     seed: int = 0
     ocr: tuple[str, ...] = ("local",)
     floor: float = 0.0
-
-
-def names(value: str | list[str]) -> list[str]:
-    """The distinct names in a list or in `a,b`, or in a list of those."""
-    parts = ",".join([value] if isinstance(value, str) else value).split(",")
-    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
-
-
-def switches(value: str | list[str] | None) -> list[str] | str | None:
-    if value is None:
-        return None
-    listed = names(value)
-    return listed[0] if listed in (["all"], ["none"]) else listed
 
 
 def read(reference: str) -> Suite:
@@ -139,18 +115,12 @@ def _requests(tables: list[dict[str, Any]], folder: Path, shown: str) -> tuple[R
         repeat = table.get("repeat", 1)
         if not 1 <= repeat <= MAX_DOCUMENTS - len(requests):
             raise Error(f'{origin}: "repeat" is {repeat}; a suite holds 1 to {MAX_DOCUMENTS:,} documents')
-        request = Request(
-            family=_beside(table["family"], folder),
-            id=table.get("id"),
-            records=table.get("records"),
-            layout=table.get("layout"),
-            stressors=switches(table.get("stressors")),
-            scan=table.get("scan"),
-            data=folder / Path(table["data"]).expanduser() if "data" in table else None,
-            origin=origin,
-        )
-        if "repeat" in table and request.id:
-            requests += (replace(request, id=f"{request.id}_{n:03}") for n in range(1, repeat + 1))
+        options = {name: table[name] for name in OPTIONS if name in table}
+        data = folder / Path(table["data"]).expanduser() if "data" in table else None
+        request = Request(_beside(table["family"], folder), options, data, origin)
+        if "repeat" in table and options.get("id"):
+            ids = (f"{options['id']}_{n:03}" for n in range(1, repeat + 1))
+            requests += (replace(request, options=options | {"id": name}) for name in ids)
         else:
             requests += [request] * repeat
     return tuple(requests)

@@ -5,11 +5,14 @@ The cache only ever saves time: an entry that is damaged is a miss, and one that
 
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 from longlist.support.errors import Error
 
@@ -27,6 +30,25 @@ def key(*parts: str | bytes) -> str:
         digest.update(b"%d:" % len(data))
         digest.update(data)
     return digest.hexdigest()
+
+
+def digest(*values: object) -> str:
+    """A key from plain data that holds no set. Equal data gives one key, whichever of its objects are shared."""
+    hashed = hashlib.sha256()
+    pickler = pickle.Pickler(SimpleNamespace(write=hashed.update))
+    pickler.fast = True
+    pickler.dump(values)
+    return hashed.hexdigest()
+
+
+def load(area: str, key: str) -> Any:
+    """What `store` was given, or None."""
+    stored = get(area, key)
+    return pickle.loads(stored) if stored else None
+
+
+def store(area: str, key: str, value: object) -> None:
+    put(area, key, pickle.dumps(value))
 
 
 def get(area: str, key: str) -> bytes | None:

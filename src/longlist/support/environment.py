@@ -12,8 +12,8 @@ import longlist
 from longlist.support.cache import key
 
 _LIBRARIES = """
-    faker fonttools jinja2 numpy onnxruntime opencv-python-headless pillow pyarrow pydantic pydyf pypdf
-    pypdfium2 pyphen rapidocr scipy tinycss2 tinyhtml5 zopfli
+    babel cssselect2 faker fonttools jinja2 jsonschema markupsafe numpy onnxruntime opencv-python-headless pillow
+    pyarrow pydantic pydyf pypdf pypdfium2 pyphen rapidocr rstr scipy tinycss2 tinyhtml5 zopfli
 """.split()  # noqa: SIM905
 
 

@@ -1,12 +1,14 @@
 """Running many jobs, each a sequence of steps, through one executor while holding only a few in memory."""
 
 import os
+import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
+from longlist.support import cache
 from longlist.support.workers import Task, Workers
 
 T = TypeVar("T")
@@ -14,6 +16,17 @@ Step = Iterable[tuple[Task, Callable[[Any], None]]]
 """Tasks that may run side by side, each with the function that takes its result."""
 Job = Generator[Step, None, T]
 """Resumed when every task of the step that it yielded has finished."""
+
+
+class Sealed(Generic[T]):
+    """A value on its way from one task to another, as bytes that the driver holds cheaply and never parses."""
+
+    def __init__(self, value: T) -> None:
+        self._pickled = pickle.dumps(value)
+
+    def open(self) -> T:
+        value: T = pickle.loads(self._pickled)
+        return value
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,33 @@ def call(task: Task) -> Job[Any]:
     results: list[Any] = []
     yield [(task, results.append)]
     return results.pop()
+
+
+def once(
+    area: str, key: str, task: Task, take: Callable[[Any], None], kept: Callable[[Any], Any] = lambda x: x
+) -> Step:
+    """The task, unless the cache has its result. `kept` gives the part of a result that is worth keeping."""
+
+    def keep(result: Any) -> None:
+        cache.store(area, key, kept(result))
+        take(result)
+
+    if stored := cache.load(area, key):
+        take(stored)
+    else:
+        yield task, keep
+
+
+def run_here(job: Job[T]) -> T:
+    """Finish one job in this process, a task at a time and with no limit on its time."""
+    while True:
+        try:
+            step = next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        for task, take in step:
+            take(task.function(*task.arguments))
 
 
 @dataclass(eq=False)

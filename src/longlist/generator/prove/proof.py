@@ -47,17 +47,17 @@ def prove(
         for field, rows in ledger.marks[number].claims:
             for row in rows:
                 if row in ledger.kinds:
-                    fragments[row].extend(Fragment(field, *line[1:4]) for line in lines)
+                    fragments[row].extend(Fragment(field, line.page, line.box, line.text) for line in lines)
                 elif ledger.is_target(row, field):
-                    evidence.extend(Evidence(row, field, *line[1:4]) for line in lines)
+                    evidence.extend(Evidence(row, field, line.page, line.box, line.text) for line in lines)
     evidence.sort(key=lambda item: item.record)
 
-    problems = [*_misprinted(ledger, seen, origin)] or [*_unprinted(ledger, evidence, origin)]
-    problems = problems or [
-        f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the record; '
-        f"print a unique key in each block in {origin.printing(fields[0])}"
-        for row, fields in unjoinable(ledger, (number for number in order if number in seen))
-    ]
+    printed = (number for number in order if number in seen)
+    problems = (
+        list(_misprinted(ledger, seen, origin))
+        or list(_unprinted(ledger, evidence, origin))
+        or list(_unjoined(ledger, printed, origin))
+    )
     if problems:
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
         raise CheckFailed(f"{family}: {problems[0]}{more}")
@@ -70,7 +70,8 @@ def prove(
 
 def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
     for number, lines in seen.items():
-        text, ((field, rows), *_) = ledger.marks[number]
+        text, claims = ledger.marks[number]
+        field, rows = claims[0]
         owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
         # The same markup may be printed more than once, as a repeated heading is.
@@ -98,3 +99,11 @@ def _unprinted(ledger: Ledger, evidence: list[Evidence], origin: Origin) -> Iter
             if field != "record_type" and field not in printed[index]:
                 declared = f" ({place})" if (place := origin.declaring(field)) else ""
                 yield f'record {index} never prints "{field}"{declared}; add it to {origin.template}'
+
+
+def _unjoined(ledger: Ledger, order: Iterable[int], origin: Origin) -> Iterator[str]:
+    for row, fields in unjoinable(ledger, order):
+        yield (
+            f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the '
+            f"record; print a unique key in each block in {origin.printing(fields[0])}"
+        )

@@ -1,4 +1,4 @@
-"""Reading a PDF as the proof needs it: where its links are, and what text and ink stand in a box."""
+"""Reading a PDF as the proof needs it: what text and ink stand in a box."""
 
 import ctypes
 import math
@@ -13,16 +13,23 @@ import pypdfium2.raw as c
 from numpy.typing import NDArray
 
 from longlist.corpus.document import Box
+from longlist.generator.markup.marks import SCHEME
+from longlist.generator.prove.proof import Sighting
+from longlist.support.pdf import draw
 
 SCALE = 2  # pixels a point
 CONTRAST = 56  # grey levels, of 255, between ink and its surroundings
 SMALLEST = 2.2  # points: the largest letter of a legible value
+BLEED = 0.5  # points by which a box may pass the edge of the page
+WATERMARK_HEIGHT = 20  # points: no shorter glyph is taken for a watermark's
+DIAGONAL = 0.3  # the sine of twice a glyph's angle, past which it is neither level nor upright
+PILED = 0.5  # the share of the larger of two neighbouring glyphs that they may have in common
 ASCENT, DESCENT = 0.9, 0.25  # ems above and below the baseline that a value's box takes in
 
 Boxes = NDArray[np.float64]
 
 
-class Reading(NamedTuple):
+class Content(NamedTuple):
     """The text in a box, what keeps it from being read there if anything, and the box of just that text."""
 
     text: str
@@ -30,36 +37,32 @@ class Reading(NamedTuple):
     box: Box
 
 
-def links(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
-    """Each link's address and box, in the order drawn. A link that wraps has a box for each line."""
-    found, height = [], page.get_height()
-    position, link, rect, quad = ctypes.c_int(0), c.FPDF_LINK(), c.FS_RECTF(), c.FS_QUADPOINTSF()
-    buffer, handle, document = ctypes.create_string_buffer(32), page.raw, page.pdf.raw
-    while c.FPDFLink_Enumerate(handle, position, link):
-        if not 0 < c.FPDFAction_GetURIPath(document, c.FPDFLink_GetAction(link), buffer, 32) <= 32:
-            continue
-        if c.FPDFLink_GetQuadPoints(link, 0, quad):  # exact, where the rectangle is rounded outwards
-            xs, ys = (quad.x1, quad.x3), (quad.y1, quad.y3)
-        else:
-            c.FPDFLink_GetAnnotRect(link, rect)
-            xs, ys = (rect.left, rect.right), (rect.top, rect.bottom)
-        found.append(
-            (buffer.value.decode(errors="replace"), (min(xs), height - max(ys), max(xs), height - min(ys)))
-        )
-    return found
+def sight(pdf: bytes, numbers: range, links: Sequence[Sequence[tuple[str, Box]]]) -> list[Sighting]:
+    """What stands at each mark among the links of each page. `numbers` are the pages' own in the document."""
+    sightings = []
+    with pdfium.PdfDocument(pdf) as document:
+        for number, page, found in zip(numbers, document, links, strict=True):
+            marks = [(address, box) for address, box in found if address.startswith(SCHEME)]
+            contents = read_boxes(page, [box for _, box in marks])
+            for (address, _), (text, fault, box) in zip(marks, contents, strict=True):
+                sightings.append(Sighting(int(address.removeprefix(SCHEME)), number, box, text, fault))
+            page.close()
+    return sightings
 
 
-def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool = True) -> list[Reading]:
+def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool = True) -> list[Content]:
     """What each box holds. Without a text layer, only that the box is on the page and has ink can be checked."""
     if not boxes:
         return []
     areas = np.array(boxes)
     width, height = page.get_size()
-    outside = np.asarray(((areas[:, :2] < -0.5) | (areas[:, 2:] > (width + 0.5, height + 0.5))).any(axis=1))
+    outside = np.asarray(
+        ((areas[:, :2] < -BLEED) | (areas[:, 2:] > (width + BLEED, height + BLEED))).any(axis=1)
+    )
     edges = _edges(page)
     if not text_layer:
         faults = np.where(outside, "off the page", np.where(_count(edges, areas) > 0, "", "invisible"))
-        return [Reading("", str(fault) or None, box) for fault, box in zip(faults, boxes, strict=True)]
+        return [Content("", str(fault) or None, box) for fault, box in zip(faults, boxes, strict=True)]
 
     textpage = page.get_textpage()
     text, indices, corners = _glyphs(textpage)
@@ -77,7 +80,7 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
     lines = iter(_as_displayed(page, _lines(textpage, indices, corners, filled)).round(1).tolist())
     textpage.close()
 
-    readings = []
+    contents = []
     for number, own in enumerate(members):
         found = "".join([text[indices[glyph]] for glyph in own])
         visible = sum([inked[glyph] for glyph in own])
@@ -96,8 +99,8 @@ def read_boxes(page: pdfium.PdfPage, boxes: Sequence[Box], *, text_layer: bool =
             fault = "clipped"
         else:  # with its spaces
             found = " ".join(text[indices[own[0]] : indices[own[-1]] + 1].replace("\0", "").split())
-        readings.append(Reading(found, fault, tuple(next(lines)) if own else boxes[number]))
-    return readings
+        contents.append(Content(found, fault, tuple(next(lines)) if own else boxes[number]))
+    return contents
 
 
 def _glyphs(textpage: pdfium.PdfTextPage) -> tuple[str, list[int], Boxes]:
@@ -114,7 +117,7 @@ def _glyphs(textpage: pdfium.PdfTextPage) -> tuple[str, list[int], Boxes]:
         if character.isspace():
             continue
         get_box(handle, index, *pointers)
-        if top.value - bottom.value > 20 and _is_watermark(handle, index):
+        if top.value - bottom.value > WATERMARK_HEIGHT and _is_watermark(handle, index):
             characters[index] = "\0"
             continue
         indices.append(index)
@@ -153,7 +156,7 @@ def _is_watermark(textpage: Any, index: int) -> bool:
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     c.FPDFText_GetFillColor(textpage, index, red, green, blue, alpha)
     is_pale = (255 - min(red.value, green.value, blue.value)) * alpha.value / 255 < CONTRAST
-    return is_pale and abs(math.sin(2 * c.FPDFText_GetCharAngle(textpage, index))) > 0.3
+    return is_pale and abs(math.sin(2 * c.FPDFText_GetCharAngle(textpage, index))) > DIAGONAL
 
 
 def _as_displayed(page: pdfium.PdfPage, corners: Boxes) -> Boxes:
@@ -170,8 +173,7 @@ def _as_displayed(page: pdfium.PdfPage, corners: Boxes) -> Boxes:
 
 def _edges(page: pdfium.PdfPage) -> NDArray[Any]:
     """A summed-area table of the pixels where ink meets paper, whichever of the two is darker."""
-    bitmap = page.render(scale=SCALE, grayscale=True, draw_annots=False, may_draw_forms=False)
-    pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width)
+    pixels = draw(page, SCALE, grey=True, annotations=False)
     gradient = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     return cv2.integral(cv2.threshold(gradient, CONTRAST, 1, cv2.THRESH_BINARY)[1])
 
@@ -212,7 +214,7 @@ def _crossed(glyphs: Boxes, within: NDArray[np.bool_], members: list[list[int]])
     own, starts = glyphs[[glyph for run in runs for glyph in run]], np.cumsum([0, *map(len, runs[:-1])])
     common = np.minimum(own[1:, 2:], own[:-1, 2:]) - np.maximum(own[1:, :2], own[:-1, :2])
     sizes = (own[:, 2:] - own[:, :2]).prod(axis=1)
-    piled = np.append(False, common.clip(0).prod(axis=1) > 0.5 * np.maximum(sizes[1:], sizes[:-1]))
+    piled = np.append(False, common.clip(0).prod(axis=1) > PILED * np.maximum(sizes[1:], sizes[:-1]))
     piled[starts] = False
     crossed[filled] |= np.logical_or.reduceat(piled, starts)
     return crossed

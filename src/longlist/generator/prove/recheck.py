@@ -26,9 +26,9 @@ def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> It
                 yield f"evidence names page {number}, but the PDF has {len(document)} pages"
                 continue
             page = document[number - 1]
-            readings = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
+            contents = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
-            for item, (text, fault, _) in zip(found.values(), readings, strict=True):
+            for item, (text, fault, _) in zip(found.values(), contents, strict=True):
                 place = f'record {item.record}, "{item.field}", page {number}'
                 if fault:
                     yield f"{place}: {item.text!r} is {fault}"

@@ -2,12 +2,11 @@
 
 import io
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from longlist.generator.markup import marks
-from longlist.generator.prove.proof import Sighting
-from longlist.generator.prove.reading import read_boxes
+from longlist.corpus.document import Box
 from longlist.generator.render import finishing, renderers
 from longlist.support.errors import CheckFailed, Error
 
@@ -28,11 +27,12 @@ class Part:
     broken_text: bool
 
 
-@dataclass(frozen=True)
-class Printed:
-    pdf: bytes = field(repr=False)
-    sightings: tuple[Sighting, ...] = field(repr=False)
-    overflowing: tuple[int, ...]
+class Printed(NamedTuple):
+    """A part's PDF, the address and box of each link on each page as displayed, and the pages that overflow."""
+
+    pdf: bytes
+    links: list[list[tuple[str, Box]]]
+    overflowing: list[int]
 
 
 def print_part(part: Part) -> Printed:
@@ -56,21 +56,9 @@ def _print(part: Part) -> Printed:
         with pdfium.PdfDocument.new() as pages:
             pages.import_pages(draft)
             pages.save(rewritten)
-    pdf = finishing.finish(rewritten.getvalue(), turns)
-
-    sightings, overflowing = [], []
-    with pdfium.PdfDocument(pdf) as finished:
-        for number, page, turn, addresses in zip(part.pages, finished, turns, found, strict=True):
-            if not any(address == END and box[3] <= part.floor for address, box in addresses):
-                overflowing.append(number)
-            ids, boxes = [], []
-            for address, box in addresses:
-                if address.startswith(marks.SCHEME):
-                    ids.append(int(address.removeprefix(marks.SCHEME)))
-                    boxes.append(finishing.turned(box, size, turn))
-            for mark, (text, fault, box) in zip(ids, read_boxes(page, boxes), strict=True):
-                sightings.append(Sighting(mark, number, box, text, fault))
-            page.close()
-    return Printed(
-        finishing.break_text_layer(pdf) if part.broken_text else pdf, tuple(sightings), tuple(overflowing)
-    )
+    links, overflowing = [], []
+    for number, turn, upright in zip(part.pages, turns, found, strict=True):
+        links.append([(address, finishing.turned(box, size, turn)) for address, box in upright])
+        if not any(address == END and box[3] <= part.floor for address, box in upright):
+            overflowing.append(number)
+    return Printed(finishing.finish(rewritten.getvalue(), turns), links, overflowing)

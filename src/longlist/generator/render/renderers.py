@@ -126,7 +126,7 @@ def _plutoprint(html: str, problems: list[str]) -> Rendered:
     import plutoprint
     import pypdfium2 as pdfium
 
-    from longlist.generator.prove.reading import links
+    from longlist.generator.render.links import links
 
     class Fetcher(plutoprint.ResourceFetcher):
         def fetch_url(self, url: str) -> Any:

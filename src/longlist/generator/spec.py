@@ -1,0 +1,89 @@
+"""Checking what is asked of one document, and settling what was left open.
+
+An option is a field of `Spec` and a keyword of `plan`. The command line, suites and `longlist.generate` name it, and
+pass it here untouched.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from longlist.generator.family.definition import Family
+from longlist.generator.family.source import Source
+from longlist.generator.family.stressors import SWITCHES, in_order
+from longlist.generator.paper.scan import PROFILES
+from longlist.generator.render.renderers import RENDERERS
+from longlist.support.errors import Error, unknown
+
+
+@dataclass(frozen=True)
+class Spec:
+    """With a family, all that decides a document. Its records depend on `id`, `seed` and `records` alone."""
+
+    id: str
+    seed: int
+    records: int
+    layout: str
+    stressors: tuple[str, ...]
+    scan: str | None
+    renderer: str
+
+    def source(self, family: Family, purpose: str) -> Source:
+        return Source(f"{self.seed}/{family.name}/{self.id}/{purpose}")
+
+
+def plan(
+    family: Family,
+    *,
+    id: str | None = None,
+    seed: int = 0,
+    records: int | None = None,
+    layout: str | None = None,
+    stressors: str | Iterable[str] | None = None,
+    scan: str | None = None,
+    renderer: str = "weasyprint",
+) -> Spec:
+    """Check a request and fill in the family's defaults. Without a layout, the seed chooses one."""
+    name = id or f"{family.name}_001"
+    if not re.fullmatch(r"\w[\w.-]{0,119}", name, re.ASCII):
+        raise Error(f'the id "{name}" must be at most 120 letters, digits, underscores, hyphens and points')
+    if type(seed) is not int:
+        raise Error(f"the seed {seed!r} is not a whole number")
+    count = family.size if records is None else records
+    if len(family.sizes) == 1 and count != family.size:
+        raise Error(f"{family.name} has exactly {family.size:,} records, not {count!r}; leave the count out")
+    if type(count) is not int or count not in family.sizes:
+        step = f", in steps of {family.sizes.step}" if family.sizes.step > 1 else ""
+        raise Error(
+            f"{family.name} makes {family.sizes[0]} to {family.sizes[-1]:,} records{step}, not {count!r}"
+        )
+    layout = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
+    if layout not in family.layouts:
+        raise unknown("layout", layout, family.layouts)
+    if renderer not in RENDERERS:
+        raise unknown("renderer", renderer, RENDERERS)
+    if scan is not None and scan not in PROFILES:
+        raise unknown("scan profile", scan, PROFILES)
+    return Spec(name, seed, count, layout, _switches(family, stressors), scan, renderer)
+
+
+def names(value: str | Iterable[str]) -> list[str]:
+    """The distinct names in a list or in `a,b`, or in a list of those."""
+    parts = (value if isinstance(value, str) else ",".join(map(str, value))).split(",")
+    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def _switches(family: Family, wanted: str | Iterable[str] | None) -> tuple[str, ...]:
+    if wanted is None:
+        return tuple(family.usual)
+    listed = names(wanted)
+    if listed == ["all"]:
+        return tuple(family.stressors)
+    if listed == ["none"]:
+        return ()
+    for name in listed:
+        if name not in SWITCHES:
+            raise unknown("stressor", name, family.stressors)
+        if name not in family.stressors:
+            raise Error(f'{family.name} has no switch "{name}"; choose from {", ".join(family.stressors)}')
+    return in_order(listed)
