@@ -109,7 +109,8 @@ def stages(work: Work, advance: Callable[[float], object] = lambda share: None) 
     key, draft, parts = yield from call(work.task("composing", _compose, work))
     if work.built_in:
         cache.store("keys", alias, key)
-    if made := cache.load("generated", key):
+    made = cache.load("generated", key)
+    if made:
         advance(1)
         return made
 

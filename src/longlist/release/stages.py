@@ -36,16 +36,16 @@ def package(order: Order, sealed: Sealed[Document], transcripts: Mapping[str, st
     from longlist.ocr.audit import audit
 
     document = sealed.open()
-    options = asdict(order.spec) | {"stressors": sorted(order.spec.stressors)}
+    options = asdict(order.spec)
     del options["id"]
-    generation = Generation(
-        family=document.family, family_version=order.family_version, **options, data_sha256=order.data_sha256
-    )
+    options["stressors"] = sorted(order.spec.stressors)
+    if order.data_sha256:
+        options["data_sha256"] = order.data_sha256
     tags = (*document.stressors, *(tag for one in order.conditions for tag in one.tags))
     return writer.package(
         replace(document, stressors=tags, transcripts=transcripts),
         labels=order.labels,
-        generation=generation,
+        generation=Generation(family=document.family, family_version=order.family_version, **options),
         audits={name: audit(document, text, name) for name, text in transcripts.items()},
         ocr=next((one.name for one in order.conditions if one.is_ocr), None),
     )

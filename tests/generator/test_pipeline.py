@@ -1,0 +1,150 @@
+"""The key of a document covers all that it depends on, and one list of stages serves every caller."""
+
+import inspect
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+from helpers import building, toy
+
+import longlist
+from longlist.cli import generate
+from longlist.generator import pipeline
+from longlist.generator.spec import Spec, plan
+from longlist.release import suite
+from longlist.support import cache, environment
+
+PACKAGE = Path(longlist.__file__).parent
+TABLE = '{{ table(records, ["bin", "code", "name", "price"]) }}'
+
+RECORD_USE = """
+import json, sys
+from longlist import families
+from longlist.generator import pipeline
+
+def after_composing(draft):
+    document = pipeline.assemble(draft, map(pipeline.print_part, draft.parts))
+    pipeline.on_paper(document, draft.spec)
+
+family = families.resolve("ifta_mileage_by_vehicle")
+switches = "rotated_pages,broken_text_layer,watermark"
+spec = pipeline.plan(family, records=3, stressors=switches, scan="fax", renderer=sys.argv[1])
+draft = pipeline.compose(family, spec)
+modules, files = set(), set()
+sys.addaudithook(lambda event, arguments: event == "open" and files.add(str(arguments[0])))
+after_composing(draft)  # Once untraced, so that importing a module does not count as using it.
+sys.settrace(lambda frame, *_: modules.add(frame.f_globals.get("__name__", "")))
+after_composing(draft)
+sys.settrace(None)
+print(json.dumps([list(modules), list(files)]))
+"""
+# These parse or carry data under a standard, and so have no say in what is drawn.
+NEUTRAL = {"cffi", "pycparser", "webencodings"}
+
+
+@pytest.fixture
+def printed(tmp_path, monkeypatch):
+    """The parts that are printed, from an empty cache."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    parts, print_part = [], pipeline.print_part
+    monkeypatch.setattr(pipeline, "print_part", lambda part: parts.append(part) or print_part(part))
+    return parts
+
+
+def small(family="ifta_mileage_by_vehicle", **options):
+    return longlist.generate(family, **{"records": 3, "renderer": "plutoprint", **options})
+
+
+@pytest.mark.parametrize("renderer", ["weasyprint", "plutoprint"])
+def test_the_key_covers_every_module_file_and_library_used_after_composing(renderer):
+    modules, files = json.loads(subprocess.check_output([sys.executable, "-c", RECORD_USE, renderer]))
+    ours = {name.split(".")[1] for name in modules if name.startswith("longlist.")}
+    ours |= {Path(file).relative_to(PACKAGE).parts[0] for file in files if Path(file).is_relative_to(PACKAGE)}
+    assert "generator" in ours
+    assert ours <= set(pipeline.CODE)
+    owners = packages_distributions()
+    tops = {name.partition(".")[0] for name in modules}
+    libraries = {library.lower() for name in tops for library in owners.get(name, ())}
+    assert renderer in libraries
+    assert libraries - NEUTRAL <= set(environment.versions(renderer))
+
+
+def test_an_edit_to_code_that_only_a_template_calls_is_seen(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "longlist", ignore=shutil.ignore_patterns("__pycache__"))
+    schema = {"type": "object", "properties": {"part": {"type": "string"}, "count": {"type": "integer"}}}
+    (tmp_path / "stock.json").write_text(json.dumps(schema))
+    script = "import longlist; print(longlist.generate('stock.json', records=2, renderer='plutoprint').html)"
+
+    def html():
+        variables = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=variables, text=True)
+
+    assert "Edited" not in html()
+    with (tmp_path / "longlist/schemas/fields.py").open("a") as module:
+        module.write(  # The fields' repr stays as it was.
+            "\nimport sys\n"
+            "Field.__getattribute__ = lambda self, name: (\n"
+            "    'Edited' if name == 'label' and 'jinja2' in sys._getframe(1).f_code.co_filename\n"
+            "    else object.__getattribute__(self, name))\n"
+        )
+    assert "Edited" in html()
+
+
+def test_a_file_that_a_template_reads_through_its_context_counts(tmp_path, printed):
+    def fixture(source, count):
+        return longlist.Fixture(toy.parts(source, count).records, context=tmp_path / "note")
+
+    family = toy.family(tmp_path, "<p>{{ context.read_text() }}</p>" + TABLE, fixture=fixture)
+    for note in ("Counted in May", "Counted in May", "Counted in June"):
+        (tmp_path / "note").write_text(note)
+        assert note in small(family).html
+    assert len(printed) == 2
+
+
+@pytest.mark.parametrize("changed", ["versions", "source"])
+def test_a_new_pango_or_an_edit_to_the_generator_prints_again(printed, monkeypatch, changed):
+    assert "pango" in environment.versions("weasyprint")
+    assert small() == small()
+    once, real = len(printed), getattr(environment, changed)
+    monkeypatch.setattr(environment, changed, lambda *arguments: (real(*arguments), "changed"))
+    small()
+    assert len(printed) == 2 * once > 0
+
+
+def test_a_built_in_family_is_not_composed_twice(printed, monkeypatch):
+    first = small()
+    monkeypatch.delattr(pipeline, "compose")
+    assert small() == first
+
+
+def test_a_scan_is_another_document_from_the_same_printed_parts(printed):
+    plain = small()
+    printed.clear()
+    assert small(scan="fax").pdf != plain.pdf
+    assert not printed
+
+
+def test_what_workers_made_serves_this_process(tmp_path, printed):
+    file = building.suite(tmp_path / "suite", "records = 3", top='ocr = "none"')
+    building.release(file, tmp_path / "out")
+    assert small(tmp_path / "suite/parcels.py").pdf == (tmp_path / "out/pdfs/parcels_001.pdf").read_bytes()
+    assert not printed
+
+
+def test_equal_data_has_one_digest_whichever_objects_it_shares():
+    row = ["a", 1]
+    assert cache.digest([row, row]) == cache.digest([row, list(row)]) != cache.digest([row, ["a", 2]])
+
+
+def test_every_option_is_offered_everywhere():
+    options = {field.name for field in fields(Spec)}
+    assert set(inspect.signature(plan).parameters) - {"family"} == options
+    assert set(inspect.signature(longlist.generate).parameters) >= options
+    assert set(inspect.signature(generate.command).parameters) >= options - {"id"}
+    assert set(suite.OPTIONS) == options - {"seed", "renderer"}  # These two are for a whole suite.
