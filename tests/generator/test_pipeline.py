@@ -44,8 +44,7 @@ after_composing(draft)
 sys.settrace(None)
 print(json.dumps([list(modules), list(files)]))
 """
-# These parse or carry data under a standard, and so have no say in what is drawn.
-NEUTRAL = {"cffi", "pycparser", "webencodings"}
+NEUTRAL = {"cffi", "pycparser", "webencodings"}  # They carry calls and decode text, and draw nothing.
 
 
 @pytest.fixture
@@ -71,7 +70,7 @@ def test_the_key_covers_every_module_file_and_library_used_after_composing(rende
     owners = packages_distributions()
     tops = {name.partition(".")[0] for name in modules}
     libraries = {library.lower() for name in tops for library in owners.get(name, ())}
-    assert renderer in libraries
+    assert "pypdfium2" in libraries
     assert libraries - NEUTRAL <= set(environment.versions(renderer))
 
 

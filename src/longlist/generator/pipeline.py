@@ -100,17 +100,14 @@ def stages(work: Work, advance: Callable[[float], object] = lambda share: None) 
     """Run the stages whose results are not in the cache. `advance` is given shares that add up to 1."""
     # A built-in family's key is remembered for as long as no file of longlist changes, which spares composing.
     alias = cache.digest(_surroundings(work.spec, ""), work.built_in, work.spec)
-    known = cache.load("keys", alias) if work.built_in else None
-    made: Made | None = cache.load("generated", known) if known else None
-    if made:
+    if work.built_in and (made := _kept(cache.load("keys", alias))):
         advance(1)
         return made
 
     key, draft, parts = yield from call(work.task("composing", _compose, work))
     if work.built_in:
         cache.store("keys", alias, key)
-    made = cache.load("generated", key)
-    if made:
+    if made := _kept(key):
         advance(1)
         return made
 
@@ -249,6 +246,11 @@ def _finish(key: str, sealed: Sealed[Draft], sighted: dict[int, Sealed[Sighted]]
     del draft
     document = on_paper(document, spec)
     return Made(key, Sealed(document), document.pdf, document.pages, seams)
+
+
+def _kept(key: str | None) -> Made | None:
+    made: Made | None = cache.load("generated", key) if key else None
+    return made
 
 
 def _surroundings(spec: Spec, *packages: str) -> tuple[str, dict[str, str]]:
