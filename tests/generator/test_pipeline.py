@@ -86,12 +86,8 @@ def test_an_edit_to_code_that_only_a_template_calls_is_seen(tmp_path):
 
     assert "Edited" not in html()
     with (tmp_path / "longlist/schemas/fields.py").open("a") as module:
-        module.write(  # The fields' repr stays as it was.
-            "\nimport sys\n"
-            "Field.__getattribute__ = lambda self, name: (\n"
-            "    'Edited' if name == 'label' and 'jinja2' in sys._getframe(1).f_code.co_filename\n"
-            "    else object.__getattribute__(self, name))\n"
-        )
+        # The fixture's result is as it was. Only the template calls this.
+        module.write("Lines.__call__ = lambda *_: [('', [({'heading': 'Edited'}, [])])]\n")
     assert "Edited" in html()
 
 
