@@ -28,9 +28,6 @@ class Keys:
     def __repr__(self) -> str:
         return f"{type(self).__name__}(**{vars(self)})"
 
-    def __getitem__(self, key: str) -> Any:  # Until the build reads attributes.
-        return getattr(self, key)
-
 
 K = TypeVar("K", bound=Keys)
 

@@ -4,8 +4,7 @@ import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from longlist.corpus import entry as _entry
-from longlist.corpus.entry import AuditTotals, Files
+from longlist.corpus.entry import AuditTotals, Entry, Files
 from longlist.corpus.keys import Keys, Sometimes, parse
 from longlist.support.cache import key
 
@@ -62,10 +61,10 @@ class Manifest(Keys):
     template_families: Sequence[str] = ()
     transcript_conditions: Sequence[str] = ()
     audits: Mapping[str, AuditSums] = {}
-    instances: Sequence[_entry.Entry]
+    instances: Sequence[Entry]
 
 
-def totals(entries: Sequence[_entry.Entry]) -> dict[str, Any]:
+def totals(entries: Sequence[Entry]) -> dict[str, Any]:
     """The keys of a manifest that follow from its entries."""
     conditions = list(dict.fromkeys(name for entry in entries for name in entry.audits))
     # From the answers alone, so that every rendering and transcript of them shares one canary.
@@ -84,16 +83,15 @@ def totals(entries: Sequence[_entry.Entry]) -> dict[str, Any]:
     }
 
 
-def by_config(entries: Iterable[_entry.Entry]) -> dict[str, list[_entry.Entry]]:
-    configs: dict[str, list[_entry.Entry]] = {}
-    for entry in map(_typed, entries):
+def by_config(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    configs: dict[str, list[Entry]] = {}
+    for entry in entries:
         configs.setdefault(entry.hf_config, []).append(entry)
     return configs
 
 
 def named_files(manifest: Manifest) -> set[str]:
     """Every file that belongs to the corpus, the checksum list aside."""
-    manifest = parse(Manifest, manifest) if isinstance(manifest, dict) else manifest
     named = {MANIFEST}
     for files in (entry.files for entry in manifest.instances):
         named.update(files.single().values(), files.transcripts.values(), files.audits.values())
@@ -127,26 +125,3 @@ def _sums(audits: list[AuditTotals]) -> AuditSums:
         records_intact=intact,
         ceiling=intact / records if records else 1.0,
     )
-
-
-# Old names, until release/building.py and release/stages.py use corpus/writer.py.
-Entry = Any
-ARTIFACTS = {kind: _entry.artifact(kind) for kind in Files.__annotations__}
-AUDIT_TOTALS = tuple(AuditTotals.__annotations__)
-
-
-def _typed(entry: Any) -> _entry.Entry:
-    return parse(_entry.Entry, entry) if isinstance(entry, dict) else entry
-
-
-def dumps(value: Any) -> bytes:
-    from longlist.corpus import writer
-
-    return writer.dumps(value)
-
-
-def assemble(entries: Sequence[Any], **header: Any) -> dict[str, Any]:
-    given = {"format_version": FORMAT_VERSION, "generator": GENERATOR, **header, "instances": list(entries)}
-    parsed = vars(parse(Manifest, given))
-    instances = parsed.pop("instances")
-    return {**parsed, **totals(instances), "instances": instances}

@@ -13,8 +13,7 @@ from longlist.corpus.document import Decoy, Document, Evidence, Fragment, Record
 from longlist.corpus.entry import Entry
 from longlist.corpus.errors import BadFile, NewerFormat
 from longlist.corpus.keys import Keys, parse
-from longlist.corpus.manifest import FORMAT_VERSION, Manifest
-from longlist.corpus.manifest import MANIFEST as MANIFEST
+from longlist.corpus.manifest import FORMAT_VERSION, MANIFEST, Manifest
 from longlist.support.errors import unknown
 
 _RESTORE = "restore the corpus"

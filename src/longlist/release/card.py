@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
@@ -27,8 +26,7 @@ def configs(manifest: Manifest) -> str:
     )
 
 
-def card(manifest: Manifest | dict[str, Any]) -> str:
-    manifest = Manifest(**manifest) if isinstance(manifest, dict) else manifest
+def card(manifest: Manifest) -> str:
     jinja = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
