@@ -68,7 +68,8 @@ def copy(corpus, to, keep=lambda entry: True):
 def lose(corpus, name, values):
     """Have a document's audit say that these records' fields did not survive."""
     path = corpus / "audits" / "text_layer" / f"{name}.json"
-    save(path, read(path) | {"misses": [{"record": record, "field": field} for record, field in values]})
+    misses = [{"record": record, "field": field, "found": ""} for record, field in values]
+    save(path, read(path) | {"misses": misses})
 
 
 def padded(corpus, to, words):
