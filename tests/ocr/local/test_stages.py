@@ -4,10 +4,10 @@ from helpers.sheets import sheet
 from longlist.ocr.engines.local import ink
 from longlist.ocr.engines.local.align import align
 from longlist.ocr.engines.local.glyphs import cut, find_blots
-from longlist.ocr.engines.local.layout import Phrase, typeset
 from longlist.ocr.engines.local.network import Character
 from longlist.ocr.engines.local.shapes import sort_glyphs
 from longlist.ocr.engines.local.touching import part_letters
+from longlist.ocr.engines.local.typesetting import Phrase, typeset
 
 
 def glyphs_of(page):
@@ -45,12 +45,12 @@ def test_touching_letters_are_parted_into_the_bitmaps_seen_elsewhere():
 
 def test_touching_letters_share_a_glyph_and_spaces_fall_between_glyphs():
     read = shared_out([("a", 5), ("v", 16), (" ", 25), ("e", 36)], [(0, 21), (30, 40)])
-    assert [(reading.text, reading.after_space) for reading in read] == [("av", False), ("e", True)]
+    assert [(vote.text, vote.after_space) for vote in read] == [("av", False), ("e", True)]
 
 
 def test_a_broken_letter_goes_to_its_largest_piece():
     read = shared_out([("w", 3), ("a", 22)], [(0, 4), (4, 15), (18, 28)])
-    assert [reading.text for reading in read] == ["", "w", "a"]
+    assert [vote.text for vote in read] == ["", "w", "a"]
 
 
 def test_a_column_moves_as_one_when_a_cell_before_it_needs_room():

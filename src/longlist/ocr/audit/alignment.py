@@ -27,6 +27,11 @@ from longlist.ocr.audit.text import Labels, Span, Text, flatten
 Spans = NDArray[np.int64]
 """A start and an end in each row."""
 
+_MARKS_PER_LOSS = 20  # with no more losses than this, no other angle is tried
+_COMPANY_BONUS, _COLUMN_BONUS, _TIE = 0.1, 0.01, 1e-7  # where a match scores 1
+_ASIDE_COST, _KIN_COST = 3, 0.1  # times the distance between rows: across the page, and within one record
+_CLOSE, _OTHER_LINE = 2.5, 0.9  # heights of a mark
+
 
 def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
     """The marks that a page's transcript lacks, each with what stands in its place."""
@@ -47,7 +52,8 @@ def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
                 best = sheet, placed
             if len(placed) == search.findable:
                 break
-        if len(best[1] if best else ()) >= search.findable - len(marks) // 20:
+        assert best is not None
+        if len(best[1]) >= search.findable - len(marks) // _MARKS_PER_LOSS:
             break
     assert best is not None
     sheet, placed = best
@@ -95,7 +101,7 @@ class _Search:
                 votes[self.lines[index]] += 1
             self.votes.append(votes)
             for index in row:
-                self.company[index] = 0.1 * (votes[self.lines[index]] - 1) / len(row)
+                self.company[index] = _COMPANY_BONUS * (votes[self.lines[index]] - 1) / len(row)
 
     def attempts(self) -> Iterator[Placed]:
         """The matches under each way that the page may have been read, likeliest first."""
@@ -118,7 +124,7 @@ class _Search:
         columns = Columns(sheet, text, placed)
         if len(placed) < len(order) or strays(sheet, text, placed, self.spans) or columns.misplaced(placed):
             fits = [
-                bonus + 0.01 * columns.fit(index, self.spans[index])
+                bonus + _COLUMN_BONUS * columns.fit(index, self.spans[index])
                 for index, bonus in enumerate(self.company)
             ]
             placed = self._chain(order, fits)
@@ -137,7 +143,7 @@ class _Search:
         placed: Placed = {}
         bonuses = [
             np.where(np.searchsorted(cuts, text.column[spans[:, 0]]) == panel[index], bonus, -np.inf)
-            + 0.01 * columns.fit(index, spans)
+            + _COLUMN_BONUS * columns.fit(index, spans)
             for index, (spans, bonus) in enumerate(zip(self.spans, self.company, strict=True))
         ]
         for number in range(len(cuts) + 1):
@@ -170,7 +176,7 @@ class _Search:
             np.maximum.accumulate(best[ends[0] :], out=best[ends[0] :])
         placed, limit, wanted = {}, len(best), best[-1]
         for index, score in zip(reversed(order), reversed(scores), strict=True):
-            options = np.flatnonzero((np.abs(score - wanted) < 1e-7) & (self.spans[index][:, 1] <= limit))
+            options = np.flatnonzero((np.abs(score - wanted) < _TIE) & (self.spans[index][:, 1] <= limit))
             if len(options):
                 placed[index] = Span(*self.spans[index][options[-1]].tolist())
                 limit, wanted = placed[index].start, wanted - 1 - bonuses[index][options[-1]]
@@ -186,7 +192,8 @@ class _Search:
         owners = np.array([min(sheet.marks[index].owners) for index in first])
         for row in np.flatnonzero(~sure) if sure.any() else ():
             aside = np.maximum(0, np.maximum(left - right[row], left[row] - right))
-            distance = (np.abs(middle - middle[row]) + 3 * aside) * np.where(owners == owners[row], 0.1, 1)
+            distance = np.abs(middle - middle[row]) + _ASIDE_COST * aside
+            distance[owners == owners[row]] *= _KIN_COST
             near = keys[np.where(sure, distance, np.inf).argmin()]
             likely = np.flatnonzero(self.votes[row] == self.votes[row].max())
             keys[row] = likely[np.abs(likely - near).argmin()]
@@ -197,7 +204,7 @@ class _Search:
         sheet = self.sheet
         if len(sheet.row[index]) > 1 or len(sheet.marks[index].owners) > 1:
             return False
-        close = sheet.kin(index) & (np.abs(sheet.middle - sheet.middle[index]) < 2.5 * sheet.height[index])
+        close = sheet.kin(index) & (np.abs(sheet.middle - sheet.middle[index]) < _CLOSE * sheet.height[index])
         others = self._starts({other: span for other, span in placed.items() if other != index})
         return bool((close & (others >= 0)).any()) and not self._belongs(index, placed[index].start, others)
 
@@ -213,7 +220,7 @@ class _Search:
                 low = starts[sheet.precedes[:, index]].max(initial=-1)
                 high = starts[sheet.precedes[index] & (starts >= 0)].min(initial=len(taken))
                 spans = self.spans[index]
-                allowed = (low < spans[:, 0]) & (spans[:, 0] < high) | sheet.turned[index]
+                allowed = ((low < spans[:, 0]) & (spans[:, 0] < high)) | sheet.turned[index]
                 for start, end in spans[allowed].tolist():
                     if not taken[start:end].any() and self._belongs(index, start, starts):
                         placed[index], starts[index], taken[start:end] = Span(start, end), start, True
@@ -229,7 +236,8 @@ class _Search:
         if sheet.turned[index]:
             return True
         below = (sheet.middle[matched] - sheet.middle[index]) / sheet.height[index]
-        if (starts[matched[below < -0.9]] < start).all() and (starts[matched[below > 0.9]] > start).all():
+        earlier, later = starts[matched[below < -_OTHER_LINE]], starts[matched[below > _OTHER_LINE]]
+        if (earlier < start).all() and (later > start).all():
             return True
         ranked = matched[np.argsort(starts[matched])]
         at = int(np.searchsorted(starts[ranked], start))

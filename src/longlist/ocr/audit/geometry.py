@@ -14,7 +14,18 @@ from longlist.ocr.audit.marks import Mark
 
 Flags = NDArray[np.bool_]
 Reals = NDArray[np.float64]
-_SLOPES = np.array(sorted(np.arange(-90, 91) / 2000, key=abs))
+_SLOPES = np.array(sorted(np.arange(-90, 91) / 2000, key=abs))  # rise over run, the most level first
+_COARSE_SLOPES = _SLOPES[_SLOPES * 2000 % 12 == 0]
+_STEEPEST = 0.046  # rise over run
+_SAME_LINE, _TOUCHING, _ABOVE = 0.35, 0.06, 0.5  # heights of a mark
+_MOST_SWELLING = 3  # times that skew can make a box taller than its text
+_TURNED_ASPECT = 1.5  # height over width
+_SHORTEST_TURNED, _SHORTEST_OBLONG = 4, 3  # characters
+_FEWEST_INVERTED, _SCATTERED, _SKEW_SAMPLE = 8, 60, 150  # marks on a page
+_LEVEL_SIZES = 3  # distinct heights among the marks of a level page
+_KIN_WEIGHT, _STRANGER_WEIGHT = 4, 0.2  # of a pair on one line, where a pair in one column weighs 1
+_LEVEL_SUPPORT = 0.9  # the share of the best slope's support with which a page counts as level
+_SHORTEST_RUN, _IN_LINE = 10, 0.7  # points
 
 
 class Sheet:
@@ -26,15 +37,17 @@ class Sheet:
     def __init__(self, marks: list[Mark], angle: float) -> None:
         x, y, width, height = _upright(marks, angle)
         lines = np.zeros(len(marks), int)
-        first = int(y.argmin())
+        line, first = 0, int(y.argmin())
         for index in np.argsort(y, kind="stable").tolist():
-            new = y[index] - y[first] > 0.35 * min(height[index], height[first])
-            lines[index], first = lines[first] + new, index if new else first
+            if y[index] - y[first] > _SAME_LINE * min(height[index], height[first]):
+                line, first = line + 1, index
+            lines[index] = line
         order = np.lexsort((x, lines))
         self.marks = [marks[index] for index in order]
         self.line, self.middle, self.height = lines[order], y[order], height[order]
         self.left, self.right = (x - width / 2)[order], (x + width / 2)[order]
-        self.turned = (height > 1.5 * width)[order] & np.array([len(m.text) > 3 for m in self.marks])
+        long = np.array([len(mark.text) >= _SHORTEST_TURNED for mark in marks])
+        self.turned = (long & (height > _TURNED_ASPECT * width))[order]
         rows: defaultdict[tuple[int, int, int], list[int]] = defaultdict(list)
         for index, mark in enumerate(self.marks):
             rows[int(self.line[index]), min(mark.owners), len(mark.owners)].append(index)
@@ -44,7 +57,8 @@ class Sheet:
     def touching(self) -> Iterator[tuple[Mark, Mark]]:
         """Neighbours printed with no space between them."""
         for a, b in pairwise(range(len(self.marks))):
-            if self.line[a] == self.line[b] and abs(self.left[b] - self.right[a]) < 0.06 * self.height[a]:
+            gap = abs(self.left[b] - self.right[a])
+            if self.line[a] == self.line[b] and gap < _TOUCHING * self.height[a]:
                 yield self.marks[a], self.marks[b]
 
     def kin(self, index: int) -> Flags:
@@ -84,7 +98,7 @@ class Sheet:
         if len(self.marks[index].owners) < 2:
             return None
         rows: Flags = self.kin(index) & self._single
-        if not rows.any() or self.middle[index] < self.middle[rows].min() - 0.5 * self.height[index]:
+        if not rows.any() or self.middle[index] < self.middle[rows].min() - _ABOVE * self.height[index]:
             return None
         apart = (self.right[rows] <= self.left[index]) | (self.left[rows] >= self.right[index])
         return rows if apart.all() else None
@@ -118,17 +132,16 @@ class Sheet:
 def angles(marks: list[Mark]) -> Iterator[float]:
     """The ways that a page's writing may run, likeliest first. Boxes do not say which end is the start."""
     _, _, width, height = _upright(marks, 0)
-    long = np.array([len(mark.text) > 2 for mark in marks])
+    long = np.array([len(mark.text) >= _SHORTEST_OBLONG for mark in marks])
     sideways = (height > width)[long].sum() > long.sum() / 2
-    turns = [-1, 1] if sideways else [0] if long.any() else [0, -1, 1]
-    for turn in [*turns, 2] if not sideways and len(marks) >= 8 else turns:
+    turns = [-1, 1] if sideways else [0] if long.any() else [0, -1, 1]  # in quarters
+    inverted = [2] if not sideways and len(marks) >= _FEWEST_INVERTED else []
+    for turn in turns + inverted:
         yield turn * math.pi / 2 + _skew(marks, turn * math.pi / 2)
     # A skewed box grows taller with its length. A few scattered ones show that, but not the angle.
     sizes = np.round(width if sideways else height, 1)
-    if len(marks) < 60 and len(set(sizes.tolist())) > min(3, len(marks) / 2):
-        yield from (
-            turn * math.pi / 2 + slope for turn in turns for slope in _SLOPES[_SLOPES * 2000 % 12 == 0]
-        )
+    if len(marks) < _SCATTERED and len(set(sizes.tolist())) > min(_LEVEL_SIZES, len(marks) / 2):
+        yield from (turn * math.pi / 2 + slope for turn in turns for slope in _COARSE_SLOPES)
 
 
 def _skew(marks: list[Mark], turn: float) -> float:
@@ -136,22 +149,21 @@ def _skew(marks: list[Mark], turn: float) -> float:
 
     Marks of different records count for little: those of two panels can be levelled by a false slope.
     """
-    sample = sorted(marks, key=lambda mark: min(mark.owners))[-150:]
+    sample = sorted(marks, key=lambda mark: min(mark.owners))[-_SKEW_SAMPLE:]
     x, y, width, _ = _upright(sample, turn)
     owner, field = np.array([min(m.owners) for m in sample]), np.array([m.field for m in sample])
     dx, dy = x[:, None] - x, y[:, None] - y
-    level = _support(dx, dy, np.where(owner[:, None] == owner, 4, 0.2))
+    level = _support(dx, dy, np.where(owner[:, None] == owner, _KIN_WEIGHT, _STRANGER_WEIGHT))
     for edge in (x - width / 2, x + width / 2):
-        level += _support(dy, edge - edge[:, None], 1.0 * (field[:, None] == field))
-    return 0.0 if level[0] >= 0.9 * level.max() else math.atan(_SLOPES[level.argmax()])
+        level += _support(dy, edge - edge[:, None], (field[:, None] == field).astype(float))
+    return 0.0 if level[0] >= _LEVEL_SUPPORT * level.max() else math.atan(_SLOPES[level.argmax()])
 
 
 def _support(along: Reals, across: Reals, weight: Reals) -> Reals:
     """For each slope, the weight of the pairs that it brings into line."""
-    near = (along > 10) & (np.abs(across) < 0.046 * along) & (weight > 0)
-    support: Reals = (
-        np.maximum(0, 1 - np.abs(across[near] - _SLOPES[:, None] * along[near]) / 0.7) @ weight[near]
-    )
+    near = (along > _SHORTEST_RUN) & (np.abs(across) < _STEEPEST * along) & (weight > 0)
+    off_line = np.abs(across[near] - _SLOPES[:, None] * along[near])
+    support: Reals = np.maximum(0, 1 - off_line / _IN_LINE) @ weight[near]
     return support
 
 
@@ -161,5 +173,5 @@ def _upright(marks: list[Mark], angle: float) -> tuple[Reals, ...]:
     x, y, cos, sin = (left + right) / 2, (top + bottom) / 2, math.cos(angle), math.sin(angle)
     width, height = (right - left, bottom - top) if abs(cos) > abs(sin) else (bottom - top, right - left)
     lean = min(abs(cos), abs(sin))
-    width, height = width - height * lean, np.maximum(height - width * lean, height / 3)
+    width, height = width - height * lean, np.maximum(height - width * lean, height / _MOST_SWELLING)
     return x * cos + y * sin, y * cos - x * sin, width, height

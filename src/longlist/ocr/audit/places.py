@@ -15,7 +15,13 @@ from longlist.ocr.audit.text import Span, Text, flatten
 Placed = dict[int, Span]
 """Where each mark that was found is, by its index in the sheet."""
 
-_USUAL = 0.75
+_USUAL = 0.75  # the share of rows, or of a column's marks, that makes a rule
+_FEWEST_REGULAR = 4  # marks in a column
+_SHORTEST_DISTINCT, _SHORTEST_SWAPPED = 4, 3  # characters; a shorter value may be anywhere by chance
+_LOWER_LINE = 1.2  # heights of a mark
+_SHORTEST_RUN = 20  # points between two marks that measure the pitch
+_MOST_WORDS = 80  # searched for what stands in a lost mark's place
+_ALIKE = 0.5  # difflib's ratio
 
 
 def strays(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int64]]) -> list[int]:
@@ -33,7 +39,7 @@ def strays(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int6
         """Whether it cannot be another cell's text: it is long, and unique or among its own record alone."""
         owners, company = sheet.marks[index].owners, on_line[line[index]]
         at_home = len(company) > 1 and all(owners & others for others in company)
-        return len(sheet.marks[index].text) > 3 and (len(spans[index]) == 1 or at_home)
+        return len(sheet.marks[index].text) >= _SHORTEST_DISTINCT and (len(spans[index]) == 1 or at_home)
 
     off = []
     for row in broken:
@@ -47,7 +53,7 @@ def out_of_line(sheet: Sheet, text: Text, placed: Placed) -> list[int]:
     """The fewest marks, near enough, without which the transcript's lines run down the page."""
     marks = np.array(list(placed), int)
     line, middle = text.line[[span.start for span in placed.values()]], sheet.middle[marks]
-    crossed = (middle[:, None] - middle > 1.2 * sheet.height[marks]) & (line[:, None] <= line)
+    crossed = (middle[:, None] - middle > _LOWER_LINE * sheet.height[marks]) & (line[:, None] <= line)
     crossed |= crossed.T
     counts, wrong = crossed.sum(axis=0), []
     while counts.max(initial=0) > 0:
@@ -63,7 +69,7 @@ def character_columns(sheet: Sheet, text: Text, placed: Placed, xs: list[float])
     # Paired by rank, so that two equal values which took each other's text do no harm.
     x = np.sort(sheet.left[list(placed)])
     column = np.sort(text.column[[span.start for span in placed.values()]])
-    apart = x[:, None] - x > 20
+    apart = x[:, None] - x > _SHORTEST_RUN
     if not xs or not apart.any():
         return np.zeros(0)
     pitch = np.median((column[:, None] - column)[apart] / (x[:, None] - x)[apart])
@@ -84,8 +90,7 @@ def swapped(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int
                 gap = (end, here.start) if kept < lost else (here.end, start)
                 beside = gap[0] <= gap[1] and not text.flat[slice(*gap)].strip(' |,"')
                 free = beside and not any(start < span.end and span.start < end for span in placed.values())
-                # A value as short as a row's number may be there by chance.
-                if free and text.line[start] == text.line[here.start] and end - start > 2:
+                if free and text.line[start] == text.line[here.start] and end - start >= _SHORTEST_SWAPPED:
                     wrong.add(kept)
     return wrong
 
@@ -105,7 +110,8 @@ class Columns:
             spots = [spot for spot in spots if spot[0] == cells]
             usual = (cells, median_low(s[1] for s in spots), median_low(s[2] for s in spots))
             self._usual |= dict.fromkeys(column, usual)
-            if len(spots) >= 4 and sum(not _distance(spot, usual) for spot in spots) >= _USUAL * len(spots):
+            in_place = sum(_distance(spot, usual) == 0 for spot in spots)
+            if len(spots) >= _FEWEST_REGULAR and in_place >= _USUAL * len(spots):
                 self._regular.update(column)
 
     def _spot(self, start: int, end: int) -> tuple[int, int, int]:
@@ -159,7 +165,7 @@ def instead(sheet: Sheet, text: Text, placed: Placed, columns: Columns, index: i
     wanted = flatten(sheet.marks[index].text)
     csv = start < len(text.flat) and text.separators[text.line[start]] == ","
     word = re.compile(r'(?<=")[^",][^"]*(?=")|[^ ,"]+' if csv else r"[^ |]+")
-    words = [Span(*match.span()) for match in word.finditer(text.flat, start, end)][:80]
+    words = [Span(*match.span()) for match in word.finditer(text.flat, start, end)][:_MOST_WORDS]
     taken = {position for span in placed.values() if start <= span.start < end for position in range(*span)}
     count = wanted.count(" ") + 1
     options = [
@@ -173,7 +179,7 @@ def instead(sheet: Sheet, text: Text, placed: Placed, columns: Columns, index: i
     likeness = np.array([SequenceMatcher(None, wanted, text.flat[a:b]).ratio() for a, b in options])
     scores = likeness + (columns.fit(index, np.array(options)) if row else 0)
     best = int(scores.argmax())
-    return text.written[slice(*options[best])] if row or likeness[best] >= 0.5 else ""
+    return text.written[slice(*options[best])] if row or likeness[best] >= _ALIKE else ""
 
 
 def _gap(sheet: Sheet, text: Text, placed: Placed, index: int, row: list[int]) -> tuple[int, int]:

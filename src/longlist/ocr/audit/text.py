@@ -25,6 +25,8 @@ _QUOTED = re.compile(r'"[^"]*"')
 _BARE_COMMA = re.compile(r"(?<!\d),(?! |$)|,(?! |$|\d{3}(?!\d))")
 _BEFORE = re.compile(r"(?:[^\W\d_]+|(?<![\w-])-[$]?|(?<![\w])\.)$")
 _AFTER = re.compile(r"[^\W\d_]+|-(?![\w$-])")
+_CONTEXT = 12  # characters on each side of a value that are searched for a label
+_LABEL_SHARE = 0.6  # of a field's values
 
 Labels = Set[tuple[str, str]]
 """Fields, each with something that the page itself prints against their values, as the Q in Q3."""
@@ -43,10 +45,10 @@ class Text:
         self.separators = _separators(self.lines)
         whole = "\n".join(self.lines) + "\n"
         codes = np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32)
-        blank = codes <= 32
+        blank = codes <= ord(" ")
         kept = np.flatnonzero(~blank | ~np.append(True, blank[:-1]))
-        starts = np.append(0, np.flatnonzero(codes == 10) + 1)
-        self.written = np.maximum(codes[kept], 32).tobytes().decode("utf-32-le")
+        starts = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
+        self.written = np.maximum(codes[kept], ord(" ")).tobytes().decode("utf-32-le")
         self.flat = _lower(self.written)
         self.line = np.searchsorted(starts, kept, side="right") - 1
         self.column = kept - starts[self.line]
@@ -88,8 +90,8 @@ class Text:
             end = start + len(needle)
             csv = self.separators[self.line[start]] == ","
             csv = csv and not self.flat.count('"', self.bounds(self.line[start]).start, start) % 2
-            before = "" if open_start else self.flat[max(0, start - 12) : start]
-            after = "" if open_end else self.flat[end : end + 12]
+            before = "" if open_start else self.flat[max(0, start - _CONTEXT) : start]
+            after = "" if open_end else self.flat[end : end + _CONTEXT]
             if _runs_on(needle[0], before[::-1], csv) or _runs_on(needle[-1], after, csv):
                 continue
             head = _BEFORE.search(before) if number and not before.endswith(" ") else None
@@ -103,7 +105,9 @@ def _runs_on(edge: str, beyond: str, csv: bool) -> bool:
     """Whether the characters beyond an edge, nearest first, make the value another one."""
     if edge.isdigit():
         return beyond[:1].isdigit() or (beyond[1:2].isdigit() and beyond[0] in ("." if csv else ".,"))
-    return beyond[:1].isalnum() if edge.isalpha() else edge == "-" and beyond[:1].isdigit()
+    if edge.isalpha():
+        return beyond[:1].isalnum()
+    return edge == "-" and beyond[:1].isdigit()
 
 
 def labels(marks: Sequence[Mark], texts: Mapping[int, Text]) -> Labels:
@@ -115,7 +119,7 @@ def labels(marks: Sequence[Mark], texts: Mapping[int, Text]) -> Labels:
         for glued in {glued for _, glued in texts[mark.page].candidates(mark) if glued}
         if "-" not in glued
     )
-    return {label for label, count in counts.items() if count > max(1, 0.6 * totals[label[0]])}
+    return {label for label, count in counts.items() if count > max(1, _LABEL_SHARE * totals[label[0]])}
 
 
 def flatten(text: str) -> str:

@@ -7,6 +7,12 @@ from statistics import median
 
 from longlist.corpus.document import Box
 
+SAME_LINE, PARAGRAPH = 0.5, 2.2  # word sizes between middles
+SPACE_SIZES, SPACE_WIDTHS = 0.75, 1.6  # a gap under either is one space: word sizes, character widths
+PITCH = 0.95  # character widths: a little narrow, so that a full cell seldom pushes its neighbours along
+LONGEST_LINE = 400  # characters
+TINY = 1e-3  # stands for a length of zero
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -25,13 +31,13 @@ class Word:
         x, y, cos, sin = (left + right) / 2, (top + bottom) / 2, math.cos(angle), math.sin(angle)
         length, size = (right - left, bottom - top) if abs(cos) > abs(sin) else (bottom - top, right - left)
         centre = x * cos + y * sin
-        return cls(text, centre - length / 2, centre + length / 2, y * cos - x * sin, max(size, 1e-3))
+        return cls(text, centre - length / 2, centre + length / 2, y * cos - x * sin, max(size, TINY))
 
 
 def lines(words: Iterable[Word]) -> list[list[Word]]:
     found: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.middle):
-        if found and word.middle - found[-1][0].middle < 0.5 * max(word.size, found[-1][0].size):
+        if found and word.middle - found[-1][0].middle < SAME_LINE * max(word.size, found[-1][0].size):
             found[-1].append(word)
         else:
             found.append([word])
@@ -42,16 +48,15 @@ def typeset(words: list[Word]) -> str:
     if not words:
         return ""
     margin, size = min(word.left for word in words), median(word.size for word in words)
-    # A little narrower than most characters, so that a full cell seldom pushes its neighbours along.
     width = median((word.right - word.left) / len(word.text) for word in words)
-    pitch = max(0.95 * width, (max(word.right for word in words) - margin) / 400, 1e-3)
+    pitch = max(PITCH * width, (max(word.right for word in words) - margin) / LONGEST_LINE, TINY)
     texts, above = [], math.inf
     for line in lines(words):
-        if line[0].middle - above > 2.2 * size:
+        if line[0].middle - above > PARAGRAPH * size:
             texts.append("")
         text, end, above = "", -math.inf, line[0].middle
         for word in line:
-            if word.left - end < max(0.75 * word.size, 1.6 * width):
+            if word.left - end < max(SPACE_SIZES * word.size, SPACE_WIDTHS * width):
                 text += " "
             else:
                 text = f"{text}  " if text else ""

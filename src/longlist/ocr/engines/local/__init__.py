@@ -1,6 +1,6 @@
 """The default OCR engine: a dictionary of a document's glyph shapes, named by a bundled recogniser.
 
-ink -> glyphs (in phrases, upright) -> shapes -> votes -> spaces -> lookalikes -> layout
+ink -> glyphs (in phrases, upright) -> shapes -> votes -> spaces -> lookalikes -> typesetting
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Local:
-    """Reads pages, given as 2-D arrays of 8-bit grey at 200 DPI, into plain text that keeps their layout."""
+    """Reads pages, given as 2-D arrays of 8-bit grey at 200 DPI, into plain text with aligned columns."""
 
     @property
     def identity(self) -> str:

@@ -1,10 +1,10 @@
-"""Show words to the network, and keep its readings as votes for the shapes in them."""
+"""Show words to the network, and keep what it reads as votes for the shapes in them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from longlist.ocr.engines.local.align import Reading, align
+from longlist.ocr.engines.local.align import Vote, align
 from longlist.ocr.engines.local.arrays import Ints, runs
 from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs, draw, fuse
 from longlist.ocr.engines.local.network import recognise
@@ -13,6 +13,9 @@ from longlist.ocr.engines.local.shapes import Shapes, fuse_shapes
 
 LONGEST_WORD = 12  # glyphs shown at once
 SHORTEST_WORD = 3  # the network misreads characters that stand alone
+SMALLEST_COMPANY, LARGEST_COMPANY = 0.7, 1.5  # times the size of the short word that it is shown with
+NARROWEST_CUT = 0.3  # letter heights of gap, unless the word is over twice the longest
+CENTRE_PULL = 0.9  # pixels; under one, so that it only decides between equal gaps
 
 
 class Ballot:
@@ -21,36 +24,36 @@ class Ballot:
     def __init__(self, glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes, words: list[range]) -> None:
         self.glyphs, self.bitmaps, self.shapes, self.words = glyphs, bitmaps, shapes, words
         self.word_of = np.repeat(np.arange(len(words)), [len(word) for word in words])
-        self.readings: dict[tuple[int, float], list[Reading]] = {}  # by word and stretch
-        self.votes: list[list[Reading]] = [[] for _ in range(len(shapes))]
+        self.cast: dict[tuple[int, float], list[Vote]] = {}  # by word and stretch
+        self.votes: list[list[Vote]] = [[] for _ in range(len(shapes))]
         tallest = np.maximum.reduceat(glyphs.box[:, 3] - glyphs.box[:, 1], [word.start for word in words])
         self.legible = tallest >= SMALLEST_LETTER
 
     def read(self, number: int, stretch: float) -> None:
         """Read a word, drawn `stretch` times as wide as it is printed."""
-        if (number, stretch) in self.readings or not self.legible[number]:
+        if (number, stretch) in self.cast or not self.legible[number]:
             return
         word, span = self.words[number], self._with_company(number)
         strip, boxes = draw(self.glyphs, self.bitmaps, span)
         size = float(self.glyphs.size[span.start : span.stop].max())
-        readings = align(recognise(strip, stretch), boxes, size)
-        self._record(number, stretch, readings[word.start - span.start :][: len(word)])
+        votes = align(recognise(strip, stretch), boxes, size)
+        self._record(number, stretch, votes[word.start - span.start :][: len(word)])
 
     def fused(self, group: Ints) -> "Ballot":
         """This ballot with each group of neighbouring glyphs, all of one word, taken as a single glyph."""
         glyphs = fuse(self.glyphs, self.bitmaps, group)
         words = [range(group[word[0]], group[word[-1]] + 1) for word in self.words]
         ballot = Ballot(glyphs, self.bitmaps, fuse_shapes(self.shapes, group, glyphs, self.bitmaps), words)
-        for (number, stretch), readings in self.readings.items():
+        for (number, stretch), votes in self.cast.items():
             word = self.words[number]
-            parts = (readings[span.start : span.stop] for span in runs(group[word.start : word.stop]))
-            ballot._record(number, stretch, [Reading.joined(part) for part in parts])
+            parts = (votes[span.start : span.stop] for span in runs(group[word.start : word.stop]))
+            ballot._record(number, stretch, [Vote.joined(part) for part in parts])
         return ballot
 
-    def _record(self, number: int, stretch: float, readings: list[Reading]) -> None:
-        self.readings[number, stretch] = readings
-        for index, reading in zip(self.words[number], readings, strict=True):
-            self.votes[self.shapes.of[index]].append(reading)
+    def _record(self, number: int, stretch: float, votes: list[Vote]) -> None:
+        self.cast[number, stretch] = votes
+        for index, vote in zip(self.words[number], votes, strict=True):
+            self.votes[self.shapes.of[index]].append(vote)
 
     def _with_company(self, number: int) -> range:
         """The word's glyphs, with those of a neighbour in its row if they are too few to read."""
@@ -59,7 +62,8 @@ class Ballot:
             for other in (number + 1, number - 1):
                 if 0 <= other < len(self.words) and self.legible[other]:
                     near = self.words[other]
-                    alike = 0.7 < glyphs.size[near.start] / glyphs.size[word.start] < 1.5
+                    ratio = glyphs.size[near.start] / glyphs.size[word.start]
+                    alike = SMALLEST_COMPANY < ratio < LARGEST_COMPANY
                     if alike and glyphs.row[near.start] == glyphs.row[word.start]:
                         return range(min(word.start, near.start), max(word.stop, near.stop))
         return word
@@ -75,9 +79,9 @@ def split_words(glyphs: Glyphs) -> Iterator[range]:
             continue
         box = glyphs.box[span.start : span.stop]
         gaps = (box[1:, 0] - box[:-1, 2])[SHORTEST_WORD - 1 : 1 - SHORTEST_WORD]
-        if len(span) <= 2 * LONGEST_WORD and gaps.max() < 0.3 * glyphs.size[span.start]:
+        if len(span) <= 2 * LONGEST_WORD and gaps.max() < NARROWEST_CUT * glyphs.size[span.start]:
             yield span
             continue
-        off_centre = np.abs(np.linspace(-0.9, 0.9, len(gaps)))
+        off_centre = np.abs(np.linspace(-CENTRE_PULL, CENTRE_PULL, len(gaps)))
         at = int((gaps - off_centre).argmax()) + SHORTEST_WORD
         pending += [span[at:], span[:at]]

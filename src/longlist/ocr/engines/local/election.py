@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from longlist.ocr.engines.local.align import Reading
+from longlist.ocr.engines.local.align import Vote
 from longlist.ocr.engines.local.arrays import Ints
 from longlist.ocr.engines.local.ballot import Ballot, split_words
 from longlist.ocr.engines.local.case import skeleton
@@ -16,6 +16,17 @@ from longlist.ocr.engines.local.shapes import Shapes, difference
 # Each round: the votes sought for a shape still in doubt, and how much words are stretched. Narrow words
 # are cheaper to read; wide ones part letters that touch.
 ROUNDS = ((2, 0.9), (3, 1.3), (5, 1.1), (8, 1.5))
+PARTING_STRETCH = 1.2  # times the printed width; beyond it, touching letters are read apart
+CHEAPEST_WORD, CALL_COST = 6, 3  # glyphs: a shorter word costs no less to read, and each call adds this
+# Mean confidences that settle a shape: of a single vote, of all its votes, and of a landslide's.
+SURE_ALONE, SURE_TOGETHER, SURE_IN_LANDSLIDE = 0.98, 0.9, 0.4
+LANDSLIDE = 3  # votes for, to each vote against and one more
+WHOLE_WIDTH, WHOLE_HEIGHT = 0.55, 0.85  # letter heights; a glyph beyond both is no piece of a letter
+PIECE_SILENCE = 0.25  # the share of a piece's votes that give it no character
+PIECE_ABUTTING = 0.95  # the share of a piece's printings that abut another glyph
+ABUTTING, APART = 1, 99  # pixels of gap; the second stands for the end of a word
+IMPOSTOR_EXCESS = 3  # pixels of width
+IMPOSTOR_DIFFERENCE = 0.4  # of black, between "rn" and "m"
 Words = dict[tuple[int, ...], int]  # one word for each distinct sequence of shapes
 
 
@@ -23,7 +34,8 @@ def hold_ballot(glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes) -> Ballot:
     """Read words until every shape is settled or has had all the votes that it can get."""
     ballot = Ballot(glyphs, bitmaps, shapes, list(split_words(glyphs)))
     _canvass(ballot, *ROUNDS[0])
-    if (group := _whole_letters(ballot))[-1] < len(group) - 1:
+    group = _whole_letters(ballot)
+    if group[-1] + 1 < len(group):  # fewer letters than glyphs
         ballot = ballot.fused(group)
         _canvass(ballot, *ROUNDS[0])
     for wanted, stretch in ROUNDS[1:]:
@@ -47,25 +59,23 @@ def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
     suspects = set() if first else _impostors(ballot, [_leader(votes) for votes in weighed])
     needs = [0 if _is_settled(votes, first) else wanted - len(votes) for votes in weighed]
     for shape in suspects:
-        needs[shape] = int(stretch > 1.2)
-    words = {
-        key: number for key, number in _distinct(ballot).items() if (number, stretch) not in ballot.readings
-    }
+        needs[shape] = 1 if stretch > PARTING_STRETCH else 0
+    words = {key: number for key, number in _distinct(ballot).items() if (number, stretch) not in ballot.cast}
     for number in _cover(words, needs):
         ballot.read(number, stretch)
 
 
-def _weighed(ballot: Ballot) -> list[list[Reading]]:
+def _weighed(ballot: Ballot) -> list[list[Vote]]:
     """The votes for each shape. One counts for little if the same reading lost or gained a character beside it."""
     leaders = [_leader(votes) for votes in ballot.votes]
-    weighed: list[list[Reading]] = [[] for _ in leaders]
-    for (number, _), readings in ballot.readings.items():
+    weighed: list[list[Vote]] = [[] for _ in leaders]
+    for (number, _), votes in ballot.cast.items():
         word = ballot.words[number]
         of = ballot.shapes.of[word.start : word.stop].tolist()
-        lengths = [len(read.text) == len(leaders[shape]) for shape, read in zip(of, readings, strict=True)]
-        for at, (shape, read) in enumerate(zip(of, readings, strict=True)):
+        lengths = [len(vote.text) == len(leaders[shape]) for shape, vote in zip(of, votes, strict=True)]
+        for at, (shape, vote) in enumerate(zip(of, votes, strict=True)):
             sound = all(lengths[max(at - 1, 0) : at]) and all(lengths[at + 1 : at + 2])
-            weighed[shape].append(read if sound else replace(read, confidence=read.confidence / 2))
+            weighed[shape].append(vote if sound else replace(vote, confidence=vote.confidence / 2))
     return weighed
 
 
@@ -81,7 +91,7 @@ def _cover(words: Words, needs: list[int]) -> list[int]:
     """Few words that give each shape the number of votes that it needs: the best value first."""
 
     def value(shapes: tuple[int, ...]) -> float:
-        return sum(needs[shape] > 0 for shape in set(shapes)) / (max(len(shapes), 6) + 3)
+        return sum(needs[shape] > 0 for shape in set(shapes)) / (max(len(shapes), CHEAPEST_WORD) + CALL_COST)
 
     heap = [(-worth, number, shapes) for shapes, number in words.items() if (worth := value(shapes))]
     heapq.heapify(heap)
@@ -97,18 +107,19 @@ def _cover(words: Words, needs: list[int]) -> list[int]:
     return chosen
 
 
-def _is_settled(votes: list[Reading], first_round: bool) -> bool:
+def _is_settled(votes: list[Vote], first_round: bool) -> bool:
     """Whether the votes agree, leaving aside the lookalikes that context decides."""
     if len(votes) < 2:
         # One reading will do for a rare shape, if it is a single plain character and the network is sure.
-        plain = (len(vote.text) == 1 and vote.text.isascii() and vote.confidence > 0.98 for vote in votes)
-        return not first_round and any(plain)
+        plain = (vote for vote in votes if len(vote.text) == 1 and vote.text.isascii())
+        return not first_round and any(vote.confidence > SURE_ALONE for vote in plain)
     text, count = Counter(skeleton(vote.text) for vote in votes).most_common(1)[0]
     belief = sum(vote.confidence for vote in votes if skeleton(vote.text) == text)
-    return belief >= 0.9 * len(votes) or (count >= 3 * (len(votes) - count + 1) and belief > 0.4 * count)
+    is_landslide = count >= LANDSLIDE * (len(votes) - count + 1)
+    return belief >= SURE_TOGETHER * len(votes) or (is_landslide and belief > SURE_IN_LANDSLIDE * count)
 
 
-def _leader(votes: list[Reading]) -> str:
+def _leader(votes: list[Vote]) -> str:
     tally: dict[str, float] = defaultdict(float)
     for vote in votes:
         tally[vote.text] += vote.confidence**2
@@ -120,13 +131,15 @@ def _whole_letters(ballot: Ballot) -> Ints:
     silent = [sum(not vote.text for vote in votes) / max(len(votes), 1) for votes in ballot.votes]
     # The network sometimes skips a whole letter too, so a piece must be small and never stand clear.
     width, height = (ballot.glyphs.box[:, 2:] - ballot.glyphs.box[:, :2]).T / ballot.glyphs.size
-    enough = np.where((width > 0.55) & (height > 0.85), 2, 0.25)
+    is_small = (width <= WHOLE_WIDTH) | (height <= WHOLE_HEIGHT)
     of, box = ballot.shapes.of, ballot.glyphs.box
-    gap = np.where(np.diff(ballot.word_of) == 0, box[1:, 0] - box[:-1, 2], 99)
-    around = np.pad(gap, 1, constant_values=99)
-    abuts = np.bincount(of, np.minimum(around[:-1], around[1:]) <= 1) / np.bincount(of)
-    piece = (np.array(silent)[of] >= enough) & (abuts[of] > 0.95)
-    joins = (gap <= 1) & ((piece[:-1] & (gap <= around[:-2])) | (piece[1:] & (gap <= around[2:])))
+    gap = np.where(np.diff(ballot.word_of) == 0, box[1:, 0] - box[:-1, 2], APART)
+    around = np.pad(gap, 1, constant_values=APART)
+    nearest = np.minimum(around[:-1], around[1:])  # each glyph's narrower gap
+    abuts = np.bincount(of, nearest <= ABUTTING) / np.bincount(of)
+    piece = is_small & (np.array(silent)[of] >= PIECE_SILENCE) & (abuts[of] > PIECE_ABUTTING)
+    joins_next, joins_last = piece[:-1] & (gap == nearest[:-1]), piece[1:] & (gap == nearest[1:])
+    joins = (gap <= ABUTTING) & (joins_next | joins_last)
     return np.append(0, np.cumsum(~joins))
 
 
@@ -143,7 +156,7 @@ def _impostors(ballot: Ballot, names: list[str]) -> set[int]:
             mates[shape].update(word)
     impostors = set()
     for shape, name in enumerate(names):
-        if name not in tuple("fmrt"):
+        if name not in ("f", "m", "r", "t"):
             continue
         bitmap = shapes.bitmaps[shape]
         rivals = [
@@ -154,6 +167,7 @@ def _impostors(ballot: Ballot, names: list[str]) -> set[int]:
             and 2 * len(mates[shape] & mates[other]) > len(mates[shape])
         ]
         usual = shapes.bitmaps[max(rivals, key=lambda other: counts[other], default=shape)]
-        if bitmap.shape[1] >= usual.shape[1] + 3 or (name == "m" and difference(bitmap, usual) > 0.4):
+        is_wider = bitmap.shape[1] >= usual.shape[1] + IMPOSTOR_EXCESS
+        if is_wider or (name == "m" and difference(bitmap, usual) > IMPOSTOR_DIFFERENCE):
             impostors.add(shape)
     return impostors

@@ -14,7 +14,19 @@ TALLEST_LETTER = 220  # pixels; anything taller is a picture
 CRUMB = 14  # pixels of ink
 FRINGE = 2  # pixels kept around a bitmap, for its soft edge
 LOW, MIDDLE, HIGH, FULL = range(4)  # where a glyph sits in its line: "," and "'" differ in nothing else
+SHORTEST_FRAME, FRAME_FILL = 50, 0.08  # pixels high, and the share of its box that a frame's ink stays under
+STUB_WIDTH, STUB_HEIGHT = 4, 34  # pixels; anything thinner and taller is left of a rule
+SHORTEST_DASH, LONGEST_DASH = 4, 32  # pixels
+DASH_ASPECT = 1.6  # width over height
+STRIKE_INK = 90  # of 255
+STRIKE_SAMPLES = 64  # points along a phrase
+# In letter heights.
+STRIP_ABOVE, STRIP_MARGIN, STRIP_GAP = 1.3, 0.4, 1.1  # over the baseline, on other sides, and between glyphs
+TALLEST_MARK = 0.56
+PLACE_RISES = (0.2, 0.66)  # where MIDDLE and HIGH begin
+STRIKE_RISES, SHORTEST_STRIKE = np.linspace(0.25, 0.65, 9), 1.6
 
+_PAPER, _DROPPED = -1, -2  # the owners of pixels that are no glyph's
 _NOISE = np.random.default_rng(0).integers(1, 2**30, (256, 256)).astype(float)
 
 
@@ -62,7 +74,8 @@ def find_blots(ink: Ink) -> Blots:
     box = bounds(np.column_stack([x, y, x + 1, y + 1]), blot)
     weights = ink.text[y, x] * _NOISE[(y - box[blot, 1]) & 255, (x - box[blot, 0]) & 255]
     width, height = (box[:, 2:] - box[:, :2]).T
-    keep = (height <= TALLEST_LETTER) & ((height < 50) | (np.bincount(blot) > 0.08 * width * height))
+    is_frame = (height >= SHORTEST_FRAME) & (np.bincount(blot) <= FRAME_FILL * width * height)
+    keep = (height <= TALLEST_LETTER) & ~is_frame
     return Blots(ink, labels, np.flatnonzero(keep) + 1, box[keep], np.bincount(blot, weights)[keep])
 
 
@@ -80,11 +93,12 @@ def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
     phrase = np.zeros(len(box), np.int64)
     phrase[glyph] = chained
 
+    # A glyph's key is a hash of its size, and of the pixels and offset of each blot.
     offset = (parts[:, :2] - box[glyph, :2]) & 255
     keys = (box[:, 2] - box[:, 0]) * 1024 + box[:, 3] - box[:, 1]
     np.add.at(keys, glyph, blots.digest[keep].astype(np.int64) * (1 + 2 * offset[:, 0] + 512 * offset[:, 1]))
-    owner = np.full(int(blots.labels.max()) + 1, -2)
-    owner[0], owner[blots.number[keep]] = -1, glyph
+    owner = np.full(int(blots.labels.max()) + 1, _DROPPED)
+    owner[0], owner[blots.number[keep]] = _PAPER, glyph
     for key, index in zip(*(part.tolist() for part in np.unique(keys, return_index=True)), strict=True):
         if key not in bitmaps:
             bitmaps[key] = _bitmap(blots, box[index], owner, index)
@@ -131,14 +145,13 @@ def draw(glyphs: Glyphs, bitmaps: Bitmaps, span: range) -> tuple[Image, Ints]:
     """A strip that shows only these glyphs of one row, with wide gaps closed up, and their boxes on it."""
     at = slice(span.start, span.stop)
     box, size = glyphs.box[at].copy(), float(glyphs.size[at].max())
-    excess = np.maximum(
-        box[1:, 0] - box[:-1, 2] - round(1.1 * size), np.where(np.diff(glyphs.phrase[at]), -9999, 0)
-    )
+    excess = box[1:, 0] - box[:-1, 2] - round(STRIP_GAP * size)
+    excess = np.where(np.diff(glyphs.phrase[at]), excess, np.maximum(excess, 0))  # phrases are also parted
     box[1:, ::2] -= np.cumsum(excess)[:, None]
     box[:, 1::2] -= np.rint(glyphs.baseline[at]).astype(int)[:, None]
-    top = min(int(box[:, 1].min()) - FRINGE, -round(1.3 * size))
-    bottom = max(int(box[:, 3].max()) + FRINGE, round(0.4 * size))
-    margin = round(0.4 * size) + FRINGE
+    top = min(int(box[:, 1].min()) - FRINGE, -round(STRIP_ABOVE * size))
+    bottom = max(int(box[:, 3].max()) + FRINGE, round(STRIP_MARGIN * size))
+    margin = round(STRIP_MARGIN * size) + FRINGE
     box[:, ::2] += margin - box[:, 0].min()
     box[:, 1::2] -= top
     strip = _paste([bitmaps[key] for key in glyphs.bitmap[at]], box, bottom - top, box[:, 2].max() + margin)
@@ -165,9 +178,9 @@ def _is_text(boxes: Ints, phrase: Ints) -> Mask:
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
     count = int(phrase.max()) + 1
     tallest, usual_width = quantiles(height, phrase, 1, count), quantiles(width, phrase, 0.5, count)
-    sliver = (quantiles(width, phrase, 1, count) <= 4) & (tallest > 34)
-    dashes = (usual_width >= 4) & (usual_width >= 1.6 * tallest) & (usual_width <= 32)
-    return ((tallest >= phrases.SMALLEST_LETTER) | dashes) & ~sliver
+    sliver = (quantiles(width, phrase, 1, count) <= STUB_WIDTH) & (tallest > STUB_HEIGHT)
+    dashes = (usual_width >= np.maximum(SHORTEST_DASH, DASH_ASPECT * tallest)) & (usual_width <= LONGEST_DASH)
+    return np.asarray(((tallest >= phrases.SMALLEST_LETTER) | dashes) & ~sliver)
 
 
 def _bitmap(blots: Blots, box: Ints, owner: Ints, glyph: int) -> Image:
@@ -176,7 +189,7 @@ def _bitmap(blots: Blots, box: Ints, owner: Ints, glyph: int) -> Image:
     window = np.s_[max(top, 0) : bottom, max(left, 0) : right]
     owners = owner[blots.labels[window]]
     own = cv2.dilate((owners == glyph).view(np.uint8), np.ones((3, 3), np.uint8))
-    pixels = blots.ink.text[window] * (own & ((owners == glyph) | (owners == -1)))
+    pixels = blots.ink.text[window] * (own & ((owners == glyph) | (owners == _PAPER)))
     bitmap = np.zeros((bottom - top, right - left), np.uint8)
     y, x = max(-top, 0), max(-left, 0)
     bitmap[y : y + pixels.shape[0], x : x + pixels.shape[1]] = pixels
@@ -185,15 +198,17 @@ def _bitmap(blots: Blots, box: Ints, owner: Ints, glyph: int) -> Image:
 
 def places(box: Ints, baseline: Floats, size: Floats) -> Ints:
     rise = (baseline - (box[:, 1] + box[:, 3]) / 2) / size
-    small = box[:, 3] - box[:, 1] < 0.56 * size
-    return np.where(small, np.digitize(rise, [0.2, 0.66]), FULL)
+    small = box[:, 3] - box[:, 1] < TALLEST_MARK * size
+    return np.where(small, np.digitize(rise, PLACE_RISES), FULL)
 
 
 def _struck(ink: Ink, extent: Ints, baseline: Floats, size: Floats) -> Mask:
     """For each phrase, whether a line runs through the middle of its letters from end to end."""
     left, top, right, bottom = extent.T
-    y = np.rint(baseline[:, None] - size[:, None] * np.linspace(0.25, 0.65, 9)).astype(int)
+    y = np.rint(baseline[:, None] - size[:, None] * STRIKE_RISES).astype(int)
     y = y.clip(0, len(ink.text) - 1)[:, :, None]
-    x = np.linspace(left + 1, right - 2, 64).T.astype(int).clip(0, ink.text.shape[1] - 1)[:, None, :]
-    crossed = np.maximum(ink.rules[y, x], ink.text[y, x]).min(axis=2).max(axis=1) > 90
-    return np.asarray(crossed & (bottom - top >= phrases.SMALLEST_LETTER) & (right - left > 1.6 * size))
+    x = np.linspace(left + 1, right - 2, STRIKE_SAMPLES).T.astype(int)
+    x = x.clip(0, ink.text.shape[1] - 1)[:, None, :]
+    crossed = np.maximum(ink.rules[y, x], ink.text[y, x]).min(axis=2).max(axis=1) > STRIKE_INK
+    is_word = (bottom - top >= phrases.SMALLEST_LETTER) & (right - left > SHORTEST_STRIKE * size)
+    return np.asarray(crossed & is_word)

@@ -8,7 +8,7 @@ import numpy as np
 
 from longlist.ocr.engines.local.arrays import Image
 
-# Lengths are in pixels at 200 DPI.
+# Lengths are in pixels at 200 DPI, and shades and ink are out of 255.
 DARK = 150  # a background darker than this carries light text
 SMALLEST_BAND = (25, 17)
 WIDEST_STROKE = 15
@@ -16,6 +16,20 @@ LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
 SHORTEST_DIVIDER = 21
 FAINTEST_RULE = 25
 FAINTEST_TEXT = 85  # watermarks are paler
+FAINTEST_DIVIDER = 50
+OVER_RULE = 69  # how much darker than a rule the text that crosses it is
+MENDED_GAP = 7
+DIVIDER_SLACK, DIVIDER_REACH = 4, 3  # what a divider may lack of its length, and of meeting a rule
+NEARBY, STROKE_SHARE, STROKE_INK = (15, 9), 0.5, 110  # a stroke has this share of the ink nearby, or this ink
+SOLID_RUN, BAND_MARGIN = (25, 3), 3
+BAND_FILL, CONVEX_FILL = 0.6, 0.9  # shares: of a band that is dark, and of its hull that it fills
+TALLEST_NOTCHED = 200
+WIDEST_LETTER, LETTER_ASPECT = 90, 1.3  # the second is width over height
+DARKER, LIGHTER = 10, 60  # text on a band is this far under half its shade, or this far over it
+SKEW_INK = 60
+FEWEST_POINTS, ENOUGH_POINTS = 200, 20_000  # of ink, to measure skew by
+SKEW_SEARCH = ((0.4, 12), (0.1, 3), (0.02, 4))  # degrees a step, and steps each way
+LEAST_SKEW, LEAST_GAIN = 0.05, 1.02  # degrees, and times the sharpness
 
 
 @dataclass(frozen=True)
@@ -27,10 +41,10 @@ class Ink:
 def level(page: Image) -> Image:
     """The page turned so that its lines are horizontal; a page that is level already is not resampled."""
     small = cv2.resize(page, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    points = cv2.findNonZero(_above(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, _box(5, 5)), 60))
-    if points is None or len(points) < 200:
+    points = cv2.findNonZero(_above(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, _box(5, 5)), SKEW_INK))
+    if points is None or len(points) < FEWEST_POINTS:
         return page
-    x, y = points.reshape(-1, 2)[:: len(points) // 20_000 + 1].T.astype(float)
+    x, y = points.reshape(-1, 2)[:: len(points) // ENOUGH_POINTS + 1].T.astype(float)
 
     def sharpness(degrees: float) -> float:
         slope = np.tan(np.radians(degrees))
@@ -38,9 +52,9 @@ def level(page: Image) -> Image:
         return sum(float(np.square(np.bincount(p - p.min())).sum()) for p in profiles)
 
     angle = 0.0
-    for step, reach in ((0.4, 12), (0.1, 3), (0.02, 4)):
+    for step, reach in SKEW_SEARCH:
         angle = max((angle + step * k for k in sorted(range(-reach, reach + 1), key=abs)), key=sharpness)
-    if abs(angle) < 0.05 or sharpness(angle) < 1.02 * sharpness(0):
+    if abs(angle) < LEAST_SKEW or sharpness(angle) < LEAST_GAIN * sharpness(0):
         return page
     height, width = page.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
@@ -55,10 +69,10 @@ def separate(page: Image) -> Ink:
     across = _opened(ink, LONGEST_STROKE, 1)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
-    erased = cv2.subtract(_above(rules, FAINTEST_RULE), _above(cv2.subtract(ink, rules), 69))
+    erased = cv2.subtract(_above(rules, FAINTEST_RULE), _above(cv2.subtract(ink, rules), OVER_RULE))
     text = cv2.subtract(ink, erased)
     # A stroke that goes in at one side of a rule and comes out at the other is mended.
-    crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, 7)), erased)
+    crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, MENDED_GAP)), erased)
     return Ink(cv2.max(text, cv2.min(crossing, ink)), across)
 
 
@@ -67,9 +81,11 @@ def solid(text: Image) -> tuple[Image, Image]:
 
     The threshold follows the ink nearby, so that grey text stays whole.
     """
-    peak = cv2.dilate(text, _box(15, 9))
+    peak = cv2.dilate(text, _box(*NEARBY))
     shades = np.arange(256)
-    table = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * 0.5, 110)).astype(np.uint8)
+    table = np.where(shades < FAINTEST_TEXT, 255, np.minimum(shades * STROKE_SHARE, STROKE_INK)).astype(
+        np.uint8
+    )
     threshold: Image = cv2.LUT(peak, table)
     return cv2.compare(text, threshold, cv2.CMP_GT), cv2.compare(text, threshold >> 1, cv2.CMP_GT)
 
@@ -78,11 +94,13 @@ def _dividers(ink: Image, across: Image) -> Image:
     """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
     upright = _opened(ink, 1, SHORTEST_DIVIDER)
     found = _opened(ink, 1, LONGEST_STROKE)
-    short = _above(cv2.subtract(upright, found), 2 * FAINTEST_RULE)
+    short = _above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
     for outline in _outlines(short):
         x, y, width, height = cv2.boundingRect(outline)
-        ends = (across[max(end - 3, 0) : end + 3, x : x + width] for end in (y, y + height))
-        if height >= SHORTEST_DIVIDER - 4 and all(end.max() > FAINTEST_RULE for end in ends):
+        ends = (
+            across[max(at - DIVIDER_REACH, 0) : at + DIVIDER_REACH, x : x + width] for at in (y, y + height)
+        )
+        if height >= SHORTEST_DIVIDER - DIVIDER_SLACK and all(end.max() > FAINTEST_RULE for end in ends):
             window = np.s_[y : y + height, x : x + width]
             found[window] = upright[window]
     return found
@@ -93,11 +111,12 @@ def _invert_bands(page: Image) -> Image:
     dark = 255 - _above(page, DARK)
     closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
     # A ground shows solid above or below its text, which a block of heavy type does not.
-    solid_runs = _opened(dark, 25, 3)
+    solid_runs = _opened(dark, *SOLID_RUN)
     page = page.copy()
     for outline in _outlines(_opened(closed, *SMALLEST_BAND)):
         x, y, width, height = cv2.boundingRect(outline)
-        window = np.s_[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
+        left, top = max(x - BAND_MARGIN, 0), max(y - BAND_MARGIN, 0)
+        window = np.s_[top : y + height + BAND_MARGIN, left : x + width + BAND_MARGIN]
         if solid_runs[window].any():
             for band in _bands(dark[window], closed[window]):
                 _whiten(page[window], band)
@@ -112,10 +131,11 @@ def _bands(dark: Image, closed: Image) -> Iterator[Image]:
     for outline in _outlines(_opened(enclosed[light.astype(np.int32, copy=False)], *SMALLEST_BAND)):
         _, _, width, height = cv2.boundingRect(outline)
         band, hull = np.zeros_like(dark), cv2.convexHull(outline)
-        notched = cv2.contourArea(outline) > 0.9 * cv2.contourArea(hull)  # by letters that touch its edge
-        cv2.drawContours(band, [hull if notched and height < 200 else outline], -1, (255,), cv2.FILLED)
-        is_letter = width < 1.3 * height and width < 90
-        if not is_letter and cv2.mean(dark, band)[0] > 0.6 * 255:
+        # Letters that touch a band's edge cut notches in it.
+        notched = cv2.contourArea(outline) > CONVEX_FILL * cv2.contourArea(hull) and height < TALLEST_NOTCHED
+        cv2.drawContours(band, [hull if notched else outline], -1, (255,), cv2.FILLED)
+        is_letter = width < LETTER_ASPECT * height and width < WIDEST_LETTER
+        if not is_letter and cv2.mean(dark, band)[0] > BAND_FILL * 255:
             yield band
 
 
@@ -124,7 +144,7 @@ def _whiten(grey: Image, band: Image) -> None:
     inside = cv2.erode(band, _box(3, 3), borderValue=(0,)) > 0
     shades = grey[inside]
     ground = float(np.median(shades))
-    is_darker = np.count_nonzero(shades < ground / 2 - 10) > np.count_nonzero(shades > ground + 60)
+    is_darker = np.count_nonzero(shades < ground / 2 - DARKER) > np.count_nonzero(shades > ground + LIGHTER)
     ink = (ground - grey) / ground if is_darker else (grey - ground) / (255 - ground)
     np.copyto(
         grey, (255 - 255 * ink.clip(0, 1) * inside).astype(np.uint8), where=cv2.dilate(band, _box(5, 5)) > 0

@@ -8,8 +8,6 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from longlist.ocr.engines.local.arrays import Image, Mask
 from longlist.ocr.engines.local.glyphs import FRINGE, Glyphs
 from longlist.ocr.engines.local.shapes import Shapes, difference
@@ -33,6 +31,15 @@ _CLUES = {
 }
 _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
 _HIDE = str.maketrans("Il|O0o!?", "!!!???  ")
+DESCENT = 0.13  # letter heights under the baseline, which only "|" reaches
+DISSENT = 0.05  # the share of clues, and one more, that shows two characters to be drawn alike
+CLUES_AGAINST_ONE = 3
+# In pixels.
+WIDEST_I, SHORTEST_BAR = 3, 7
+TWIN_WIDTH, TWIN_HEIGHT = 4, 2  # the most that twins differ by
+# The most that twins differ, as a share of black. The last is for a font that has shown both characters.
+TWIN_BARS, TWIN_RINGS, TWIN_IN_FONT = 0.05, 0.3, 0.15
+BAR_EVENNESS = 1.3  # its widest row over its narrowest
 
 
 Slot = tuple[int, int]  # a glyph or a shape, and a place in its text: letters that touch share one
@@ -51,7 +58,7 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
     """The glyphs' texts with every bar and ring decided."""
     clues, company = _gather(texts, starts, shapes)
     support = {slot: known.support() for slot, known in company.items()}
-    hangs = glyphs.box[:, 3] - glyphs.baseline > 0.13 * glyphs.size
+    hangs = glyphs.box[:, 3] - glyphs.baseline > DESCENT * glyphs.size
     is_bar = {shape: _is_bar(shapes.bitmaps[shape]) for shape, _ in company}
     verdicts: dict[tuple[Slot, str, str | None], str] = {}
     settled = list(texts)
@@ -99,9 +106,9 @@ def _by_clues(text: str, clue: str | None, support: Counter[str], is_bar: bool) 
         return None
     (best, most), *others = support.most_common()
     # Some fonts draw two of them alike. Then each word decides for itself, or else the network.
-    if (others and others[0][1] >= 1 + 0.05 * most) or (is_bar and clue):
+    if (others and others[0][1] >= 1 + DISSENT * most) or (is_bar and clue):
         best = clue or text
-    elif "1" in (text, best) and not is_bar and most < 3:
+    elif "1" in (text, best) and not is_bar and most < CLUES_AGAINST_ONE:
         best = text  # a one is seldom mistaken
     return text if best == "O" and text == "o" else best
 
@@ -111,7 +118,7 @@ def _by_twins(
 ) -> str:
     """A shape without clues is the proven lookalike that it resembles, or else the one that its font lacks."""
     bitmap, neighbours = shapes.bitmaps[shape], company[shape, 0].neighbours
-    if text == "|" or (text == "1" and _is_bar(bitmap) and bitmap.shape[1] <= 3 + 2 * FRINGE):
+    if text == "|" or (text == "1" and _is_bar(bitmap) and bitmap.shape[1] <= WIDEST_I + 2 * FRINGE):
         text = "I"
     if text not in "Il0O":
         return text
@@ -121,12 +128,13 @@ def _by_twins(
         for (other, offset), known in company.items()
         if support[other, offset]
         and (char := support[other, offset].most_common(1)[0][0]) in family
-        and np.abs(np.subtract(shapes.bitmaps[other].shape, bitmap.shape)).max() <= 4
-        and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 2
+        and abs(shapes.bitmaps[other].shape[1] - bitmap.shape[1]) <= TWIN_WIDTH
+        and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= TWIN_HEIGHT
     ]
     in_font = {char for _, char, is_mate in proven if is_mate}
     distance, nearest, _ = min(proven, default=(1.0, text, False))
-    if distance < (0.05 if text in BARS else 0.3) or (len(in_font) == 2 and distance < 0.15):
+    tolerance = TWIN_BARS if text in BARS else TWIN_RINGS
+    if distance < tolerance or (len(in_font) == 2 and distance < TWIN_IN_FONT):
         return nearest
     if in_font == {text} or (text == "l" and neighbours == {shape}):
         return _TWINS.get(text, text)
@@ -136,4 +144,4 @@ def _by_twins(
 def _is_bar(bitmap: Image) -> bool:
     """Whether the glyph is a plain stroke, as wide at every height."""
     widths = bitmap[FRINGE + 1 : -FRINGE - 1].sum(axis=1, dtype=float)
-    return len(widths) > 4 and widths.max() < 1.3 * widths.min()
+    return len(bitmap) - 2 * FRINGE >= SHORTEST_BAR and widths.max() < BAR_EVENNESS * widths.min()

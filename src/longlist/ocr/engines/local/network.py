@@ -15,7 +15,7 @@ from longlist.ocr.engines.local.arrays import Image, Ints
 from longlist.support.errors import Unavailable
 
 MODEL = "PP-OCRv6_rec_small.onnx"
-HEIGHT = 48
+HEIGHT, FRAME = 48, 8  # pixels of the model's input: its height, and the width that gives one output
 ACCENTED = "ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝàáâãäåçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěŁłŃńŘřŚśŠšŹźŻżŽž"
 ALPHABET = (
     string.ascii_letters + string.digits + string.punctuation + ACCENTED + "ÆæŒœß¢£¥€§©®°±½¼¾·•†‡™"
@@ -43,7 +43,7 @@ class Character:
 def recognise(ink: Image, stretch: float = 1.0) -> list[Character]:
     """The characters on a strip of one line of text, each with its position in the strip's pixels."""
     session, classes, texts = _model()
-    width = max(16, round(ink.shape[1] * stretch * HEIGHT / ink.shape[0] / 8) * 8)
+    width = FRAME * max(2, round(ink.shape[1] * stretch * HEIGHT / ink.shape[0] / FRAME))
     method = cv2.INTER_CUBIC if ink.shape[0] < HEIGHT else cv2.INTER_AREA
     scaled = 1 - cv2.resize(ink, (width, HEIGHT), interpolation=method).astype(np.float32) / 127.5
     frames = session.run(None, {"x": np.repeat(scaled[None, None], 3, axis=1)})[0][0][:, classes]

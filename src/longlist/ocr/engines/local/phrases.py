@@ -7,16 +7,28 @@ from longlist.ocr.engines.local.arrays import Floats, Ints, bounds, linked, quan
 
 SMALLEST_LETTER = 7  # pixels high; anything lower is a dot, a dash or an accent
 REACH = 1.25  # the widest gap inside a phrase, in letter heights
+LEAST_REACH, USUAL_LETTER = 10, 16  # pixels
+FEWEST_LETTERS, SIDEWAYS_SHARE = 8, 0.6  # to tell that a page is sideways: a count, and a share of it
+NEIGHBOURS, UPRIGHT_STRETCH = 7, 1.8  # blots compared with each, and how many times a step up or down counts
+SAME_LINE, STACKED = 0.55, 0.5  # overlaps, as shares of the smaller blot: in height, and in width
+PEER_RATIO, HOST_RATIO, LINE_RATIO = 1.7, 2.3, 2  # taller over shorter: letters, letter and mark, two hosts
+FLAT, EQUALS_GAP = 2.5, 0.45  # a dash's width over its height, and the gap in "=" over its width
+MARK_HEIGHT, MARK_ABOVE, MARK_BELOW = 0.8, 0.65, 0.35  # the most, in heights of the mark's host
+LONGEST_MARK = 3  # blots
+OUTSIDE_COST = 2.5  # pixels of gap that are as bad as a pixel above or below the host
+LETTER_SHARE = 0.45  # of its phrase's height
+BASELINE_QUANTILE, TOP_QUANTILE = 0.3, 0.1  # of the bottoms and the tops of letters
+DASH_RISE, SAME_ROW = 0.4, 0.55  # letter heights from a baseline
 
 
 def is_sideways(boxes: Ints) -> bool:
     """Whether letters mostly have their nearest neighbour above or below them."""
     letters = boxes[(boxes[:, 2:] - boxes[:, :2]).max(axis=1) > SMALLEST_LETTER]
-    if len(letters) < 8:
+    if len(letters) < FEWEST_LETTERS:
         return False
     centres = (letters[:, :2] + letters[:, 2:]) / 2
     step = np.abs(centres[KDTree(centres).query(centres, k=2)[1][:, 1]] - centres)
-    return bool(np.mean(step[:, 1] > step[:, 0]) > 0.6)
+    return bool(np.mean(step[:, 1] > step[:, 0]) > SIDEWAYS_SHARE)
 
 
 def chain(boxes: Ints) -> Ints:
@@ -29,10 +41,11 @@ def chain(boxes: Ints) -> Ints:
     overlap = np.minimum(bottom[a], bottom[b]) - np.maximum(top[a], top[b])
     lower, higher = np.minimum(height[a], height[b]), np.maximum(height[a], height[b])
 
-    peers = (overlap > 0.55 * lower) & (higher <= 1.7 * lower + 1) & (gap <= REACH * np.maximum(higher, 8))
-    flat = (width >= 2.5 * height) & (height < SMALLEST_LETTER)
-    equals = flat[a] & flat[b] & (-gap >= np.maximum(width[a], width[b]) - 1) & (-overlap < 0.45 * width[a])
-    peers |= equals
+    near = gap <= np.maximum(REACH * higher, LEAST_REACH)
+    peers = near & (overlap > SAME_LINE * lower) & (higher <= PEER_RATIO * lower + 1)
+    flat = (width >= FLAT * height) & (height < SMALLEST_LETTER)
+    flush = -gap >= np.maximum(width[a], width[b]) - 1
+    peers |= flat[a] & flat[b] & flush & (-overlap < EQUALS_GAP * width[a])  # the strokes of "="
     word = linked(count, a[peers], b[peers])
 
     # Punctuation joins the one line that suits it best, or it would tie neighbouring lines together.
@@ -40,22 +53,24 @@ def chain(boxes: Ints) -> Ints:
     above, below = top[b] - middle[a], middle[a] - bottom[b]
     outside = np.maximum(np.maximum(above, below), 0)
     length = np.bincount(word)[word]
+    fits_inside = (outside <= 1) & ((height[a] < SMALLEST_LETTER) | (higher < HOST_RATIO * lower))
     hosts = (
         (word[a] != word[b])
         & (height[b] >= SMALLEST_LETTER)
-        & (height[a] < 0.8 * height[b])
+        & (height[a] < MARK_HEIGHT * height[b])
         & (gap <= REACH * height[b])
-        & (above < 0.65 * height[b])
-        & (below < 0.35 * height[b])
-        & ((length[a] <= 3) | (outside <= 1) & ((height[a] < SMALLEST_LETTER) | (higher < 2.3 * lower)))
+        & (above < MARK_ABOVE * height[b])
+        & (below < MARK_BELOW * height[b])
+        & ((length[a] <= LONGEST_MARK) | fits_inside)
     )
     mark, host = a[hosts], b[hosts]
-    order = np.lexsort((np.maximum(gap, 0)[hosts] + 2.5 * outside[hosts], word[mark]))
+    order = np.lexsort((np.maximum(gap, 0)[hosts] + OUTSIDE_COST * outside[hosts], word[mark]))
     mark, host = mark[order], host[order]
     _, firsts, which = np.unique(word[mark], return_index=True, return_inverse=True)
     best = host[firsts][which]
     shared = np.minimum(bottom[host], bottom[best]) - np.maximum(top[host], top[best])
-    in_line = (shared > 0.55 * np.minimum(height[host], height[best])) & (height[host] < 2 * height[best])
+    in_line = shared > SAME_LINE * np.minimum(height[host], height[best])
+    in_line &= height[host] < LINE_RATIO * height[best]
     return linked(count, np.append(a[peers], mark[in_line]), np.append(b[peers], host[in_line]))
 
 
@@ -67,7 +82,7 @@ def stack(boxes: Ints, phrase: Ints) -> Ints:
     for step in (1, 2, 3):
         shared = np.minimum(right[:-step], right[step:]) - left[step:]
         narrower = np.minimum((right - left)[:-step], (right - left)[step:])
-        same = (phrase[order][:-step] == phrase[order][step:]) & (shared >= 0.5 * narrower)
+        same = (phrase[order][:-step] == phrase[order][step:]) & (shared >= STACKED * narrower)
         firsts.append(order[:-step][same])
         seconds.append(order[step:][same])
     return linked(len(boxes), np.concatenate(firsts), np.concatenate(seconds))
@@ -78,12 +93,12 @@ def measure(boxes: Ints, phrase: Ints) -> tuple[Floats, Floats]:
     extent = bounds(boxes, phrase)
     count = len(extent)
     height = boxes[:, 3] - boxes[:, 1]
-    letter = (height >= SMALLEST_LETTER) & (height > 0.45 * (extent[:, 3] - extent[:, 1])[phrase])
-    baseline = quantiles(boxes[letter, 3], phrase[letter], 0.3, count)
-    size = baseline - quantiles(boxes[letter, 1], phrase[letter], 0.1, count)
+    letter = (height >= SMALLEST_LETTER) & (height > LETTER_SHARE * (extent[:, 3] - extent[:, 1])[phrase])
+    baseline = quantiles(boxes[letter, 3], phrase[letter], BASELINE_QUANTILE, count)
+    size = baseline - quantiles(boxes[letter, 1], phrase[letter], TOP_QUANTILE, count)
     bare = np.isnan(baseline)
-    size[bare] = 16 if bare.all() else np.median(size[~bare])
-    baseline[bare] = ((extent[:, 1] + extent[:, 3]) / 2 + 0.4 * size)[bare]
+    size[bare] = USUAL_LETTER if bare.all() else np.median(size[~bare])
+    baseline[bare] = ((extent[:, 1] + extent[:, 3]) / 2 + DASH_RISE * size)[bare]
     return baseline, np.maximum(size, SMALLEST_LETTER)
 
 
@@ -92,7 +107,7 @@ def rows(baseline: Floats, size: Floats) -> Ints:
     row = np.zeros(len(baseline), np.int64)
     number, first = -1, 0
     for index in np.argsort(baseline, kind="stable").tolist():
-        if number < 0 or baseline[index] - baseline[first] > 0.55 * min(size[index], size[first]):
+        if number < 0 or baseline[index] - baseline[first] > SAME_ROW * min(size[index], size[first]):
             number, first = number + 1, index
         row[index] = number
     return row
@@ -100,9 +115,9 @@ def rows(baseline: Floats, size: Floats) -> Ints:
 
 def _neighbours(boxes: Ints) -> tuple[Ints, Ints]:
     """Pairs of blots near each other, both ways round. Ends are compared, since touching letters are long."""
-    middle = (boxes[:, 1] + boxes[:, 3]) * 0.9
+    middle = (boxes[:, 1] + boxes[:, 3]) / 2 * UPRIGHT_STRETCH
     starts, ends = np.column_stack([boxes[:, 0], middle]), np.column_stack([boxes[:, 2], middle])
-    k = min(7, len(boxes))
+    k = min(NEIGHBOURS, len(boxes))
     own = np.repeat(np.arange(len(boxes)), k)
     after, before = KDTree(starts).query(ends, k=k)[1].ravel(), KDTree(ends).query(starts, k=k)[1].ravel()
     a, b = np.concatenate([own, own, after, before]), np.concatenate([after, before, own, own])

@@ -14,7 +14,7 @@ from longlist.ocr.engines.local.glyphs import FRINGE, FULL, Bitmaps, Glyphs
 TOLERANCE = 0.13
 NARROW_TOLERANCE = 0.06  # "I" and "l", or "." and ",", have few pixels to differ in
 EXACT_TOLERANCE = 0.02
-NARROW = 5
+NARROW, BLUR = 5, 0.7  # pixels: of width, and of standard deviation
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class _Shelf:
 def _smoothed(bitmap: Image) -> tuple[Image, float, float]:
     """The bitmap blurred, and its centre of mass."""
     moments = cv2.moments(bitmap)
-    smooth = cv2.GaussianBlur(bitmap, (5, 5), 0.7, borderType=cv2.BORDER_CONSTANT)
+    smooth = cv2.GaussianBlur(bitmap, (5, 5), BLUR, borderType=cv2.BORDER_CONSTANT)
     return smooth, moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
 
 

@@ -30,6 +30,26 @@ X_HEIGHT = set("acemnorsuvwxz")
 CAPITAL_HEIGHT = set("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
 ROOMY = set(".,:1")  # some fonts give these the width of a digit
 NARROW = set(".,:il-/I")
+X_HEIGHTS = 1.36  # in a capital height
+# The excess of a gap.
+WIDEST_INSIDE, WIDEST_BESIDE_ROOMY = 0.2, 0.4  # the most that is believed to lie inside a word
+CLEAR_SPACE, CERTAIN_SPACE = 0.3, 0.6  # over the fitted bearings, and over the usual ones
+CLOSED_AT_FIRST, CLOSED = 0.1, SPACE - 0.03  # the most, in an unread gap that bearings are fitted to
+TIGHTEST = -0.08
+LEANING = 0.6 * DOUBT  # what the network's opinion is worth
+LEAST_SPACING, MOST_SPACING = 0.04, 0.3  # of a letter-spaced phrase
+# Not lengths.
+WIDTH_STEPS, WIDTH_CLASSES = 12, 64  # gaps are classed by width: classes to a capital height, and in all
+FITS, SWEEPS = 3, 6  # times that gaps are sorted afresh, and that each side is fitted to the other
+REPEAT_DISCOUNT = 0.7  # the power of a pair's count that divides its weight
+INSIDE_QUANTILE = 0.4  # of a phrase's gaps: one that lies inside a word
+FEWEST_GAPS = 5  # that show a phrase's spacing or pitch
+OFF_PITCH = 0.16  # pitches
+MISFIT_SHARE, FIXED_SHARE = (
+    0.08,
+    0.6,
+)  # in a monospaced phrase: of gaps off pitch, and of glyphs known as such
+UNASKED, JOINED, PARTED = -1, 0, 1  # what the network said of a gap
 
 
 @dataclass(frozen=True)
@@ -57,27 +77,28 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     starts[at[fixed]] = skipped[fixed]
     at, width = at[~fixed], width[~fixed]
     roomy = np.array([text in ROOMY for text in texts])
-    widest = np.where(roomy[at - 1] | roomy[at], 0.4, 0.2)
+    widest = np.where(roomy[at - 1] | roomy[at], WIDEST_BESIDE_ROOMY, WIDEST_INSIDE)
     gaps = _Gaps(
         shapes.of[at - 1], shapes.of[at], glyphs.phrase[at], width - right[at - 1] - left[at], widest
     )
 
-    excess = _fit(gaps, _said(ballot, at), len(shapes))
-    # One example of each pair of shapes whose gap is borderline, or would be a space but for its bearings.
-    doubtful = (np.abs(excess - SPACE) < DOUBT) | (
-        (excess > SPACE) & (gaps.excess < 0.6) & _unproven(gaps, excess)
-    )
-    pair = (gaps.before * len(shapes) + gaps.after) * 64 + np.rint(width * 12).astype(int).clip(0, 63)
+    said = _said(ballot, at)
+    excess = _fit(gaps, said, len(shapes))
+    # Ask about one example of each pair of shapes, at each width, whose gap is borderline or unproven.
+    doubtful = (np.abs(excess - SPACE) < DOUBT) | _unproven(gaps, excess)
+    width_class = np.rint(width * WIDTH_STEPS).astype(int).clip(0, WIDTH_CLASSES - 1)
+    pair = (gaps.before * len(shapes) + gaps.after) * WIDTH_CLASSES + width_class
     inside = ballot.word_of[at] == ballot.word_of[at - 1]
-    ask = doubtful & inside & ~np.isin(pair, pair[_said(ballot, at) >= 0])
-    for word in np.unique(ballot.word_of[at[ask][np.unique(pair[ask], return_index=True)[1]]]).tolist():
+    ask = doubtful & inside & ~np.isin(pair, pair[said != UNASKED])
+    examples = at[ask][np.unique(pair[ask], return_index=True)[1]]
+    for word in np.unique(ballot.word_of[examples]).tolist():
         ballot.read(word, 1.0)
 
     said = _said(ballot, at)
     excess = _fit(gaps, said, len(shapes))
     kind = np.unique(pair, return_inverse=True)[1]
-    leaning = np.sign(np.bincount(kind, np.where(said < 0, 0, 2 * said - 1)))[kind]
-    starts[at] = excess + 0.6 * DOUBT * leaning > SPACE
+    leaning = np.sign(np.bincount(kind, said == PARTED) - np.bincount(kind, said == JOINED))[kind]
+    starts[at] = excess + LEANING * leaning > SPACE
     # A dash with a space after it and a doubtful gap before it stands between words, as in "1 - 2024".
     spaced_dash = np.array([text == "-" for text in texts]) & np.append(starts[1:], False)
     ends_phrase = np.diff(glyphs.phrase, append=-1) != 0
@@ -88,40 +109,39 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
 def _unproven(gaps: _Gaps, excess: Floats) -> Mask:
     """Gaps between digits or the like that are narrow for a space, and whose sides no word has measured."""
     tight = excess < SPACE
-    return ~(np.isin(gaps.before, gaps.before[tight]) | (excess > 0.3)) | ~(
-        np.isin(gaps.after, gaps.after[tight]) | (excess > 0.3)
-    )
+    measured = np.isin(gaps.before, gaps.before[tight]) & np.isin(gaps.after, gaps.after[tight])
+    return (excess > SPACE) & (excess <= CLEAR_SPACE) & (gaps.excess < CERTAIN_SPACE) & ~measured
 
 
 def _said(ballot: Ballot, at: Ints) -> Ints:
-    """For each gap, 1 if the network read a space, 0 if it read none, and -1 if it was not asked."""
-    said = np.full(len(ballot.glyphs), -1)
-    for (number, _), readings in ballot.readings.items():
+    """What the network said of each gap."""
+    said = np.full(len(ballot.glyphs), UNASKED)
+    for (number, _), votes in ballot.cast.items():
         word = ballot.words[number]
-        said[word.start + 1 : word.stop] = [reading.after_space for reading in readings[1:]]
+        said[word.start + 1 : word.stop] = [PARTED if vote.after_space else JOINED for vote in votes[1:]]
     return said[at]
 
 
 def _fit(gaps: _Gaps, said: Ints, count: int) -> Floats:
     """Each gap's excess over the fitted bearings of its shapes and the letter-spacing of its phrase."""
     _, pair, repeats = np.unique(gaps.before * count + gaps.after, return_inverse=True, return_counts=True)
-    closed = np.where(said < 0, gaps.excess < 0.1, (said == 0) & (gaps.excess < gaps.widest))
+    closed = (said != PARTED) & (gaps.excess < np.where(said == JOINED, gaps.widest, CLOSED_AT_FIRST))
     excess = gaps.excess
-    for _ in range(3):
+    for _ in range(FITS):
         # A pair that is printed often says little more than one printed once: kerning is its own.
-        weight = closed / repeats[pair] ** 0.7
+        weight = closed / repeats[pair] ** REPEAT_DISCOUNT
         left: Floats = np.zeros(count)
-        target = np.maximum(gaps.excess, -0.08)
-        for _ in range(6):
+        target = np.maximum(gaps.excess, TIGHTEST)
+        for _ in range(SWEEPS):
             right = _means(gaps.before, target - left[gaps.after], weight, count)
             left = _means(gaps.after, target - right[gaps.before], weight, count)
         excess = gaps.excess - right[gaps.before] - left[gaps.after]
         if len(excess):
             phrases = int(gaps.phrase[-1]) + 1
-            spacing = quantiles(excess, gaps.phrase, 0.4, phrases)
-            spacing = np.where(spacing > 0.04, np.minimum(spacing, 0.3), 0)
-            excess = excess - np.where(np.bincount(gaps.phrase) >= 5, spacing, 0)[gaps.phrase]
-        closed = excess < np.where(said == 0, SPACE + DOUBT, np.where(said == 1, SPACE - DOUBT, SPACE - 0.03))
+            spacing = quantiles(excess, gaps.phrase, INSIDE_QUANTILE, phrases)
+            spacing = np.where(spacing > LEAST_SPACING, np.minimum(spacing, MOST_SPACING), 0)
+            excess = excess - np.where(np.bincount(gaps.phrase) >= FEWEST_GAPS, spacing, 0)[gaps.phrase]
+        closed = excess < np.select([said == JOINED, said == PARTED], [SPACE + DOUBT, SPACE - DOUBT], CLOSED)
     return excess
 
 
@@ -132,7 +152,9 @@ def _means(group: Ints, values: Floats, weight: Floats, count: int) -> Floats:
 
 def _capital_heights(ballot: Ballot, texts: list[str]) -> Floats:
     glyphs = ballot.glyphs
-    scale = np.array([1.0 if text in CAPITAL_HEIGHT else 1.36 if text in X_HEIGHT else 0 for text in texts])
+    scale = np.array(
+        [1 if text in CAPITAL_HEIGHT else X_HEIGHTS if text in X_HEIGHT else 0 for text in texts]
+    )
     heights = ((glyphs.box[:, 3] - glyphs.box[:, 1]) * scale)[scale > 0]
     found = quantiles(heights, glyphs.phrase[scale > 0], 0.5, glyphs.phrase[-1] + 1)[glyphs.phrase]
     return np.where(np.isnan(found), glyphs.size, found)
@@ -145,18 +167,18 @@ def _fixed_pitch(ballot: Ballot, texts: list[str], at: Ints) -> tuple[Mask, Mask
     centre = (shapes.left + shapes.right) / 2
     length = np.array([len(text) for text in texts])
     step, places = centre[at] - centre[at - 1], np.maximum((length[at] + length[at - 1]) / 2, 0.5)
-    pitch = np.maximum(quantiles(step / places, phrase, 0.4, count), 1)
+    pitch = np.maximum(quantiles(step / places, phrase, INSIDE_QUANTILE, count), 1)
     skipped = step / pitch[phrase] - places
-    misfits = np.bincount(phrase, np.abs(skipped - np.rint(skipped)) > 0.16, count)
+    misfits = np.bincount(phrase, np.abs(skipped - np.rint(skipped)) > OFF_PITCH, count)
     gaps = np.bincount(phrase, minlength=count)
     # Digits are evenly spaced in most fonts, so only a phrase with a narrow character is evidence.
     narrow = np.array([text in NARROW for text in texts])
-    telling = (gaps >= 5) & (np.bincount(phrase, narrow[at - 1], count) > 0)
-    even = telling & (misfits <= 0.08 * gaps)
+    telling = (gaps >= FEWEST_GAPS) & (np.bincount(phrase, narrow[at - 1], count) > 0)
+    even = telling & (misfits <= MISFIT_SHARE * gaps)
     of, own = shapes.of, glyphs.phrase
     seen = np.bincount(of, telling[own], len(shapes))
     share = np.bincount(of, even[own], len(shapes)) / (seen + 0.5)
-    fixed = np.bincount(own, share[of]) > 0.6 * np.maximum(np.bincount(own, seen[of] > 0), 1)
+    fixed = np.bincount(own, share[of]) > FIXED_SHARE * np.maximum(np.bincount(own, seen[of] > 0), 1)
     # A short phrase cannot show its own pitch, so it takes that of the phrases that share its shapes.
     usual = quantiles(pitch[own][even[own]], of[even[own]], 0.5, len(shapes))[of]
     known = ~np.isnan(usual)

@@ -12,12 +12,16 @@ from longlist.ocr.engines.local.ballot import Ballot
 from longlist.ocr.engines.local.case import settle_case
 from longlist.ocr.engines.local.election import elect, hold_ballot
 from longlist.ocr.engines.local.glyphs import FRINGE, LOW, Bitmaps, Glyphs, join
-from longlist.ocr.engines.local.layout import Phrase, typeset
-from longlist.ocr.engines.local.phrases import SMALLEST_LETTER
 from longlist.ocr.engines.local.shapes import sort_glyphs
 from longlist.ocr.engines.local.spaces import find_word_starts
 from longlist.ocr.engines.local.touching import part_letters
+from longlist.ocr.engines.local.typesetting import Phrase, typeset
 from longlist.ocr.engines.local.upright import cut_upright
+
+SHORTEST_I, TALLEST_I, WIDEST_HYPHEN = 0.85, 1.1, 1.05  # letter heights
+BAR_ASPECT, DASH_ASPECT = 0.25, 1.5  # width over height
+SHORTEST_RULE, TALLEST_DASH, SHORTEST_EQUALS = 30, 9, 5  # pixels high
+HOLLOW = 0.4  # the ink between the strokes of "=", as a share of theirs
 
 
 def read_run(pages: Iterable[Image]) -> list[str]:
@@ -57,13 +61,16 @@ def _elected(ballot: Ballot) -> list[str]:
 def _plain_mark(bitmap: Image, place: int, size: float) -> str:
     """A bar or dash by its outline: the network reads nothing in a ruler or a cell that holds only a stroke."""
     height, width = (side - 2 * FRINGE for side in bitmap.shape)
-    if 0.85 * size <= height <= 1.1 * size and width <= 0.25 * height and height < 30:
+    is_bar = width <= BAR_ASPECT * height and height < SHORTEST_RULE
+    if is_bar and SHORTEST_I * size <= height <= TALLEST_I * size:
         return "I"
-    if height > SMALLEST_LETTER + 2 or width < 1.5 * height:
+    if height > TALLEST_DASH or width < DASH_ASPECT * height:
         return ""
-    if bitmap[len(bitmap) // 2].max() < 0.4 * bitmap.max() and height >= 5:
+    if bitmap[len(bitmap) // 2].max() < HOLLOW * bitmap.max() and height >= SHORTEST_EQUALS:
         return "="
-    return "_" if place == LOW else "\N{EM DASH}" if width > 1.05 * size else "-"
+    if place == LOW:
+        return "_"
+    return "\N{EM DASH}" if width > WIDEST_HYPHEN * size else "-"
 
 
 def _phrases(glyphs: Glyphs, texts: list[str]) -> Iterator[Phrase]:

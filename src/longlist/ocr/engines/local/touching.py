@@ -16,7 +16,11 @@ from longlist.ocr.engines.local.phrases import SMALLEST_LETTER
 
 ABOVE, BELOW = 36, 14  # the rows of the canvas on each side of the baseline; headings do not fit
 TOLERANCE = 0.2  # of black, at any pixel
-INKED = 0.3
+INKED = 0.3  # of black
+CLEAN_SHARE = 0.3  # of glyphs repeat a bitmap, unless the pages are scans
+OVERLAP, ADVANCE, STEM_WIDTH = 3, 3, 3  # pixels: the most that letters share, the least between their starts
+SHORTEST_STEM, VALLEY = 6, 0.8  # pixels of ink in a column, and the most between two stems as a share of that
+MOST_CANDIDATES = 6  # bitmaps tried at one place
 MOST_TRIES = 10  # bitmaps laid over one glyph: near-twins would otherwise multiply the search
 Part = tuple[int, int, int]  # a known bitmap, and the left and top of its fringe on the canvas
 
@@ -27,7 +31,7 @@ def part_letters(glyphs: Glyphs, bitmaps: Bitmaps) -> Glyphs:
         glyphs.bitmap, return_index=True, return_inverse=True, return_counts=True
     )
     tops = (glyphs.box[firsts, 1] - np.rint(glyphs.baseline[firsts]).astype(int) + ABOVE - FRINGE).tolist()
-    if np.count_nonzero(counts[kind] > 1) < 0.3 * len(glyphs):
+    if np.count_nonzero(counts[kind] > 1) < CLEAN_SHARE * len(glyphs):
         return glyphs
     known = _Known()
     found: dict[int, list[Part]] = {}
@@ -77,7 +81,8 @@ class _Known:
                 np.abs(_over(self.heads[:, row], under[row]) - seen[row]).max(axis=1) < TOLERANCE
             )
             errors = np.abs(_over(self.heads[near], under) - seen).max(axis=(1, 2))
-            for entry in near[np.argsort(errors, kind="stable")[: np.count_nonzero(errors < TOLERANCE)]][:6]:
+            fitting = min(int(np.count_nonzero(errors < TOLERANCE)), MOST_CANDIDATES)
+            for entry in near[np.argsort(errors, kind="stable")[:fitting]]:
                 key, pixels, top, inset = self.entries[entry]
                 x, y = left - inset, top + lift
                 more = _laid(canvas, drawn, pixels, x, y)
@@ -108,7 +113,7 @@ def _laid(canvas: Floats, drawn: Floats, pixels: Floats, x: int, y: int) -> Floa
     drawn = drawn.copy()
     drawn[window] = _over(pixels, drawn[window])
     missing = canvas - drawn
-    if missing.min() < -TOLERANCE or missing[:, : max(end - 3, x + FRINGE + 1)].max() > TOLERANCE:
+    if missing.min() < -TOLERANCE or missing[:, : max(end - OVERLAP, x + FRINGE + 1)].max() > TOLERANCE:
         return None
     return drawn
 
@@ -122,11 +127,11 @@ def _stand_apart(parts: list[Part], bitmaps: Bitmaps, canvas: Floats) -> bool:
     for (first, x, _), (second, next_x, _) in pairwise(parts):
         one, other = (bitmaps[key].sum(axis=0) / 255 for key in (first, second))
         end, start = x + len(one) - FRINGE, next_x + FRINGE
-        if next_x - x < 3 or end - start > 3:
+        if next_x - x < ADVANCE or end - start > OVERLAP:
             return False
-        stems = min(one[-FRINGE - 3 :].max(), other[: FRINGE + 3].max())
+        stems = min(one[-FRINGE - STEM_WIDTH :].max(), other[: FRINGE + STEM_WIDTH].max())
         between = weights[max(min(end, start) - 1, x + FRINGE + 1) : max(end, start) + 1]
-        if stems > 6 and between.min() > 0.8 * stems:
+        if stems > SHORTEST_STEM and between.min() > VALLEY * stems:
             return False
     return True
 

@@ -8,10 +8,15 @@ from longlist.ocr.engines.local.glyphs import HIGH, LOW, Bitmaps, Glyphs, cut, d
 from longlist.ocr.engines.local.network import recognise
 from longlist.ocr.engines.local.phrases import is_sideways
 
+SMALLEST_PAGE = 8  # pixels
+LOW_PER_HIGH, SIDEWAYS_LEAD = 2, 8  # low marks to each high one when upright, and how many more once turned
+LEGIBLE, TURNING_GAIN = 0.97, 0.05  # mean confidence
+SAMPLE_PHRASES, SAMPLE_GLYPHS = 4, 12
+
 
 def cut_upright(page: Image, bitmaps: Bitmaps) -> Glyphs | None:
     """The glyphs of a page that may be skewed, sideways or upside down; None if it is blank."""
-    if min(page.shape) < 8:
+    if min(page.shape) < SMALLEST_PAGE:
         return None
     page = ink.level(page)
     blots = find_blots(ink.separate(page))
@@ -23,21 +28,22 @@ def cut_upright(page: Image, bitmaps: Bitmaps) -> Glyphs | None:
         return None
     # Points and commas far outnumber quotation marks, which usually settles it without the network.
     low, high = (int(np.count_nonzero(glyphs.place == place)) for place in (LOW, HIGH))
-    if low > 2 * high + (8 if sideways else 0):
+    if low > LOW_PER_HIGH * high + (SIDEWAYS_LEAD if sideways else 0):
         return glyphs
     legibility = _legibility(glyphs, bitmaps)
-    if legibility > 0.97 and not sideways and high <= low:
+    if legibility > LEGIBLE and not sideways and high <= low:
         return glyphs
     turned = cut(find_blots(ink.separate(np.ascontiguousarray(page[::-1, ::-1]))), bitmaps)
-    if turned is not None and _legibility(turned, bitmaps) > legibility + (0 if sideways else 0.05):
+    if turned is not None and _legibility(turned, bitmaps) > legibility + (0 if sideways else TURNING_GAIN):
         return turned
     return glyphs
 
 
 def _legibility(glyphs: Glyphs, bitmaps: Bitmaps) -> float:
     """How sure the network is of the start of a few phrases, chosen for their variety of glyphs."""
-    starts = (span[:12] for span in runs(glyphs.phrase))
-    spans = sorted(starts, key=lambda span: -len(set(glyphs.bitmap[span.start : span.stop].tolist())))[:4]
+    starts = (span[:SAMPLE_GLYPHS] for span in runs(glyphs.phrase))
+    varied = sorted(starts, key=lambda span: -len(set(glyphs.bitmap[span.start : span.stop].tolist())))
+    spans = varied[:SAMPLE_PHRASES]
     beliefs = [
         [char.confidence for char in recognise(draw(glyphs, bitmaps, span)[0]) if char.text != " "]
         for span in spans

@@ -8,6 +8,9 @@ from itertools import pairwise
 from statistics import median
 
 SAME_EDGE = 3  # pixels
+BEARINGS, NARROWEST_PITCH = 2, 4  # pixels: beside a phrase's ink, and of a character
+COLUMN_GAP = 1.8  # pitches; a wider gap is at least two spaces
+PARAGRAPH_STEPS, PARAGRAPH_HEIGHTS = 1.6, 2.4  # a blank line is more than both: line steps, letter heights
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class Phrase:
 def typeset(phrases: Sequence[Phrase]) -> str:
     if not phrases:
         return ""
-    pitch = max(sum(p.right - p.left + 2 for p in phrases) / sum(len(p.text) for p in phrases), 4)
+    pitch = max(
+        sum(p.right - p.left + BEARINGS for p in phrases) / sum(len(p.text) for p in phrases), NARROWEST_PITCH
+    )
     margin = min(phrase.left for phrase in phrases)
     lines: dict[int, str] = defaultdict(str)
     last: dict[int, Phrase] = {}
@@ -36,7 +41,8 @@ def typeset(phrases: Sequence[Phrase]) -> str:
     def earliest(phrase: Phrase) -> int:
         if phrase.row not in last:
             return 0
-        return len(lines[phrase.row]) + (1 if phrase.left - last[phrase.row].right < 1.8 * pitch else 2)
+        gap = phrase.left - last[phrase.row].right
+        return len(lines[phrase.row]) + (1 if gap < COLUMN_GAP * pitch else 2)
 
     for column in _columns(phrases):
         # Phrases that start under one another move together when one of them needs more room.
@@ -53,7 +59,7 @@ def typeset(phrases: Sequence[Phrase]) -> str:
     size = median(phrase.size for phrase in phrases)
     rows = sorted(last)
     steps = [last[b].baseline - last[a].baseline for a, b in pairwise(rows)]
-    paragraph = max(1.6 * median(steps or [0]), 2.4 * size)
+    paragraph = max(PARAGRAPH_STEPS * median(steps or [0]), PARAGRAPH_HEIGHTS * size)
     for row in rows:
         if above is not None and last[row].baseline - above > paragraph:
             text.append("")
