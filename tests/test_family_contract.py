@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import math
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -13,34 +16,81 @@ from longlist.generator.family.stressors import SWITCHES
 
 GOLDEN = json.loads(Path(__file__).with_name("golden_records.json").read_text())
 EVERY_FAMILY = pytest.mark.parametrize("name", families.BUILT_IN)
+# Families that are cheap to print. The first two that have a switch are where it is shown to work.
+WITNESSES = ("ifta_mileage_by_vehicle", "ifta_tax_return_summary", "ifta_return_schedule_details")
+FEW_PAGES = 100  # records: enough for a page break or two
 
 
-def problems(family, *, without_largest=False, **options):
-    checks = Checks(family, **options)
-    names = list(checks.all)[: -1 if without_largest else None]
+def witnesses(switch):
+    return [name for name in WITNESSES if switch in families.resolve(name).stressors][:2]
+
+
+def own_layout(name):
+    layouts = families.resolve(name).layouts
+    return layouts[families.BUILT_IN.index(name) % len(layouts)]
+
+
+@lru_cache(maxsize=2 * len(WITNESSES))
+def checks_of(name, renderer, size):
+    """The checks of a family whose documents have at most `size` records. They keep the documents they make."""
+    family = families.resolve(name)
+    return Checks(replace(family, size=min(size, family.size)), renderer=renderer, layout=own_layout(name))
+
+
+def alone(switch, name, renderer, size):
+    """What is wrong with one switch, measured on the finished document against the one with no switch."""
+    usual = families.resolve(name).size
+    needs_many_pages = switch == "long_range_evidence"
+    return checks_of(name, renderer, usual if needs_many_pages else min(size, usual)).run(switch)
+
+
+def problems(checks, names):
     return {name: found for name in names if (found := checks.run(name))}
+
+
+def without_switches_alone(checks):
+    *names, _largest = checks.all
+    return [name for name in names if name not in SWITCHES]
 
 
 @EVERY_FAMILY
 def test_family_passes_the_contract(name):
     family = families.resolve(name)
     assert len(family.layouts) >= 3
-    layout = family.layouts[families.BUILT_IN.index(name) % len(family.layouts)]
-    assert problems(family, renderer="plutoprint", layout=layout, without_largest=True) == {}
+    whole = checks_of(name, "plutoprint", family.size)
+    assert problems(whole, without_switches_alone(whole)) == {}
+    for switch in family.stressors:
+        if name not in witnesses(switch):
+            assert alone(switch, name, "plutoprint", FEW_PAGES) == [], switch
 
 
+@pytest.mark.parametrize("switch", SWITCHES)
+@pytest.mark.parametrize(
+    ("renderer", "size"),
+    [("plutoprint", FEW_PAGES), pytest.param("weasyprint", 60, marks=pytest.mark.defaults)],
+)
+def test_each_switch_takes_effect_in_at_least_two_families(renderer, size, switch):
+    found = {name: alone(switch, name, renderer, size) for name in witnesses(switch)}
+    assert list(found.values()) == [[], []], found
+
+
+@pytest.mark.defaults
 @EVERY_FAMILY
-def test_the_default_renderer_proves_all_switches_together(name):
-    family = families.resolve(name)
-    count = min(count for count in family.sizes if count >= family.size / 3)
-    doc = pipeline.produce(family, pipeline.plan(family, seed=1, records=count, stressors="all"))
-    assert {item.record for item in doc.evidence} == set(range(count))
+def test_family_passes_the_contract_with_the_default_renderer(name):
+    """All switches together on a third of the usual records in one layout, and the other checks on ten."""
+    together = f"all switches, {own_layout(name)} layout"
+    small = checks_of(name, "weasyprint", 10)
+    # Shortcuts are a matter of the records and the template, and show only at full size.
+    rest = [check for check in without_switches_alone(small) if check not in (together, "shortcuts")]
+    assert problems(small, rest) == {}
+    assert checks_of(name, "weasyprint", math.ceil(families.resolve(name).size / 3)).run(together) == []
 
 
 @pytest.mark.exhaustive
 @EVERY_FAMILY
-def test_family_passes_the_contract_with_the_default_renderer(name):
-    assert problems(families.resolve(name), renderer="weasyprint", reference=name) == {}
+def test_family_passes_the_whole_contract_at_full_size(name):
+    checks = Checks(families.resolve(name), renderer="weasyprint", reference=name)
+    assert problems(checks, checks.all) == {}
 
 
 @EVERY_FAMILY
@@ -50,8 +100,3 @@ def test_records_are_those_of_the_family_version(name):
     records = [pipeline.truth(family, pipeline.plan(family, seed=seed)).records for seed in (0, 1, 2)]
     digest = hashlib.sha256(json.dumps(records).encode()).hexdigest()
     assert GOLDEN.get(f"{name} v{family.version}") == digest
-
-
-@pytest.mark.parametrize("switch", SWITCHES)
-def test_each_switch_works_in_at_least_two_families(switch):
-    assert sum(switch in families.resolve(name).stressors for name in families.BUILT_IN) >= 2

@@ -1,0 +1,27 @@
+"""The default OCR on real families, in each layout, as a release makes and audits them."""
+
+import pytest
+
+import longlist
+from longlist.corpus.transcript import join
+from longlist.ocr.audit import audit
+
+SLACK = 1  # value, for another processor's or Pango's rounding
+
+
+@pytest.mark.defaults
+@pytest.mark.parametrize(
+    ("layout", "family", "records", "known_losses"),
+    [
+        ("form", "ifta_return_schedule_details", 130, 5),  # each is the state "NJ"
+        ("portal", "driver_schedule_spreadsheet_export", 140, 0),
+        ("spreadsheet", "vehicle_schedule_spreadsheet_export", 120, 0),
+        ("mainframe", "loss_run_external", 45, 0),
+    ],
+)
+def test_the_default_engine_keeps_the_values_of_each_layout(layout, family, records, known_losses):
+    document = longlist.generate(family, seed=11, records=records, layout=layout)
+    transcript = join(dict(enumerate(longlist.transcribe(document.pdf), 1)))
+    found = audit(document, transcript, "ocr_local")
+    assert found["values"] >= 500
+    assert found["values_lost"] <= known_losses + SLACK, found["misses"]
