@@ -90,10 +90,13 @@ class Made(NamedTuple):
     """A finished document, and the little that a driver needs of it. `seams` holds each part's last page."""
 
     key: str
-    document: Sealed[Document]
     pdf: bytes
     pages: int
     seams: list[int]
+    rest: Sealed[Document]
+
+    def document(self) -> Document:
+        return replace(self.rest.open(), pdf=self.pdf)
 
 
 def stages(work: Work, advance: Callable[[float], object] = lambda share: None) -> Job[Made]:
@@ -122,7 +125,7 @@ def produce(family: Family, spec: Spec, *, built_in: bool = False) -> Document:
     """All the stages, in this process."""
     with LOCK:
         made = run_here(stages(Work(lambda: family, spec, family.name if built_in else None)))
-    return made.document.open()
+    return made.document()
 
 
 def truth(family: Family, spec: Spec) -> Truth:
@@ -245,7 +248,7 @@ def _finish(key: str, sealed: Sealed[Draft], sighted: dict[int, Sealed[Sighted]]
     spec, seams = draft.spec, [part.pages[-1] for part in draft.parts]
     del draft
     document = on_paper(document, spec)
-    return Made(key, Sealed(document), document.pdf, document.pages, seams)
+    return Made(key, document.pdf, document.pages, seams, Sealed(replace(document, pdf=b"")))
 
 
 def _kept(key: str | None) -> Made | None:

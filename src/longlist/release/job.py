@@ -57,13 +57,11 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[Packaged]:
 
     yield _reading(order, made.pdf, timeout, take)
     transcripts = {name: join(dict(sorted(texts.items()))) for name, texts in pages.items()}
-    # Every page was proven in its part, and one of each shows that joining did no harm. A scan redraws them all.
-    to_check = set(range(1, made.pages + 1) if order.spec.scan else made.seams)
     whole = partial(work.task, parts=len(made.seams))
     packaged: list[Packaged] = []
     yield [
-        (whole("checking", stages.check, order, made.document, to_check), lambda _: None),
-        (whole("packaging", stages.package, order, made.document, transcripts), packaged.append),
+        (whole("checking", stages.check, order, made), lambda _: None),
+        (whole("packaging", stages.package, order, made, transcripts), packaged.append),
     ]
     cache.store("documents", key, packaged[0])
     return packaged[0]

@@ -5,11 +5,10 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from longlist.corpus import writer
-from longlist.corpus.document import Document
 from longlist.corpus.entry import Generation
+from longlist.generator.pipeline import Made
 from longlist.release.order import Order
 from longlist.support.errors import CheckFailed, Error
-from longlist.support.scheduling import Sealed
 
 if TYPE_CHECKING:
     from longlist.ocr.transcription import Transcribed
@@ -23,19 +22,21 @@ def read(name: str, run: Callable[[], "Transcribed"]) -> "Transcribed":
         raise
 
 
-def check(order: Order, sealed: Sealed[Document], pages: set[int]) -> None:
+def check(order: Order, made: Made) -> None:
     """Hold the finished document to what `verify` will ask of it."""
     from longlist.release.contents import contradictions
 
-    document = sealed.open()
+    # Every page was proven in its part, and one of each shows that joining did no harm. A scan redraws them all.
+    pages = set(range(1, made.pages + 1) if order.spec.scan else made.seams)
+    document = made.document()
     for kind, problem, _ in contradictions(document, order.labels["target_field"], order.spec.scan, pages):
         raise CheckFailed(f"{order.spec.id}: its {kind.replace('_', ' ')} fails verification: {problem}")
 
 
-def package(order: Order, sealed: Sealed[Document], transcripts: Mapping[str, str]) -> writer.Packaged:
+def package(order: Order, made: Made, transcripts: Mapping[str, str]) -> writer.Packaged:
     from longlist.ocr.audit import audit
 
-    document = sealed.open()
+    document = made.document()
     options = asdict(order.spec)
     del options["id"]
     options["stressors"] = sorted(order.spec.stressors)
