@@ -43,3 +43,10 @@ def test_a_stored_suite_builds(folder, tmp_path):
     out = tmp_path / "corpus"
     command("release", folder / "suite.toml", "--ocr", "text_layer", "--renderer", "plutoprint", "--out", out)
     assert len(longlist.load(out)["mileage"].records) == 3
+
+
+def test_a_loaded_manifest_can_be_indexed_like_its_file():
+    folder = STORED[0] / "corpus"
+    stored, corpus = json.loads((folder / "manifest.json").read_text()), longlist.load(folder)
+    assert {key: corpus.manifest[key] for key in stored} == stored
+    assert corpus.instances[0].entry.get("files") == stored["instances"][0]["files"]

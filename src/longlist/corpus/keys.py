@@ -3,6 +3,7 @@
 Pydantic would do this, but importing it would slow the start of every command that opens a corpus.
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
@@ -24,6 +25,16 @@ class Keys:
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
+
+    def __getitem__(self, key: str) -> Any:
+        """A key as plain JSON, for programs that read `load(...).manifest` as the file that it is."""
+        return json.loads(json.dumps(vars(self)[key], default=vars))
+
+    def __contains__(self, key: str) -> bool:
+        return key in vars(self)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(**{vars(self)})"

@@ -8,7 +8,6 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import longlist
 from longlist.support.cache import key
 
 _LIBRARIES = """
@@ -31,7 +30,7 @@ def versions(renderer: str) -> dict[str, str]:
 @cache
 def source(*packages: str) -> str:
     """A hash of these parts of longlist itself, which a version number does not pin in a checkout."""
-    root = Path(longlist.__file__).parent
+    root = Path(__file__).parents[1]
     files = sorted(
         path
         for package in packages

@@ -6,17 +6,16 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from longlist.corpus.document import Record
 from longlist.values.tabular.grids import Cell
 
 
-def nested(row: Mapping[str, Cell], containers: Mapping[str, type]) -> Record:
+def nested(row: Mapping[str, Cell], containers: Mapping[str, type]) -> dict[str, Any]:
     """`bi.paid` becomes an object's field and `claimants.0` a list's item.
 
     `containers` says which names hold a `list` or a `dict`. One cell may hold a whole one, as JSON or as
     Python prints it, or a list's items with semicolons, bars or line breaks between them.
     """
-    record: Record = {}
+    record: dict[str, Any] = {}
     for name, cell in row.items():
         steps = name.split(".")
         if steps[0] not in containers:
