@@ -22,7 +22,7 @@ class Shape:
     """A value's type. An object has `fields` and a list has an `item`.
 
     The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`. A record's
-    `key` is the name of the answer's list.
+    `key` is the name of the answer's list. `title` is the schema's, which a page prints as the field's heading.
     """
 
     kind: Kind
@@ -30,6 +30,7 @@ class Shape:
     item: "Shape | None" = None
     variants: Mapping[str, "Shape"] = field(default_factory=dict)
     key: str = ""
+    title: str = field(default="", compare=False)
 
     def of(self, record: Mapping[str, Any]) -> "Shape":
         """The shape that applies to this record."""
@@ -61,6 +62,11 @@ def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = ()) -> Shape:
 def _declared(schema: Any) -> Shape | None:
     if not isinstance(schema, Mapping):
         return None
+    shape, title = _typed(schema), schema.get("title")
+    return replace(shape, title=title) if shape and isinstance(title, str) else shape
+
+
+def _typed(schema: Mapping[str, Any]) -> Shape | None:
     if branches := schema.get("anyOf") or schema.get("oneOf"):
         return _union([branch for branch in branches if branch.get("type") != "null"])
     if "properties" in schema:
@@ -106,7 +112,7 @@ def _extended(shape: Shape | None, values: Sequence[Any]) -> Shape:
                     columns[name].append(item)
     found = {name: _extended(shape.fields.get(name), column) for name, column in columns.items()}
     variants = {name: Shape("object", {**found, **one.fields}) for name, one in shape.variants.items()}
-    return Shape("object", {**shape.fields, **found}, variants=variants)
+    return replace(shape, fields={**shape.fields, **found}, variants=variants)
 
 
 def _guess(values: Sequence[Any]) -> Kind:
