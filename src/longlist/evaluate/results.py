@@ -73,12 +73,17 @@ _ERRORS_IN_DIFF = 20
 
 @dataclass(frozen=True)
 class Prediction:
-    """An answer as read. Only `ok` and `truncated` have records; `reason` explains all but `ok`."""
+    """An answer as read. Only `ok` and `truncated` have records; `reason` explains all but `ok`.
+
+    `records` is the main list. `answer` is the whole object, unwrapped and repaired, if it holds anything
+    else of the schema.
+    """
 
     records: list[Any] = field(default_factory=list, repr=False)
     status: Status = "ok"
     reason: str = ""
     repairs: tuple[str, ...] = ()
+    answer: dict[str, Any] | None = field(default=None, repr=False)
 
 
 class Place(NamedTuple):

@@ -18,9 +18,6 @@ DELIMITERS = ",\t;|"
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_CELLS = 20_000_000
 
-_PIPE = re.compile(r"(?<!\\)\|")
-_RULE = re.compile(r"[\s|:]*+-[\s|:-]*+")
-
 
 class TooLarge(Error):
     """The file passes a limit."""
@@ -44,19 +41,6 @@ def delimited(text: str, delimiter: str) -> Grid:
     if str(last[-1]).count("\n") > 3:
         raise Error(f"row {len(grid) + 1} opens a quote that is never closed; close or remove it")
     return [*grid, [None]]
-
-
-def markdown(text: str) -> Grid:
-    """The cells of the pipe tables in Markdown; empty if it has none."""
-    lines = [line.strip() for line in text.split("\n")]
-    if not any("|" in line and _RULE.fullmatch(line) for line in lines):
-        return []
-    return [
-        [cell.replace(r"\|", "|") for cell in _PIPE.split(line.removeprefix("|").removesuffix("|"))]
-        if "|" in line and not _RULE.fullmatch(line)
-        else []
-        for line in lines
-    ]
 
 
 def sheets(data: bytes) -> dict[str, Grid]:

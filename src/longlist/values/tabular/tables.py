@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from longlist.support.errors import Error
-from longlist.values.tabular import grids
+from longlist.values.tabular import grids, markdown
 from longlist.values.tabular.grids import Cell, Grid
 
 _TITLE_ROWS = 50
@@ -50,7 +50,7 @@ def from_workbook(data: bytes, names: Iterable[str]) -> Sheet | None:
 def from_text(text: str, names: Iterable[str]) -> Sheet | None:
     """The CSV, TSV or Markdown table whose headings are among `names`, if there is one."""
     wanted = _spellings(names)
-    grid = grids.markdown(text)
+    grid = markdown.grid(text)
     fit, row = _headings(grid, wanted)
     if fit:
         return _table(grid, row, wanted)
