@@ -32,6 +32,7 @@ def test_a_stored_corpus_is_written_again_byte_for_byte():
         generation=instance.entry.generation,
         audits={name: instance.audit(name) for name in old["audits"]},
         ocr="ocr_local",
+        paths={kind: path for kind, path in writer.PATHS.items() if kind in old["files"]},
     )
     assert packaged.files == {name: (STORED / name).read_bytes() for name in packaged.files}
     header = {key: getattr(corpus.manifest, key) for key in list(stored())[2:8]}

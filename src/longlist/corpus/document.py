@@ -1,6 +1,6 @@
 """The plain data that passes between generating, packaging and scoring."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,7 +22,7 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
-    """One printed fragment of a decoy's value."""
+    """One printed fragment of a decoy's value, or of a value outside the main list."""
 
     field: str
     page: int
@@ -46,8 +46,12 @@ class Decoy:
 class Document:
     """A PDF, its answer, and where each value of the answer is printed.
 
-    `schema` describes the whole answer, an object with one list. `stressors` holds the tags that are true of
-    this document. `transcripts` maps each condition to its text.
+    `answer` is the whole answer, which `schema` describes. `main_list` names the properties that lead from its
+    root to the main list, through any lists on the way. `records` and `evidence` keep to that list, and
+    `other_evidence` places every other value, by its dotted path in the answer. Given no `answer`, a document's
+    answer is its records alone.
+
+    `stressors` holds the tags that are true of this document. `transcripts` maps each condition to its text.
     """
 
     id: str
@@ -62,6 +66,15 @@ class Document:
     contract: str = field(repr=False)
     html: str = field(repr=False)
     transcripts: Mapping[str, str] = field(default_factory=dict, repr=False)
+    answer: dict[str, Any] = field(default_factory=dict, repr=False, kw_only=True)
+    main_list: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    other_evidence: tuple[Fragment, ...] = field(default=(), repr=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not self.main_list:
+            object.__setattr__(self, "main_list", (next(iter(self.schema.get("properties", ())), "records"),))
+        if not self.answer:
+            object.__setattr__(self, "answer", {self.main_list[-1]: self.records})
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -71,3 +84,31 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
             yield from leaves(item, f"{path}.{key}" if path else str(key))
     elif value is not None:
         yield path, value
+
+
+def rows(value: Any, names: Sequence[str], path: str = "") -> Iterator[tuple[str, Any]]:
+    """The items of the list that `names` lead to, over all their parents, each with its dotted path.
+
+    `rows(answer, ("buildings", "tenants"))` starts with `("buildings.0.tenants.0", {...})`.
+    """
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            place = f"{path}.{index}" if path else str(index)
+            yield from rows(item, names, place) if names else [(place, item)]
+    elif names and isinstance(value, dict):
+        yield from rows(value.get(names[0]), names[1:], f"{path}.{names[0]}" if path else names[0])
+
+
+def other_leaves(value: Any, main_list: Sequence[str], path: str = "") -> Iterator[tuple[str, Any]]:
+    """The `leaves` of an answer that lie outside its main list."""
+    if not main_list:
+        return
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from other_leaves(item, main_list, f"{path}.{index}")
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            place = f"{path}.{name}" if path else name
+            yield from (
+                other_leaves(item, main_list[1:], place) if name == main_list[0] else leaves(item, place)
+            )

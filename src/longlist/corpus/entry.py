@@ -12,7 +12,9 @@ class Files(Keys):
     pdf: str = ""
     html: str = ""
     ground_truth: str = ""
+    answer: Sometimes[str] = ""
     evidence: str = ""
+    other_evidence: Sometimes[str] = ""
     decoys: str = ""
     schema: str = ""
     contract: str = ""
@@ -65,6 +67,7 @@ class Entry(Keys):
     hf_config: str = ""
     evaluation_role: str = ""
     target_field: str = ""
+    main_list: Sometimes[Sequence[str]] = ()
     target_record_type: str = ""
     num_target_records: int = 0
     pdf_page_count: int = 0

@@ -61,6 +61,11 @@ class Instance:
     def stressors(self) -> tuple[str, ...]:
         return tuple(self.entry.problems)
 
+    @property
+    def main_list(self) -> tuple[str, ...]:
+        """The names that lead from the root of the answer to the list of records."""
+        return tuple(self.entry.main_list) or (self.entry.target_field or "records",)
+
     def has(self, kind: str) -> bool:
         """Whether the entry lists a file of this kind: `pdf`, `evidence`, `ocr_md` and so on."""
         return kind in self.entry.files.single()
@@ -80,6 +85,15 @@ class Instance:
             raise BadFile(self.path("ground_truth"), "ground truth must be a list of records")
         return records
 
+    def answer(self) -> dict[str, Any]:
+        """The whole answer. In a corpus that stores none, it is the records under the name of their list."""
+        if not self.has("answer"):
+            return {self.main_list[-1]: self.records()}
+        answer = _json(self.path("answer"))
+        if not isinstance(answer, dict) or not answer:
+            raise BadFile(self.path("answer"), "a whole answer must be an object that holds the records")
+        return answer
+
     def schema(self) -> dict[str, Any]:
         """The schema of the whole answer; empty in LongListBench, whose entries name none."""
         schema = _json(self.path("schema")) if self.has("schema") else {}
@@ -92,6 +106,9 @@ class Instance:
 
     def evidence(self) -> tuple[Evidence, ...]:
         return self._lines("evidence", lambda line: Evidence(**_boxed(line)))
+
+    def other_evidence(self) -> tuple[Fragment, ...]:
+        return self._lines("other_evidence", lambda line: Fragment(**_boxed(line)))
 
     def decoys(self) -> tuple[Decoy, ...]:
         return self._lines(
@@ -138,6 +155,9 @@ class Instance:
             contract=self.contract(),
             html=_text(self.path("html")) if self.holds("html") else "",
             transcripts=self.transcripts(),
+            answer=self.answer(),
+            main_list=self.main_list,
+            other_evidence=self.other_evidence(),
         )
 
     def _lines(self, kind: str, read: Callable[[Any], Any]) -> tuple[Any, ...]:

@@ -17,7 +17,9 @@ PATHS = {
     "pdf": "pdfs/{id}.pdf",
     "html": "html/{id}.html",
     "ground_truth": "ground_truth/{id}.json",
+    "answer": "answers/{id}.json",
     "evidence": "evidence/{id}.jsonl",
+    "other_evidence": "other_evidence/{id}.jsonl",
     "decoys": "decoys/{id}.jsonl",
     "schema": "schemas/{family}.schema.json",
     "contract": "contracts/{family}.md",
@@ -62,6 +64,8 @@ def package(
     audited = {name: add("audits", dumps(audit), name) for name, audit in audits.items()}
     if ocr:
         single["ocr_md"] = transcripts[ocr]
+    if "answer" in single:
+        labels = {**labels, "main_list": list(document.main_list)}
     entry = Entry(
         id=document.id,
         **{"template": document.family, **labels},
@@ -143,6 +147,8 @@ def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
     yield "html", document.html.encode()
     yield "ground_truth", dumps(document.records)
     yield "evidence", b"".join(_lines({"record": one.record, **_fragment(one)} for one in document.evidence))
+    yield "answer", dumps(document.answer)
+    yield "other_evidence", b"".join(_lines(map(_fragment, document.other_evidence)))
     yield "decoys", b"".join(_lines(map(_decoy, document.decoys)))
     yield "schema", dumps(document.schema)
     yield "contract", document.contract.encode()

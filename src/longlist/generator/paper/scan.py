@@ -72,6 +72,7 @@ def scan(document: Document, profile: str, seed: str) -> Document:
         document,
         pdf=output.getvalue(),
         evidence=tuple(map(moved, document.evidence)),
+        other_evidence=tuple(map(moved, document.other_evidence)),
         decoys=tuple(replace(one, fragments=tuple(map(moved, one.fragments))) for one in document.decoys),
         transcripts={},
     )
