@@ -1,17 +1,20 @@
 """Finding the table in a file: its headings below any title, and its rows without the blank ones."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from longlist.support.errors import Error
 from longlist.values.tabular import grids, markdown
 from longlist.values.tabular.grids import Cell, Grid
+from longlist.values.tabular.headings import Headings
 
 _TITLE_ROWS = 50
 _SAMPLE = 50_000
 _FORMULA_TEXT = re.compile(r'="(.*)"|\'([-+=@0].*)', re.DOTALL)
+
+Names = Headings | Iterable[str]
+"""The wanted columns: their names alone, or with their titles."""
 
 
 class Ambiguous(Error):
@@ -32,9 +35,9 @@ class Sheet:
     cut: bool = False
 
 
-def from_workbook(data: bytes, names: Iterable[str]) -> Sheet | None:
+def from_workbook(data: bytes, names: Names) -> Sheet | None:
     """The one sheet whose headings best fit `names`, if any does."""
-    wanted = _spellings(names)
+    wanted = _wanted(names)
     found = {title: (_headings(grid, wanted), grid) for title, grid in grids.sheets(data).items()}
     best = max((fit for (fit, _), _ in found.values()), default=0)
     tables = {
@@ -47,9 +50,9 @@ def from_workbook(data: bytes, names: Iterable[str]) -> Sheet | None:
     return first
 
 
-def from_text(text: str, names: Iterable[str]) -> Sheet | None:
+def from_text(text: str, names: Names) -> Sheet | None:
     """The CSV, TSV or Markdown table whose headings are among `names`, if there is one."""
-    wanted = _spellings(names)
+    wanted = _wanted(names)
     grid = markdown.grid(text)
     fit, row = _headings(grid, wanted)
     if fit:
@@ -75,40 +78,28 @@ def from_text(text: str, names: Iterable[str]) -> Sheet | None:
     return replace(table, cut=cut)
 
 
-def _spellings(names: Iterable[str]) -> dict[str, str]:
-    return {_spelling(name): name for name in names}
+def from_grid(grid: Grid, names: Names) -> Sheet | None:
+    """The rows under the grid's headings, if it has any that are among `names`."""
+    wanted = _wanted(names)
+    fit, row = _headings(grid, wanted)
+    return _table(grid, row, wanted) if fit else None
 
 
-def _spelling(heading: Cell) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(heading)).casefold())
+def _wanted(names: Names) -> Headings:
+    return names if isinstance(names, Headings) else Headings(names)
 
 
-def _name(heading: Cell, wanted: Mapping[str, str]) -> str | None:
-    """The wanted name that a heading spells, also as an item of a list: `claimants.0` or `claimants[0]`."""
-    text = str(heading).strip()
-    if text in wanted.values():
-        return text
-    if name := wanted.get(_spelling(text)):
-        return name
-    steps = re.sub(r"\[(\d+)\]", r".\1", text).split(".")
-    name = wanted.get(_spelling("".join(step for step in steps if not step.isdecimal())))
-    if name is None or name.count(".") + 1 != sum(not step.isdecimal() for step in steps):
-        return None
-    parts = iter(name.split("."))
-    return ".".join(step if step.isdecimal() else next(parts) for step in steps)
-
-
-def _headings(grid: Grid, wanted: Mapping[str, str]) -> tuple[int, int]:
+def _headings(grid: Grid, wanted: Headings) -> tuple[int, int]:
     """How many names the likeliest heading row has, and its index."""
-    fits = [len({_name(cell, wanted) for cell in row[:2000]} - {None}) for row in grid[:_TITLE_ROWS]]
+    fits = [len(set(wanted.row(row[:2000])) - {None}) for row in grid[:_TITLE_ROWS]]
     best = max(fits, default=0)
     # A single word of prose can spell a field's name.
-    return (best, fits.index(best)) if best and best >= min(2, len(wanted)) else (0, 0)
+    return (best, fits.index(best)) if best and best >= min(2, len(wanted.names)) else (0, 0)
 
 
-def _table(grid: Grid, start: int, wanted: Mapping[str, str]) -> Sheet:
+def _table(grid: Grid, start: int, wanted: Headings) -> Sheet:
     headings = [_clean(cell) for cell in grid[start]]
-    names = [_name(heading, wanted) for heading in headings]
+    names = wanted.row(headings)
     known = [name for name in names if name]
     if len(set(known)) < len(known):
         twice = next(name for name in known if known.count(name) > 1)
