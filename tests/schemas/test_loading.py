@@ -9,6 +9,7 @@ from longlist import Error
 
 PART = record(sku=TEXT, quantity=INTEGER)
 WRAPPER = record(parts=listing(PART))
+MARKED = {**listing(PART), "x-records": True}
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_a_schema_as_zod_writes_it_gives_valid_records(records_of):
         (record(a={"type": "string", "x-faker": "date_this_year"}), "reads the clock"),
         (record(a={"enum": ["東京"]}), '"a": "enum": no bundled font has'),
         (record({"東京": TEXT}), 'the heading of "東京": no bundled font has'),
-        (record(a=listing(PART), b=listing(PART)), 'could be "a", "b"; add "x-records"'),
+        (record(a=MARKED, b=MARKED), '"a" and "b" are each marked "x-records"'),
         (listing(TEXT), "plain values"),
         ([{"sku": "A"}, {"sku": "B"}], "records go with --data"),
         (b'{"type": "object",\n}', "line 2, column 1 is not JSON"),

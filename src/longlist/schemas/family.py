@@ -39,8 +39,8 @@ def family_from_schema(schema: Path, data: Path | None = None) -> Family:
         answer = load(schema)
         title = nodes.label(" ".join(printable(answer.title or stem).split()) or "records")
         nodes.check_printable(title, "the title")
-        target = answer.path[-1] if answer.path else "records"
-        owner = f"{answer.record.get('title', '')} {target if answer.path else title}"
+        target = answer.path[-1]
+        owner = f"{answer.record.get('title', '')} {title if answer.is_bare else target}"
         least = answer.listing.get("minItems", 0)
         most = min(answer.listing.get("maxItems", MOST_RECORDS), MOST_RECORDS)
         if least > most:

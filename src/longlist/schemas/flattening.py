@@ -18,7 +18,7 @@ _REFUSED = (
     *("not", "if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties"),
     *("propertyNames", "minProperties", "maxProperties", "contains", "$dynamicRef", "$recursiveRef"),
 )
-_ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records")
+_ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records", "x-formula")
 _BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf")
 _KEYWORDS = {
     "object": ("properties", "required", "additionalProperties"),

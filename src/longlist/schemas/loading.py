@@ -1,4 +1,4 @@
-"""Reading a schema file, and finding the list of records in it."""
+"""Reading a schema file, and finding the main list in it."""
 
 import json
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from longlist.schemas import nodes
 from longlist.schemas.flattening import flatten
-from longlist.schemas.nodes import Schema
+from longlist.schemas.nodes import Names, Schema
 from longlist.support.errors import Error
 from longlist.values.tabular.text import decode
 
@@ -19,20 +19,41 @@ from longlist.values.tabular.text import decode
 _ENVELOPES = (
     *("schema", "json_schema", "jsonSchema", "response_format", "text", "format", "output_config"),
     *("output_format", "tools", "function", "parameters", "input_schema", "inputSchema", "data_schema"),
+    *("schema_definition", "extraction_schema", "output_schema", "outputSchema"),
     *("generationConfig", "generation_config", "responseSchema", "response_schema", "responseJsonSchema"),
     "response_json_schema",
 )
 _SCHEMA_KEYS = {"properties", "items", "$ref", "allOf", "anyOf", "oneOf"}
+_LONG_LISTS = {"items", "lines", "transactions", "entries", "records", "rows"}
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What a schema asks for. `path` leads to the list, and `header` is an object of the fields beside it."""
+    """What a schema asks for: `root` is the whole answer, and `path` leads to its main list, through any lists.
+
+    `is_bare` is set if the file describes only the list or a record, which `root` then holds as "records".
+    `notes` tells the user what was left out of the schema.
+    """
 
     title: str
-    path: tuple[str, ...]
-    listing: Schema
-    header: Schema
+    root: Schema
+    path: Names
+    is_bare: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def listing(self) -> Schema:
+        return nodes.branches(dict(nodes.lists(self.root))[self.path])[0]
+
+    @property
+    def header(self) -> Schema:
+        """An object of the fields that stand beside the main list, or beside the objects that hold it."""
+        node, beside, required = self.root, Schema(), []
+        for step in self.path:
+            beside |= {key: one for key, one in node.get("properties", {}).items() if key != step}
+            required += [key for key in node.get("required", ()) if key != step]
+            node = node.get("properties", {}).get(step, {})
+        return {"type": "object", "properties": beside, "required": required}
 
     @property
     def record(self) -> Schema:
@@ -93,20 +114,14 @@ def load(file: Path) -> Answer:
     flat = flatten(root)
     title = flat.get("title") or name
     if nodes.kind(flat) == "array":
-        if not _is_listing(flat):
+        if not nodes.is_listing(flat):
             raise Error('its list holds plain values; give "items" the type "object" and some "properties"')
-        return Answer(title or flat.get("items", {}).get("title", ""), (), nodes.branches(flat)[0], {})
+        return _bare(title or flat.get("items", {}).get("title", ""), nodes.branches(flat)[0])
     if any(nodes.kind(one) != "object" for one in nodes.branches(flat)):
         raise Error('it describes a plain value; give it the type "object" and some "properties"')
-    path = _list_in(flat)
-    if not path:
-        return Answer(title, (), {"type": "array", "items": flat}, {})
-    node, beside, required = flat, Schema(), []
-    for step in path:
-        beside |= {key: one for key, one in node["properties"].items() if key != step}
-        required += [key for key in node["required"] if key != step]
-        node = nodes.branches(node["properties"][step])[0]
-    return Answer(title, path, node, {"type": "object", "properties": beside, "required": required})
+    if path := _main_list(flat):
+        return Answer(title, {**flat, "type": "object"}, path)
+    return _bare(title, {"type": "array", "items": flat})
 
 
 def _unwrapped(found: Any, name: str) -> tuple[str, Schema]:
@@ -123,29 +138,29 @@ def _unwrapped(found: Any, name: str) -> tuple[str, Schema]:
     raise Error('it holds no JSON Schema: there is no "properties" or "items"; records go with --data')
 
 
-def _is_listing(node: Schema) -> bool:
-    item = nodes.branches(node)[0].get("items")
-    return item is not None and all(nodes.kind(one) == "object" for one in nodes.branches(item))
+def _bare(title: str, listing: Schema) -> Answer:
+    root = {"type": "object", "properties": {"records": listing}, "required": ["records"]}
+    return Answer(title, root, ("records",), is_bare=True)
 
 
-def _lists(node: Schema, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Schema]]:
-    for name, field in node.get("properties", {}).items():
-        if _is_listing(field):
-            yield (*path, name), field
-        else:
-            yield from _lists(field, (*path, name))
-
-
-def _list_in(root: Schema) -> tuple[str, ...]:
-    """The path to the records in a wrapper; empty if the object is itself a record."""
+def _main_list(root: Schema) -> Names:
+    """The path of the list that `--records` counts; empty if the object is itself a record."""
     if root.get("x-records"):
         return ()
-    lists = dict(_lists(root, ()))
-    paths = [path for path, node in lists.items() if node.get("x-records")] or list(lists)
-    if len(paths) > 1:
-        names = ", ".join(f'"{".".join(path)}"' for path in paths)
-        raise Error(
-            f'the records could be {names}; add "x-records": true to one of them, '
-            "or at the top if the whole object is one record"
-        )
-    return paths[0] if paths else ()
+    lists = dict(nodes.lists(root))
+    outermost = [path for path in lists if not any(path[:end] in lists for end in range(len(path)))]
+    for paths in (outermost, lists):
+        marked = [path for path in paths if lists[path].get("x-records")]
+        if len(marked) > 1:
+            names = " and ".join(f'"{".".join(path)}"' for path in marked)
+            raise Error(f'{names} are each marked "x-records"; mark only the list that --records counts')
+        if marked:
+            return marked[0]
+
+    def claim(path: Names) -> tuple[bool, bool, int, int]:
+        listing = nodes.branches(lists[path])[0]
+        kinds = [nodes.kind(one) for one in nodes.scalars(listing)]
+        is_named = nodes.words(path[-1]).rpartition(" ")[2] in _LONG_LISTS
+        return "maxItems" not in listing, is_named, kinds.count("number"), len(kinds)
+
+    return max(outermost, key=claim, default=())

@@ -18,8 +18,10 @@ from longlist.support.errors import Error
 from longlist.values.text import printable
 
 Schema = dict[str, Any]
+Names = tuple[str, ...]
+"""The properties that lead to a field, passing through any lists on the way."""
 
-_PRIVATE = ("title", "default", "examples", "x-faker", "x-records")
+_PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 _ACRONYMS = {"id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"}
 
@@ -54,6 +56,32 @@ def properties(node: Schema) -> dict[str, Schema]:
 
 def items(node: Schema) -> Schema | None:
     return next((one["items"] for one in branches(node) if "items" in one), None)
+
+
+def is_listing(node: Schema) -> bool:
+    """Whether the node is a list of objects."""
+    item = branches(node)[0].get("items")
+    return item is not None and all(kind(one) == "object" for one in branches(item))
+
+
+def lists(node: Schema, path: Names = ()) -> Iterator[tuple[Names, Schema]]:
+    """Every list of objects in an object, at any depth, each before those inside it."""
+    for name, field in node.get("properties", {}).items():
+        if is_listing(field):
+            yield (*path, name), field
+            field = branches(field)[0]["items"]
+        yield from lists(field, (*path, name))
+
+
+def scalars(node: Schema) -> Iterator[Schema]:
+    """The nodes of all the plain values in a node."""
+    if inner := items(node):
+        yield from scalars(inner)
+    elif kind(node) == "object":
+        for field in properties(node).values():
+            yield from scalars(field)
+    else:
+        yield node
 
 
 def words(text: str) -> str:
