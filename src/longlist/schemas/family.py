@@ -12,10 +12,11 @@ from longlist.corpus.document import Record, leaves
 from longlist.fixtures.domain import parties
 from longlist.generator.family.definition import MOST_RECORDS, Family, Fixture
 from longlist.generator.family.source import Source
-from longlist.schemas import arranging, drawing, nodes, numbers
+from longlist.schemas import arranging, nodes
 from longlist.schemas.arranging import Arrangement
 from longlist.schemas.data import Given, read
 from longlist.schemas.fields import Field, Lines, columns_of, fields_of
+from longlist.schemas.inventing import drawing, numbers
 from longlist.schemas.loading import Answer, about, load
 from longlist.support.errors import Error
 from longlist.values.text import printable

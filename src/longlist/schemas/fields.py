@@ -7,7 +7,8 @@ from typing import Any
 
 from longlist.corpus.document import Record
 from longlist.generator.markup.views import View, raw
-from longlist.schemas import nodes, numbers
+from longlist.schemas import nodes
+from longlist.schemas.inventing import numbers
 from longlist.schemas.nodes import Schema
 from longlist.values.numbers import places_of
 from longlist.values.text import printable, squeezed

@@ -11,10 +11,12 @@ from typing import Any
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.source import Source
 from longlist.generator.family.truth import plain
-from longlist.schemas import nodes, numbers, texts
-from longlist.schemas.nodes import Schema
-from longlist.schemas.scenes import Scene
-from longlist.schemas.texts import Maker
+from longlist.schemas import nodes
+from longlist.schemas.inventing import numbers, texts
+from longlist.schemas.inventing.scenes import Scene
+from longlist.schemas.inventing.texts import Maker
+from longlist.schemas.loading import Answer
+from longlist.schemas.nodes import Names, Schema
 from longlist.support.errors import Error, unknown
 from longlist.values.text import squeezed
 
@@ -65,6 +67,34 @@ def roles_of(record: Schema, owner: str) -> Roles:
     groups += [name for name in fields if "enum" in fields[name] and "currency" not in name.lower()]
     group = next((name for name in groups if variety(name) > 1), None) if len(fields) > 2 else None
     return Roles((key,) if key else (), group)
+
+
+def roles_at(answer: Answer, path: Names) -> Roles:
+    """The roles that `draw_answer` keeps in the list at `path`."""
+    return roles_of(nodes.branches(dict(nodes.lists(answer.root))[path])[0]["items"], path[-1])
+
+
+def draw_answer(answer: Answer, source: Source, count: int) -> Record:
+    """A whole answer, whose main list has `count` items over all its parents."""
+
+    def filled(node: Schema, path: Names, source: Source, count: int) -> Record:
+        step = answer.path[len(path)]
+        here, field = (*path, step), nodes.branches(node["properties"][step])[0]
+        beside = {name: one for name, one in node["properties"].items() if name != step}
+        found = draw_header({"properties": beside}, source)
+        if here == answer.path:
+            found[step] = draw(answer.record, step, roles_at(answer, here), source, count, unique=False)
+        elif "items" in field:
+            parents = max(1, round(count**0.5 / 2))
+            found[step] = [
+                filled(nodes.branches(field["items"])[0], here, source.stream(n), (count + n) // parents)
+                for n in range(parents)
+            ]
+        else:
+            found[step] = filled(field, here, source.stream(step), count)
+        return {name: found[name] for name in node["properties"]}
+
+    return filled(answer.root, (), source, count)
 
 
 def draw(

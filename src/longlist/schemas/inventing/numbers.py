@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from longlist.schemas.inventing.scenes import Scene
+from longlist.schemas.inventing.texts import IDENTIFIER, Maker
 from longlist.schemas.nodes import Schema, words
-from longlist.schemas.scenes import Scene
-from longlist.schemas.texts import IDENTIFIER, Maker
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from rstr.xeger import Xeger
 from longlist.fixtures.domain import parties, states, vehicles
 from longlist.fixtures.domain.wordlists import listed
 from longlist.generator.family.source import Source
+from longlist.schemas.inventing.scenes import Scene
 from longlist.schemas.nodes import Schema, words
-from longlist.schemas.scenes import Scene
 from longlist.support.errors import Error
 from longlist.values.dates import write_date
 
