@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ def command(
         float, typer.Option(help="The drop to accept beyond noise, as a share: 0.005 is half a point.")
     ] = 0.0,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Also fail on any newly broken record or new extra row.")
+        bool, typer.Option("--strict", help="Also fail on any broken record, extra row or lacking document.")
     ] = False,
     corpus: Annotated[
         Path | None, typer.Option(help="The corpus that was run.", show_default="where the runs found it")
@@ -23,20 +24,34 @@ def command(
     markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write Markdown.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
 ) -> None:
-    """List the records newly broken and newly fixed between two runs; exit 1 on a regression."""
+    """List the records newly broken and newly fixed between two runs; exit 1 unless the run is cleared."""
     import json
 
     from longlist.evaluate.compare import formats
     from longlist.evaluate.compare.comparison import compare
+    from longlist.evaluate.compare.junit import OUR_JUNIT
+    from longlist.support.ownership import Report
 
-    comparison = compare(baseline_run, run, corpus=corpus, tolerance=tolerance, strict=strict)
+    summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    page = Report(markdown, formats.OUR_MARKDOWN, shared=summary) if markdown else None
+    cases = Report(junit, OUR_JUNIT) if junit else None
+    if page and cases and page.collides_with(cases):
+        raise Error(f"{junit}: is named by both --markdown and --junit; give each its own file")
+    try:
+        comparison = compare(baseline_run, run, corpus=corpus, tolerance=tolerance, strict=strict)
+    except Error as error:
+        # Otherwise CI would show no report, or an earlier one that passed.
+        if page:
+            page.write(formats.refusal_as_markdown(str(error)))
+        if cases:
+            cases.write(formats.refusal_as_junit(str(error)))
+        if as_json:
+            print(json.dumps(formats.refusal_as_json(str(error)), indent=2))
+        raise
     print(json.dumps(formats.as_json(comparison), indent=2) if as_json else formats.as_text(comparison))
-    for path, render in ((markdown, formats.as_markdown), (junit, formats.as_junit)):
-        if path:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(render(comparison), encoding="utf-8")
-            except OSError as error:
-                raise Error(f"{path}: cannot be written ({error.strerror}); name another file") from error
-    if comparison.regression:
+    if page:
+        page.write(formats.as_markdown(comparison))
+    if cases:
+        cases.write(formats.as_junit(comparison))
+    if comparison.verdict != "pass":
         raise typer.Exit(1)

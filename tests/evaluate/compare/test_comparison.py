@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from longlist.corpus.reader import load
 from longlist.evaluate.compare import formats
 from longlist.evaluate.compare.comparison import compare
-from longlist.evaluate.run.store import Call, Run
+from longlist.evaluate.run.store import Call, Run, Slot
 from longlist.support.errors import Error
 
 COUNT = 100
@@ -129,7 +129,7 @@ def test_junit_fails_exactly_when_the_comparison_does():
     for tolerance, failed in ((0, ["exact_record_recall", "exact_record_f1", "a"]), (0.1, [])):
         (suite,) = ElementTree.fromstring(formats.as_junit(compare(*runs, tolerance=tolerance)).encode())
         assert [case.get("name") for case in suite.findall("*[failure]")] == failed
-        assert (suite.get("tests"), suite.get("failures")) == ("4", str(len(failed)))
+        assert (suite.get("tests"), suite.get("failures")) == ("5", str(len(failed)))
 
 
 def test_long_lists_are_cut_in_markdown_and_whole_in_json():
@@ -149,3 +149,69 @@ def test_run_then_compare_from_the_command_line(monkeypatch, capsys):
     assert ElementTree.parse("out/junit.xml").getroot().tag == "testsuites"
     assert cli(monkeypatch, capsys, "compare", "new", "old")[0] == 0
     assert cli(monkeypatch, capsys, "compare", "old", "corpus")[0] == 2
+
+
+def failed_cases(xml):
+    return [case.get("name") for case in ElementTree.fromstring(xml.encode()).findall(".//*[failure]")]
+
+
+@pytest.mark.parametrize("fault", ["crashed", "timeout", "truncated", "unreadable"])
+def test_a_rise_in_failed_calls_is_a_regression_whatever_the_tolerance(fault):
+    old, new = (saved(name, *[without()] * 3) for name in ("old", "new"))
+    for repeat in (1, 2):
+        slot = Slot(new, "a", repeat)
+        if fault in ("crashed", "timeout"):
+            slot.finish(Call(fault))
+        else:
+            slot.prediction.write_text(json.dumps(without())[:-20] if fault == "truncated" else "Sorry.")
+    result = compare(old, new, tolerance=0.9)
+    assert formats.as_text(result).startswith("Regression: failed calls went from 0 of 6 to 2 of 6")
+    assert formats.as_json(result)["failed_calls"]["regressed"]
+    assert failed_cases(formats.as_junit(result)) == ["failed_calls", "a"]
+    assert compare(new, old).verdict == compare(new, new).verdict == "pass"
+
+
+def test_crashes_on_both_sides_do_not_hide_a_fall():
+    old, new = saved("old", None, without(), without()), saved("new", without(1), None, without(1))
+    assert (compare(old, new).verdict, compare(old, new).count("broken")) == ("regression", 1)
+
+
+def test_a_document_that_the_baseline_lacks_is_named_and_offsets_nothing():
+    old, new = saved("old", None), saved("new", without())
+    result = compare(old, new)
+    assert formats.headline(result).startswith("No regression in 1 of 2 documents")
+    assert formats.headline(result).endswith("the baseline has no usable answer for a")
+    assert formats.as_json(result)["baseline_lacks"] == ["a"]
+    assert "<skipped" in formats.as_junit(result)
+    strict = compare(old, new, strict=True)
+    assert (strict.verdict, failed_cases(formats.as_junit(strict))) == ("inconclusive", ["a"])
+    Slot(new, "b").prediction.write_text(json.dumps(records("b", COUNT - 1)))
+    assert compare(old, new).regression
+
+
+@pytest.mark.parametrize("answer", [None, []])
+def test_a_baseline_with_nothing_usable_is_bad_input_in_every_format(answer, monkeypatch, capsys):
+    old = saved("old", answer)
+    Slot(old, "b").finish(Call("crashed", detail="no API key"))
+    files = "--markdown", "pr.md", "--junit", "junit.xml"
+    assert cli(monkeypatch, capsys, "compare", saved("good", without()), "good", *files)[0] == 0
+    status, out, err = cli(monkeypatch, capsys, "compare", old, old, "--json", *files)
+    assert (status, json.loads(out)["verdict"]) == (2, "bad_input")
+    assert "no usable answer (crashed" in err
+    assert Path("pr.md").read_text().startswith("### Not compared")
+    assert failed_cases(Path("junit.xml").read_text()) == ["runs_can_be_compared"]
+
+
+def test_an_interval_too_wide_to_see_a_large_fall_clears_nothing(monkeypatch, capsys):
+    old, new = saved("old", *[without()] * 3), saved("new", without(), without(*range(60)), without())
+    status, out, _ = cli(monkeypatch, capsys, "compare", old, new, "--markdown", "a.md", "--junit", "a.xml")
+    assert (status, out.split(":")[0]) == (1, "Inconclusive")
+    assert Path("a.md").read_text().startswith("### Inconclusive: the interval is too wide")
+    assert failed_cases(Path("a.xml").read_text()) == ["exact_record_recall", "exact_record_f1"]
+    assert compare(old, new, tolerance=0.6).verdict == "pass"
+
+
+def test_two_runs_with_no_record_right_are_inconclusive():
+    old = saved("old", records("x"))
+    Slot(old, "b").prediction.write_text(json.dumps(records("x")))
+    assert formats.headline(compare(old, old)).startswith("Inconclusive: neither run has one record right")

@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Corpus, load
-from longlist.evaluate.compare.intervals import Change, Counts, ratio, unpaired
+from longlist.evaluate.compare.failures import Calls, answered, reasons, usable
+from longlist.evaluate.compare.intervals import LARGE_FALL, Change, Counts, ratio, unpaired
 from longlist.evaluate.results import Mistake, Score
 from longlist.evaluate.run.answered import as_answered
 from longlist.evaluate.run.store import Run, corpus_digest, read_run
 from longlist.evaluate.score.scoring import default_rules, score_corpus
+from longlist.support.display import printable
 from longlist.support.errors import Error
 
 # What a document adds above and below the line of each pooled ratio.
@@ -27,18 +30,23 @@ _METRICS: dict[str, Callable[[Score], tuple[float, float]]] = {
 # Completeness is not judged: one record can move it by a whole document, whatever the tolerance.
 _JUDGED = ("exact_record_recall", "exact_record_f1")
 
+Verdict = Literal["pass", "regression", "inconclusive"]
+
 Repeats = Sequence[Score]
 """One document's scores in one run."""
 
 
 @dataclass(frozen=True)
 class Metric:
+    """`unclear` if it has not clearly fallen, yet may have fallen far beyond the tolerance."""
+
     name: str
     before: float
     after: float
     change: Change
     judged: bool
     regressed: bool
+    unclear: bool
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,8 @@ class DocumentChange:
     """`broken` records were right in every repeat and now are in none, and `fixed` ones the reverse.
 
     `unsteady` ones moved less than that. `added` extra rows are in every repeat and were in none; `removed`
-    ones the reverse. `failures` says why calls of the new run gave no whole prediction.
+    ones the reverse. `failures` says why calls of the new run gave no whole prediction. `lacking` says why the
+    baseline has no usable one, if it has none; the document is then left out of the verdict.
     """
 
     id: str
@@ -66,10 +75,19 @@ class DocumentChange:
     added: tuple[Mistake, ...]
     removed: tuple[Mistake, ...]
     failures: tuple[str, ...]
+    lacking: tuple[str, ...]
+    calls_before: Calls
+    calls_after: Calls
+
+    @property
+    def fails_more(self) -> bool:
+        return self.calls_after.worse_than(self.calls_before)
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The metrics and the calls cover the documents on which the baseline has a usable answer."""
+
     baseline: Run
     run: Run
     rules: str
@@ -77,15 +95,39 @@ class Comparison:
     strict: bool
     metrics: tuple[Metric, ...]
     documents: tuple[DocumentChange, ...]
+    calls_before: Calls
+    calls_after: Calls
 
     def count(self, kind: str) -> int:
         """The number of records that are `broken`, `fixed`, `unsteady`, `added` or `removed`."""
         return sum(len(getattr(document, kind)) for document in self.documents)
 
     @property
+    def lacking(self) -> list[str]:
+        return [document.id for document in self.documents if document.lacking]
+
+    @property
+    def fails_more(self) -> bool:
+        in_one = any(document.fails_more for document in self.documents)
+        return self.calls_after.worse_than(self.calls_before) or (self.strict and in_one)
+
+    @property
     def regression(self) -> bool:
-        any_worse = self.count("broken") + self.count("added") > 0
-        return any(metric.regressed for metric in self.metrics) or (self.strict and any_worse)
+        any_worse = any(one.broken or one.added for one in self.documents if not one.lacking)
+        fell = any(metric.regressed for metric in self.metrics)
+        return self.fails_more or fell or (self.strict and any_worse)
+
+    @property
+    def nothing_right(self) -> bool:
+        """Whether both runs score zero, from where no fall can show."""
+        return not any(metric.before or metric.after for metric in self.metrics)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.regression:
+            return "regression"
+        unclear = any(metric.unclear for metric in self.metrics)
+        return "inconclusive" if unclear or self.nothing_right or (self.strict and self.lacking) else "pass"
 
 
 def compare(
@@ -101,14 +143,44 @@ def compare(
         raise Error(f"{baseline} and {new} were made on different corpora; run both extractors on one corpus")
     documents = as_answered(load(corpus), runs[0].root) if corpus else _corpus_of(runs)
     before, after = (_scores(run, documents) for run in runs)
+    return judge(*runs, before, after, rules=default_rules(documents), tolerance=tolerance, strict=strict)
+
+
+def judge(
+    baseline: Run,
+    run: Run,
+    before: Sequence[Repeats],
+    after: Sequence[Repeats],
+    *,
+    rules: str,
+    tolerance: float = 0.0,
+    strict: bool = False,
+) -> Comparison:
+    """Compare two runs by their scores, which list the same documents in the same order."""
+    _check_baseline(baseline, [score for repeats in before for score in repeats])
+    # Where the baseline has nothing, any answer is a gain, which would offset losses elsewhere.
+    held = [index for index, repeats in enumerate(before) if any(map(usable, repeats))]
+    old, new = ([side[index] for index in held] for side in (before, after))
     return Comparison(
-        *runs,
-        rules=default_rules(documents),
+        baseline,
+        run,
+        rules=rules,
         tolerance=tolerance,
         strict=strict,
-        metrics=tuple(_metric(name, before, after, tolerance) for name in _METRICS),
-        documents=tuple(_document(old, now, tolerance) for old, now in zip(before, after, strict=True)),
+        metrics=tuple(_metric(name, old, new, tolerance) for name in _METRICS),
+        documents=tuple(_document(was, now, tolerance) for was, now in zip(before, after, strict=True)),
+        calls_before=Calls.of([score for repeats in old for score in repeats]),
+        calls_after=Calls.of([score for repeats in new for score in repeats]),
     )
+
+
+def _check_baseline(baseline: Run, scores: Sequence[Score]) -> None:
+    if not any(usable(one) and (one.predicted_count or one.complete) for one in scores):
+        why = printable(next(iter(reasons(scores)), "every list is empty"))
+        raise Error(
+            f"{baseline.root}: the baseline has no usable answer ({why}), so no run could be worse; "
+            "repair its extractor and run it again"
+        )
 
 
 def _corpus_of(runs: Sequence[Run]) -> Corpus:
@@ -134,24 +206,30 @@ def _scores(run: Run, corpus: Corpus) -> list[Repeats]:
 
 def _metric(name: str, before: Sequence[Repeats], after: Sequence[Repeats], tolerance: float) -> Metric:
     def counts(side: Sequence[Repeats]) -> Counts:
-        return [[_METRICS[name](score) for score in repeats] for repeats in side]
+        return [[_METRICS[name](score) for score in answered(repeats)] for repeats in side]
 
     old, new = counts(before), counts(after)
     change, judged = unpaired(old, new), name in _JUDGED
-    return Metric(name, ratio(old), ratio(new), change, judged, judged and change.at_best < -tolerance)
+    regressed = judged and change.at_best < -tolerance
+    unclear = judged and not regressed and change.at_worst < -(tolerance + LARGE_FALL)
+    return Metric(name, ratio(old), ratio(new), change, judged, regressed, unclear)
 
 
 def _document(before: Repeats, after: Repeats, tolerance: float) -> DocumentChange:
-    moved = list(_moved(before, after))
+    old, new = answered(before), answered(after)
+    moved = list(_moved(old, new))
     return DocumentChange(
         id=after[0].id,
         recall=_metric("exact_record_recall", [before], [after], tolerance),
         broken=tuple(one.mistake for one in moved if (one.before, one.after) == (1, 0)),
         fixed=tuple(one.mistake for one in moved if (one.before, one.after) == (0, 1)),
         unsteady=tuple(one for one in moved if {one.before, one.after} != {0, 1}),
-        added=tuple(_new_extras(before, after)),
-        removed=tuple(_new_extras(after, before)),
-        failures=tuple(dict.fromkeys(f"{one.status}: {one.reason}" for one in after if one.status != "ok")),
+        added=tuple(_new_extras(old, new)),
+        removed=tuple(_new_extras(new, old)),
+        failures=reasons(after),
+        lacking=() if any(map(usable, before)) else reasons(before),
+        calls_before=Calls.of(before),
+        calls_after=Calls.of(after),
     )
 
 

@@ -1,17 +1,22 @@
 """A comparison as text, JSON, Markdown and JUnit XML. Text from predictions stays text in each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice, zip_longest
 from typing import Any
-from xml.etree import ElementTree
 
 from longlist.evaluate.compare.comparison import Comparison, DocumentChange, Metric
-from longlist.evaluate.compare.intervals import CONFIDENCE, points
+from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, points
+from longlist.evaluate.compare.junit import Case, Outcome, suite
 from longlist.support.display import counted, percent, printable
 
 FORMAT_VERSION = 1
+OUR_MARKDOWN = (
+    r"### Not compared: bad input\n\n`[^\n]*`\n\Z|"
+    r"### [^\n]* newly broken, [^\n]*\n\n\|  \| baseline \| run .*(?:points\.|row fails\.|</details>)\n\Z"
+)
+"""Matches the Markdown of this release and of earlier ones."""
 _LABELS = {
     "exact_record_recall": "exact-record recall",
     "exact_record_f1": "exact-record F1",
@@ -24,18 +29,45 @@ _KINDS = {
     "removed": "Extra rows now gone",
     "unsteady": "Records that vary between repeats",
 }
-_SHOWN = 20
-_MARKDOWN_SECTION = 10_000
-"""Characters. Six sections must fit in a comment on a pull request, which GitHub limits to 65,536."""
+_FAILURES = {
+    "lacking": "Why the baseline has no usable answer",
+    "failures": "Calls without a whole prediction",
+}
+_VERDICTS = {"pass": "No regression", "regression": "Regression", "inconclusive": "Inconclusive"}
+_SHOWN, _NAMED = 20, 5
+_MARKDOWN_SECTION = 8_500
+"""Characters. Seven sections must fit in a comment on a pull request, which GitHub limits to 65,536."""
 
 
-def headline(comparison: Comparison) -> str:
+def headline(comparison: Comparison, quote: Callable[[str], str] = str) -> str:
+    """The verdict and its grounds. `quote` keeps a document's id from being read as markup."""
     counts = (
         f"{counted(comparison.count('broken'), 'record')} newly broken, {comparison.count('fixed'):,} fixed"
     )
     if added := comparison.count("added"):
         counts += f", {counted(added, 'new extra row')}"
-    return f"{'Regression' if comparison.regression else 'No regression'}: {counts}"
+    verdict, grounds = _VERDICTS[comparison.verdict], [*_grounds(comparison), counts]
+    if lacking := comparison.lacking:
+        total = len(comparison.documents)
+        verdict += f" in {total - len(lacking):,} of {counted(total, 'document')}"
+        names = ", ".join(quote(printable(name, 80)) for name in lacking[:_NAMED])
+        more = f" and {len(lacking) - _NAMED:,} more" if len(lacking) > _NAMED else ""
+        grounds.append(f"the baseline has no usable answer for {names}{more}")
+    return f"{verdict}: {'; '.join(grounds)}"
+
+
+def _grounds(comparison: Comparison) -> Iterator[str]:
+    if comparison.calls_after.worse_than(comparison.calls_before):
+        yield f"failed calls went from {comparison.calls_before} to {comparison.calls_after}"
+    elif comparison.fails_more:
+        yield f"more calls fail on {counted(sum(one.fails_more for one in comparison.documents), 'document')}"
+    if comparison.verdict != "inconclusive":
+        return
+    if comparison.nothing_right:
+        yield "neither run has one record right, so no fall could show"
+    if falls := [-metric.change.at_worst for metric in comparison.metrics if metric.unclear]:
+        fall = points(max(falls)).lstrip("+")
+        yield f"the interval is too wide to rule out a fall of {fall} points, so run both with more --repeats"
 
 
 def as_text(comparison: Comparison) -> str:
@@ -47,7 +79,8 @@ def as_text(comparison: Comparison) -> str:
 
 def as_markdown(comparison: Comparison) -> str:
     head, *rows = (f"| {' | '.join(row)} |" for row in _rows(comparison))
-    lines = [f"### {headline(comparison)}", "", head, "|---|--:|--:|--:|---|", *rows, "", _method(comparison)]
+    verdict = headline(comparison, _code)
+    lines = [f"### {verdict}", "", head, "|---|--:|--:|--:|---|", *rows, "", _method(comparison)]
     for title, entries, total in _sections(comparison.documents):
         while len(entries) > 1 and sum(map(len, entries)) > _MARKDOWN_SECTION:
             entries.pop()
@@ -71,7 +104,12 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
     runs = {"baseline": comparison.baseline, "run": comparison.run}
     return {
         "format_version": FORMAT_VERSION,
+        "verdict": comparison.verdict,
         "regression": comparison.regression,
+        "headline": headline(comparison),
+        "baseline_lacks": comparison.lacking,
+        "failed_calls": _calls_json(comparison),
+        "large_fall": LARGE_FALL,
         "corpus_digest": comparison.run.corpus_digest,
         "rules": comparison.rules,
         "tolerance": comparison.tolerance,
@@ -85,32 +123,49 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
 
 
 def as_junit(comparison: Comparison) -> str:
-    """A case for each judged metric and each document. One fails only if the comparison does."""
-    suite = ElementTree.Element("testsuite", name="longlist compare", errors="0", skipped="0")
-
-    def case(group: str, name: str, failed: bool, message: str, detail: str) -> None:
-        element = ElementTree.SubElement(
-            suite, "testcase", classname=f"longlist.{group}", name=printable(name)
-        )
-        if failed:
-            ElementTree.SubElement(element, "failure", message=message).text = detail
-        else:
-            ElementTree.SubElement(element, "system-out").text = f"{message}\n{detail}"
-
+    """A case for each judged figure and each document. Some case fails exactly if the gate does."""
+    failing, cases = comparison.verdict != "pass", []
     for metric in comparison.metrics:
         if metric.judged:
-            case("metrics", metric.name, metric.regressed, _movement(metric), _method(comparison))
+            failed = metric.regressed or metric.unclear or comparison.nothing_right
+            detail = f"{headline(comparison)}\n{_method(comparison)}"
+            cases.append(Case("metrics", metric.name, _outcome(failed), _movement(metric), detail))
+    calls = f"failed calls went from {comparison.calls_before} to {comparison.calls_after}"
+    cases.append(
+        Case("metrics", "failed_calls", _outcome(comparison.fails_more), calls, headline(comparison))
+    )
     for document in comparison.documents:
-        worse = bool(document.broken or document.added or document.recall.regressed)
         sections = _sections([document])
         detail = "\n".join("\n".join([f"{title}: {total:,}", *entries]) for title, entries, total in sections)
-        case("documents", document.id, comparison.regression and worse, _movement(document.recall), detail)
-    suite.set("tests", str(len(suite)))
-    suite.set("failures", str(len(suite.findall("*/failure"))))
-    root = ElementTree.Element("testsuites")
-    root.append(suite)
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+        worse = bool(document.broken or document.added or document.recall.regressed or document.fails_more)
+        outcome, message = _outcome(failing and worse), _movement(document.recall)
+        if document.lacking:
+            outcome = "failure" if comparison.strict else "skipped"
+            message = "not compared: the baseline has no usable answer"
+        elif document.fails_more:
+            message = f"failed calls went from {document.calls_before} to {document.calls_after}"
+        cases.append(Case("documents", document.id, outcome, message, detail))
+    return suite(cases)
+
+
+def refusal_as_markdown(problem: str) -> str:
+    return f"### Not compared: bad input\n\n{_code(printable(problem, 2000))}\n"
+
+
+def refusal_as_json(problem: str) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "verdict": "bad_input", "headline": problem}
+
+
+def refusal_as_junit(problem: str) -> str:
+    return suite([Case("input", "runs_can_be_compared", "failure", problem)])
+
+
+def _outcome(failed: bool) -> Outcome:
+    return "failure" if failed else "pass"
+
+
+def _code(line: str) -> str:
+    return "`{}`".format(line.replace("`", "'"))
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
@@ -126,12 +181,15 @@ def _rows(comparison: Comparison) -> list[tuple[str, ...]]:
     for metric in comparison.metrics:
         shares = percent(metric.before), percent(metric.after)
         rows.append((_LABELS[metric.name], *shares, str(metric.change), _verdict(metric)))
-    return rows
+    calls = str(comparison.calls_before), str(comparison.calls_after)
+    return [*rows, ("failed calls", *calls, "", "regression" if comparison.fails_more else "")]
 
 
 def _verdict(metric: Metric) -> str:
     if metric.regressed:
         return "regression"
+    if metric.unclear:
+        return "too wide to tell"
     if not metric.judged or metric.change.value >= 0:
         return ""
     return "within tolerance" if metric.change.at_best < 0 else "within noise"
@@ -149,13 +207,15 @@ def _method(comparison: Comparison) -> str:
     )
     if old == new == 1:
         noise = "With one repeat of each run, no noise is allowed for."
+    if comparison.calls_before.unusable or comparison.calls_after.unusable:
+        noise += " A call without an answer counts in the shares only if its document has no other."
     strict = " Strict: any newly broken record or new extra row fails." if comparison.strict else ""
     return f"{noise} Tolerance: {points(comparison.tolerance).lstrip('+')} points.{strict}"
 
 
 def _sections(documents: Sequence[DocumentChange]) -> Iterator[tuple[str, list[str], int]]:
     """Each non-empty list's title, first entries and length."""
-    for kind, title in {"failures": "Calls without a whole prediction", **_KINDS}.items():
+    for kind, title in (_FAILURES | _KINDS).items():
         lists = [[(document.id, item) for item in getattr(document, kind)] for document in documents]
         if total := sum(map(len, lists)):
             # Taken in turns, so that one ruined document does not hide a single record in another.
@@ -165,7 +225,7 @@ def _sections(documents: Sequence[DocumentChange]) -> Iterator[tuple[str, list[s
 
 
 def _entry(kind: str, document: str, item: Any) -> str:
-    if kind == "failures":
+    if kind in _FAILURES:
         return printable(f"! {document}: {item}", 400)
     note = f" (right in {item.before:.0%} of repeats, now {item.after:.0%})" if kind == "unsteady" else ""
     first, *rest = str(item.mistake if note else item).split("\n")
@@ -182,7 +242,12 @@ def _metric_json(metric: Metric) -> dict[str, Any]:
         "run": metric.after,
         "change": asdict(metric.change),
         "regressed": metric.regressed,
+        "unclear": metric.unclear,
     }
+
+
+def _calls_json(of: Comparison | DocumentChange) -> dict[str, Any]:
+    return {"baseline": asdict(of.calls_before), "run": asdict(of.calls_after), "regressed": of.fails_more}
 
 
 def _document_json(document: DocumentChange) -> dict[str, Any]:
@@ -193,6 +258,8 @@ def _document_json(document: DocumentChange) -> dict[str, Any]:
         "id": document.id,
         "exact_record_recall": _metric_json(document.recall),
         "failures": list(document.failures),
+        "failed_calls": _calls_json(document),
+        "baseline_lacks": list(document.lacking),
         **steady,
         "unsteady": [
             {**one.mistake.as_json(), "baseline": one.before, "run": one.after} for one in document.unsteady

@@ -6,6 +6,8 @@ from math import sqrt
 from statistics import fmean, variance
 
 CONFIDENCE = 0.95
+LARGE_FALL = 0.05
+"""A share. An interval that leaves room for a greater fall than this clears nothing."""
 
 Counts = Sequence[Sequence[tuple[float, float]]]
 """For each document and each of its repeats, what it adds above and below the line of a pooled ratio."""
@@ -49,29 +51,31 @@ def paired(before: Sequence[float], after: Sequence[float]) -> Change:
 
 
 def ratio(counts: Counts) -> float:
-    below = sum(size for document in counts for _, size in document)
-    return sum(part for document in counts for part, _ in document) / below if below else 1.0
+    """Each document counts once, by the mean of its repeats, however many it has."""
+    size = _size(counts)
+    return sum(fmean(part for part, _ in document) for document in counts) / size if size else 1.0
 
 
 def unpaired(before: Counts, after: Counts) -> Change:
     """Welch's interval for the change in a pooled ratio, with each document as a stratum.
 
     The documents are the same on both sides, so only the spread among repeats of one document is noise.
-    A side with one repeat is taken to be as noisy as the other.
+    A document with one repeat on one side is taken to be as noisy there as on the other.
     """
     difference = ratio(after) - ratio(before)
-    repeated = [side for side in (before, after) if side and len(side[0]) > 1]
-    if not repeated:
-        return Change(round(difference, 12))
     terms: list[tuple[float, int]] = []
-    for side in repeated:
-        repeats, share = len(side[0]), ratio(side)
-        size = sum(size for document in side for _, size in document) / repeats or 1.0
-        weight = 1 / repeats + (len(repeated) == 1)
-        for document in side:
-            residuals = [(part - share * below) / size for part, below in document]
-            terms.append((variance(residuals) * weight, repeats - 1))
-    return _around(difference, terms)
+    for side, other in ((before, after), (after, before)):
+        share, size = ratio(side), _size(side) or 1.0
+        for document, twin in zip(side, other, strict=True):
+            if (repeats := len(document)) > 1:
+                residuals = [(part - share * below) / size for part, below in document]
+                weight = 1 / repeats + (len(twin) == 1)
+                terms.append((variance(residuals) * weight, repeats - 1))
+    return _around(difference, terms) if terms else Change(round(difference, 12))
+
+
+def _size(counts: Counts) -> float:
+    return sum(fmean(size for _, size in document) for document in counts)
 
 
 def _around(centre: float, terms: Sequence[tuple[float, int]]) -> Change:
