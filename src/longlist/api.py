@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from longlist import families
 from longlist.corpus.document import Document
 from longlist.generator import pipeline
+from longlist.values.tabular.files import data_file
 
 
 def generate(
@@ -17,14 +18,20 @@ def generate(
     scan: str | None = None,
     renderer: str = "weasyprint",
     id: str | None = None,
+    data: families.Location | None = None,
+    sheet: str | None = None,
+    dates: str | None = None,
 ) -> Document:
     """Make a document, and prove that every value of its answer is on the page.
 
     `family` is a name, the path of a `.py` or JSON Schema file, or a `Family`. `stressors` is a list of switches,
     "none" or "all"; the default is the family's usual ones. The records depend on `seed`, `records` and `id` alone.
     Documents are cached on disk, under all that decides their bytes.
+
+    With a JSON Schema, `data` is a file of your own records, `sheet` names its worksheet, and `dates` says how it
+    writes dates, as in "DD/MM/YY". What is left out of it is logged as a warning.
     """
-    found = families.resolve(family)
+    found = families.resolve(family, data=data_file(data, sheet, dates))
     spec = pipeline.plan(
         found,
         id=id,

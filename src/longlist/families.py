@@ -3,7 +3,7 @@
 import os
 import pkgutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -12,8 +12,9 @@ from pathlib import Path
 from longlist import fixtures
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import TEMPLATES, template_files
-from longlist.support import plugins
+from longlist.support import notes, plugins
 from longlist.support.errors import Error, unknown
+from longlist.values.tabular.files import DataFile
 
 ENTRY_POINTS = "longlist.families"
 BUILT_IN = tuple(
@@ -29,7 +30,7 @@ class Packed:
     """A reference with the files behind it, by absolute path, for a worker that may not share our disk."""
 
     reference: str
-    data: str | None
+    data: DataFile | None
     files: tuple[tuple[str, bytes], ...]
 
 
@@ -37,7 +38,7 @@ def names() -> list[str]:
     return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINTS).names)]))
 
 
-def resolve(reference: Reference, *, data: Location | None = None) -> Family:
+def resolve(reference: Reference, *, data: DataFile | None = None) -> Family:
     """`data` is a file of records, for a JSON Schema."""
     name = reference.name if isinstance(reference, Family) else os.fspath(reference)
     suffix = Path(name).suffix.lower()
@@ -46,7 +47,7 @@ def resolve(reference: Reference, *, data: Location | None = None) -> Family:
     if suffix == ".json":
         from longlist.schemas import family_from_schema
 
-        return family_from_schema(Path(name), None if data is None else Path(data))
+        return family_from_schema(Path(name), data)
     if data is not None:
         raise Error(f"{name} makes its own records; a data file goes with a JSON Schema file")
     if isinstance(reference, Family):
@@ -63,32 +64,35 @@ def resolve(reference: Reference, *, data: Location | None = None) -> Family:
     raise unknown("family", name, names())
 
 
-def pack(reference: Location, *, data: Location | None = None) -> Packed:
-    family, file = resolve(reference, data=data), Path(reference).absolute()
+def pack(reference: Location, *, data: DataFile | None = None) -> Packed:
+    file = Path(reference).absolute()
     if file.suffix.lower() not in (".py", ".json"):
         return Packed(os.fspath(reference), None, ())
-    paths = [file, *([] if data is None else [Path(data).absolute()])]
+    data = data and replace(data, path=data.path.absolute())
+    paths = [file, *([data.path] if data else [])]
     if file.suffix.lower() == ".py":
-        paths += [path for path in template_files(family) if not path.is_relative_to(TEMPLATES)]
+        paths += [path for path in template_files(resolve(reference)) if not path.is_relative_to(TEMPLATES)]
         paths += plugins.neighbours(file)
     files = tuple((str(path), path.read_bytes()) for path in dict.fromkeys(paths))
-    return Packed(str(file), None if data is None else str(paths[1]), files)
+    return Packed(str(file), data, files)
 
 
 @cache
+@notes.muted()
 def unpack(packed: Packed) -> Family:
     if all(Path(path).is_file() and Path(path).read_bytes() == content for path, content in packed.files):
         return resolve(packed.reference, data=packed.data)
     folder = tempfile.TemporaryDirectory(prefix="longlist-family-")
     _UNPACKED.append(folder)
 
-    def moved(path: str) -> Path:
+    def moved(path: Location) -> Path:
         return Path(folder.name, *Path(path).parts[1:])
 
     for path, content in packed.files:
         moved(path).parent.mkdir(parents=True, exist_ok=True)
         moved(path).write_bytes(content)
-    return resolve(moved(packed.reference), data=packed.data and moved(packed.data))
+    data = packed.data and replace(packed.data, path=moved(packed.data.path))
+    return resolve(moved(packed.reference), data=data)
 
 
 _UNPACKED: list[tempfile.TemporaryDirectory[str]] = []  # kept until the process ends

@@ -25,7 +25,7 @@ def test_a_suite_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
     assert (found.name, found.seed, found.ocr) == ("mine", 7, ("local", "text_layer"))
     assert [request.options["id"] for request in found.documents] == ["café_001", "café_002"]
     first = found.documents[0]
-    assert (first.family, first.data) == (str(tmp_path / "mine/rows.py"), tmp_path / "rows.csv")
+    assert (first.family, first.data.path) == (str(tmp_path / "mine/rows.py"), tmp_path / "rows.csv")
     assert first.options["stressors"] == "duplicates, multi_row"
 
 

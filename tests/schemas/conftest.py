@@ -4,13 +4,14 @@ import pytest
 
 from longlist.generator import pipeline
 from longlist.schemas import family_from_schema
+from longlist.values.tabular.files import data_file
 
 
 @pytest.fixture
 def family_of(tmp_path):
     """The family of a schema, and of data given as text, bytes or JSON."""
 
-    def make(schema, data=None, suffix=".csv"):
+    def make(schema, data=None, suffix=".csv", *, sheet=None, dates=None):
         file, rows = tmp_path / "my.schema.json", None
         file.write_bytes(schema if isinstance(schema, bytes) else json.dumps(schema).encode())
         if isinstance(data, list | dict):
@@ -18,15 +19,15 @@ def family_of(tmp_path):
         if data is not None:
             rows = tmp_path / f"rows{suffix}"
             rows.write_bytes(data if isinstance(data, bytes) else data.encode())
-        return family_from_schema(file, rows)
+        return family_from_schema(file, data_file(rows, sheet, dates))
 
     return make
 
 
 @pytest.fixture
 def records_of(family_of):
-    def make(schema, data=None, suffix=".csv", *, count=None, seed=0):
-        family = family_of(schema, data, suffix)
+    def make(schema, data=None, suffix=".csv", *, count=None, seed=0, **options):
+        family = family_of(schema, data, suffix, **options)
         count = count or (40 if data is None else None)
         return pipeline.truth(family, pipeline.plan(family, records=count, seed=seed)).records
 

@@ -26,12 +26,19 @@ def command(
     data: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own records, for a JSON Schema family.")
     ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The worksheet of --data that holds the records.")
+    ] = None,
+    dates: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help="How --data writes dates, such as DD/MM/YY.")
+    ] = None,
     jobs: Jobs = None,
     timeout: Timeout = TIMEOUT,
 ) -> None:
     """Make one document, with its answer, evidence and transcript."""
     from longlist.release.suite import Request, Suite
+    from longlist.values.tabular.files import data_file
 
     options = {"id": name, "records": records, "layout": layout, "stressors": stressors, "scan": scan}
-    suite = Suite("generate", (Request(family, options, data),))
+    suite = Suite("generate", (Request(family, options, data_file(data, sheet, dates)),))
     build(suite, out, seed=seed, ocr=ocr, renderer=renderer, jobs=jobs, timeout=timeout, release=False)

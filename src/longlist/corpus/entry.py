@@ -58,6 +58,8 @@ class Generation(Keys):
     scan: str | None = None
     renderer: str = ""
     data_sha256: Sometimes[str] = ""
+    sheet: Sometimes[str] = ""
+    dates: Sometimes[str] = ""
 
 
 class Entry(Keys):

@@ -39,7 +39,7 @@ def make(order: Order, timeout: float, tally: Tally) -> Job[Packaged]:
     made = yield from pipeline.stages(work, lambda done: tally.advance(share * done))
 
     engines = [(one.name, one.identity, one.source, one.tags) for one in order.conditions]
-    added = (engines, order.labels, order.family_version, order.data_sha256)
+    added = (engines, order.labels, order.family_version, order.data_options)
     key = cache.key(made.key, repr(added), environment.source("ocr", "release"))
     stored: Packaged | None = cache.load("documents", key)
     if stored:

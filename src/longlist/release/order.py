@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from longlist import families
 from longlist.generator.family.definition import Family
@@ -14,6 +13,7 @@ from longlist.generator.spec import Spec, plan
 from longlist.ocr.engine import Condition, resolve_all
 from longlist.release.suite import Request, Suite
 from longlist.support.errors import Error, unknown
+from longlist.values.tabular.files import DataFile
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,14 @@ class Order:
     family_version: int
 
     @property
-    def data_sha256(self) -> str | None:
-        """The checksum of the user's own records, where they are printed in place of invented ones."""
+    def data_options(self) -> dict[str, str]:
+        """What the manifest keeps of the user's own records, where they are printed in place of invented ones."""
         data = self.family.data
-        return hashlib.sha256(dict(self.family.files)[data]).hexdigest() if data else None
+        if data is None:
+            return {}
+        checksum = hashlib.sha256(dict(self.family.files)[str(data.path)]).hexdigest()
+        options = {"data_sha256": checksum, "sheet": data.sheet, "dates": data.dates}
+        return {name: value for name, value in options.items() if value}
 
 
 def conditions(references: Sequence[str]) -> tuple[Condition, ...]:
@@ -44,7 +48,7 @@ def conditions(references: Sequence[str]) -> tuple[Condition, ...]:
 def orders(suite: Suite, renderer: str) -> list[Order]:
     if renderer not in RENDERERS:
         raise unknown("renderer", renderer, RENDERERS)
-    resolved: dict[tuple[str, Path | None], tuple[Family, families.Packed]] = {}
+    resolved: dict[tuple[str, DataFile | None], tuple[Family, families.Packed]] = {}
     numbers: Counter[str] = Counter()
     planned: dict[str, Order] = {}
     for request in suite.documents:

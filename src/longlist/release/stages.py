@@ -40,8 +40,7 @@ def package(order: Order, made: Made, transcripts: Mapping[str, str]) -> writer.
     options = asdict(order.spec)
     del options["id"]
     options["stressors"] = sorted(order.spec.stressors)
-    if order.data_sha256:
-        options["data_sha256"] = order.data_sha256
+    options |= order.data_options
     tags = (*document.stressors, *(tag for one in order.conditions for tag in one.tags))
     return writer.package(
         replace(document, stressors=tags, transcripts=transcripts),

@@ -10,6 +10,7 @@ from typing import Any
 
 from longlist.generator.spec import names
 from longlist.support.errors import Error, unknown
+from longlist.values.tabular.files import DataFile, data_file
 
 FORMAT_VERSION = 1
 MAX_DOCUMENTS = 100_000
@@ -28,7 +29,7 @@ _SUITE_KEYS = {
     "documents": ("[[documents]] tables, with two brackets", (list,)),
 }
 OPTIONS = {"id": _TEXT, "records": _WHOLE, "layout": _TEXT, "stressors": _NAMES, "scan": _TEXT}
-_DOCUMENT_KEYS = {"family": _TEXT, **OPTIONS, "data": _TEXT, "repeat": _WHOLE}
+_DOCUMENT_KEYS = {"family": _TEXT, **OPTIONS, "data": _TEXT, "sheet": _TEXT, "dates": _TEXT, "repeat": _WHOLE}
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Request:
 
     family: str
     options: Mapping[str, Any]
-    data: Path | None = None
+    data: DataFile | None = None
     origin: str = ""
 
 
@@ -116,14 +117,21 @@ def _requests(tables: list[dict[str, Any]], folder: Path, shown: str) -> tuple[R
         if not 1 <= repeat <= MAX_DOCUMENTS - len(requests):
             raise Error(f'{origin}: "repeat" is {repeat}; a suite holds 1 to {MAX_DOCUMENTS:,} documents')
         options = {name: table[name] for name in OPTIONS if name in table}
-        data = folder / Path(table["data"]).expanduser() if "data" in table else None
-        request = Request(_beside(table["family"], folder), options, data, origin)
+        request = Request(_beside(table["family"], folder), options, _data(table, folder, origin), origin)
         if "repeat" in table and options.get("id"):
             ids = (f"{options['id']}_{n:03}" for n in range(1, repeat + 1))
             requests += (replace(request, options=options | {"id": name}) for name in ids)
         else:
             requests += [request] * repeat
     return tuple(requests)
+
+
+def _data(table: Mapping[str, Any], folder: Path, origin: str) -> DataFile | None:
+    path = folder / Path(table["data"]).expanduser() if "data" in table else None
+    try:
+        return data_file(path, table.get("sheet"), table.get("dates"))
+    except Error as error:
+        raise Error(f"{origin}: {error}") from None
 
 
 def _beside(family: str, folder: Path) -> str:

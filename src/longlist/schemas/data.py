@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from jsonschema.exceptions import best_match
@@ -17,6 +16,7 @@ from longlist.schemas.loading import Answer, parse_json
 from longlist.schemas.nodes import Schema
 from longlist.support.errors import Error
 from longlist.values.tabular import grids, tables
+from longlist.values.tabular.files import DataFile
 from longlist.values.tabular.records import nested
 from longlist.values.tabular.text import decode
 
@@ -37,7 +37,8 @@ class Given:
     header: Record
 
 
-def read(file: Path, answer: Answer) -> Given:
+def read(data: DataFile, answer: Answer) -> Given:
+    file = data.path
     content, record = file.read_bytes(), answer.record
     if not content.strip():
         raise Error("it is empty; add some records, or leave out --data")

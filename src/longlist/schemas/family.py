@@ -19,6 +19,7 @@ from longlist.schemas.fields import Field, Lines, columns_of, fields_of
 from longlist.schemas.inventing import drawing, numbers
 from longlist.schemas.loading import Answer, about, load
 from longlist.support.errors import Error
+from longlist.values.tabular.files import DataFile
 from longlist.values.text import printable
 
 SAMPLE = 120
@@ -33,7 +34,7 @@ class _Plan:
     given: Given | None
 
 
-def family_from_schema(schema: Path, data: Path | None = None) -> Family:
+def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
     """Its records are invented, or are those of `data`."""
     stem = re.sub(r"(?i)([._-]schema)?\.json$", "", schema.name)
     with about(schema):
@@ -48,7 +49,7 @@ def family_from_schema(schema: Path, data: Path | None = None) -> Family:
             raise Error(f'its "minItems" is above the limit of {MOST_RECORDS:,} records; lower it')
     given = None
     if data is not None:
-        with about(data):
+        with about(data.path):
             given = read(data, answer)
             if not least <= len(given.records) <= most:
                 raise Error(f"it holds {len(given.records):,} records; {schema} allows {least} to {most:,}")
