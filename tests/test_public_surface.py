@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,8 @@ import typer
 
 import longlist
 from longlist import cli, families
-from longlist.generator.design.look import choose_look
+from longlist.generator.design.definition import Design
+from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import LAYOUTS
 from longlist.generator.family.stressors import TAGS
 from longlist.generator.markup import vocabulary
@@ -42,9 +44,7 @@ def surface():
     for name, command in typer.main.get_command(cli.application()).commands.items():
         yield f"longlist {name} {' '.join(one.opts[0] for one in command.params)}".strip()
     source = longlist.Source("")
-    composition = Composition(
-        Ledger([], []), source, choose_look(source, "form", odd_negatives=False), frozenset(), {}
-    )
+    composition = Composition(Ledger([], []), source, DesignRequest("form"), Design(), frozenset(), {})
     for kind, words in (
         ("function", vocabulary.functions(Tables(composition))),
         ("filter", vocabulary.filters(composition)),
@@ -58,8 +58,28 @@ def surface():
     yield from (f"stressor {name}" for name in TAGS)
 
 
+def promises(lines):
+    """Each thing that the lines name, with each of its members. A later line may add members to an earlier one."""
+    found = set()
+    for line in lines:
+        if signature := re.fullmatch(r"(.*?)\((.*)\)", line):
+            subject, listed = signature.groups()
+            positional, _, named = f", {listed}".partition(", *,")
+            members = [*enumerate(re.findall(r"[^, ]+", positional)), *re.findall(r"[^, ]+", named)]
+        else:
+            subject, listed = re.fullmatch(r"(\S+:|longlist \S+|.*)(.*)", line).groups()
+            members = listed.split()
+        found |= {(subject, member) for member in (None, *members)}
+    return found
+
+
 def test_the_public_surface_is_the_promised_one():
-    assert list(surface()) == SNAPSHOT.read_text().splitlines()
+    assert promises(surface()) == promises(SNAPSHOT.read_text().splitlines())
+
+
+def test_a_later_line_can_add_to_a_promise_but_not_reorder_it():
+    assert promises(["f(a, *, b=)", "f(*, c=)"]) == promises(["f(a, *, c=, b=)"])
+    assert promises(["f(a, b)"]) != promises(["f(b, a)"])
 
 
 def imported_by(code):

@@ -1,6 +1,8 @@
 """`generate`: one document, from a family and a seed."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from longlist import families
 from longlist.corpus.document import Document
@@ -13,7 +15,8 @@ def generate(
     *,
     seed: int = 0,
     records: int | None = None,
-    layout: str | None = None,
+    layout: str | os.PathLike[str] | None = None,
+    traits: Mapping[str, Any] | None = None,
     stressors: str | Iterable[str] | None = None,
     scan: str | None = None,
     renderer: str = "weasyprint",
@@ -26,6 +29,7 @@ def generate(
 
     `family` is a name, the path of a `.py` or JSON Schema file, or a `Family`. `stressors` is a list of switches,
     "none" or "all"; the default is the family's usual ones. The records depend on `seed`, `records` and `id` alone.
+    `layout` is a preset, "varied" or a design file, and `traits` pins some of its traits.
     Documents are cached on disk, under all that decides their bytes.
 
     With a JSON Schema, `data` is a file of your own records, `sheet` names its worksheet, and `dates` says how it
@@ -38,6 +42,7 @@ def generate(
         seed=seed,
         records=records,
         layout=layout,
+        traits=traits,
         stressors=stressors,
         scan=scan,
         renderer=renderer,

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from longlist.evaluate.score.rules.values import normalise
 from longlist.evaluate.shapes import Shape
-from longlist.generator.design import look
+from longlist.generator.design import presets
+from longlist.generator.design.traits.cells import LEGENDS
 from longlist.values.conventions import EUROPEAN, US, Conventions
 from longlist.values.dates import orders_shown, read_date, reads_as_date, write_date
 from longlist.values.numbers import marks_shown, read_number, write_number
@@ -18,13 +19,13 @@ amounts = st.decimals(-(10**11), 10**11, places=2)
 days = st.dates(date(1946, 1, 1), date(2045, 12, 31))
 styles = st.fixed_dictionaries(
     {
-        "negative": st.sampled_from(["-{}", *look._ODD_NEGATIVES]),
+        "negative": st.sampled_from(["-{}", *LEGENDS]),
         "symbol": st.sampled_from(["", "$", "€", "£", "EUR ", "US$"]),
         "grouped": st.booleans(),
     }
 )
 PATTERNS = [
-    *sorted({pattern for patterns in look._DATES.values() for pattern in patterns}),
+    *sorted({pattern for patterns in presets.DATES.values() for pattern in patterns}),
     *("DD.MM.YYYY", "D.M.YY", "MM/DD/YY", "DD-MMM-YY", "MMMM D, YYYY", "D MMMM YYYY", "YYYYMMDD"),
 ]
 LOCALES = [Conventions.of(name) for name in ("en_US", "en_GB", "de_DE", "de_CH", "fr_FR")]

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from longlist.cli._building import TIMEOUT, Jobs, Ocr, Out, Renderer, Seed, Timeout, build
+from longlist.cli._designing import Traits, pinned
 
 
 def command(
@@ -12,7 +13,13 @@ def command(
     out: Out,
     seed: Seed = None,
     records: Annotated[int | None, typer.Option(metavar="N", help="Exactly this many records.")] = None,
-    layout: Annotated[str | None, typer.Option(metavar="NAME", help="One of the family's layouts.")] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|varied|FILE", help="A preset, a design drawn from the seed, or a design file."
+        ),
+    ] = None,
+    traits: Traits = None,
     stressors: Annotated[
         list[str] | None,
         typer.Option(
@@ -39,6 +46,13 @@ def command(
     from longlist.release.suite import Request, Suite
     from longlist.values.tabular.files import data_file
 
-    options = {"id": name, "records": records, "layout": layout, "stressors": stressors, "scan": scan}
+    options = {
+        "id": name,
+        "records": records,
+        "layout": layout,
+        "traits": pinned(traits),
+        "stressors": stressors,
+        "scan": scan,
+    }
     suite = Suite("generate", (Request(family, options, data_file(data, sheet, dates)),))
     build(suite, out, seed=seed, ocr=ocr, renderer=renderer, jobs=jobs, timeout=timeout, release=False)

@@ -52,6 +52,7 @@ class Document:
     answer is its records alone.
 
     `stressors` holds the tags that are true of this document. `transcripts` maps each condition to its text.
+    `design` is the text of a design file, which `--layout` accepts.
     """
 
     id: str
@@ -69,6 +70,7 @@ class Document:
     answer: dict[str, Any] = field(default_factory=dict, repr=False, kw_only=True)
     main_list: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     other_evidence: tuple[Fragment, ...] = field(default=(), repr=False, kw_only=True)
+    design: str = field(default="", repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not self.main_list:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import Any
 
 from longlist.corpus.keys import Keys, Sometimes
 
@@ -18,6 +19,7 @@ class Files(Keys):
     decoys: str = ""
     schema: str = ""
     contract: str = ""
+    design: Sometimes[str] = ""
     ocr_md: Sometimes[str] = ""
     transcripts: Mapping[str, str] = {}
     audits: Mapping[str, str] = {}
@@ -54,6 +56,7 @@ class Generation(Keys):
     seed: int = 0
     records: int = 0
     layout: str = ""
+    traits: Sometimes[Mapping[str, Any]] = {}  # noqa: RUF012
     stressors: Sequence[str] = ()
     scan: str | None = None
     renderer: str = ""

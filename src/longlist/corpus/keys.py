@@ -55,6 +55,8 @@ def parse(kind: type[K], value: object, *, strict: bool = False) -> K:
 
 def _parse(kind: Any, value: Any, where: tuple[object, ...], strict: bool) -> Any:
     origin, arguments = get_origin(kind), get_args(kind)
+    if kind is Any:
+        return value
     if origin is Annotated:
         return _parse(arguments[0], value, where, strict)
     if origin is UnionType:

@@ -155,6 +155,7 @@ class Instance:
             contract=self.contract(),
             html=_text(self.path("html")) if self.holds("html") else "",
             transcripts=self.transcripts(),
+            design=_text(self.path("design")) if self.holds("design") else "",
             answer=self.answer(),
             main_list=self.main_list,
             other_evidence=self.other_evidence(),

@@ -23,6 +23,7 @@ PATHS = {
     "decoys": "decoys/{id}.jsonl",
     "schema": "schemas/{family}.schema.json",
     "contract": "contracts/{family}.md",
+    "design": "designs/{id}.toml",
     "transcripts": "transcripts/{condition}/{id}.md",
     "audits": "audits/{condition}/{id}.json",
 }
@@ -152,6 +153,8 @@ def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
     yield "decoys", b"".join(_lines(map(_decoy, document.decoys)))
     yield "schema", dumps(document.schema)
     yield "contract", document.contract.encode()
+    if document.design:
+        yield "design", document.design.encode()
 
 
 def _fragment(part: Evidence | Fragment) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from longlist.corpus.document import Document
+from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.contract import contract
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import Origin, origin
@@ -72,6 +73,7 @@ class Draft:
     applied: tuple[str, ...]
     parts: "tuple[Part, ...]"
     html: str
+    design: str
     ledger: Ledger
     order: Sequence[int]
     schema: dict[str, Any]
@@ -137,7 +139,8 @@ def compose(family: Family, spec: Spec) -> Draft:
 
     renderers.check(spec.renderer)
     source = spec.source(family, "page")
-    pages = make_pages(family, truth(family, spec), source, spec.layout, spec.stressors, spec.renderer)
+    request = DesignRequest(spec.layout, spec.traits)
+    pages = make_pages(family, truth(family, spec), source, request, spec.stressors, spec.renderer)
     return Draft(
         spec=spec,
         family=family.name,
@@ -145,6 +148,7 @@ def compose(family: Family, spec: Spec) -> Draft:
         applied=tuple(sorted(pages.applied)),
         parts=pages.parts,
         html=pages.html,
+        design=pages.design.as_toml(),
         ledger=pages.ledger,
         order=pages.order,
         schema=answer_schema(family),
@@ -185,6 +189,7 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         schema=draft.schema,
         contract=draft.contract,
         html=draft.html,
+        design=draft.design,
     )
 
 

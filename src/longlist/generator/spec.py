@@ -4,10 +4,13 @@ An option is a field of `Spec` and a keyword of `plan`. The command line, suites
 pass it here untouched.
 """
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from longlist.generator.design.request import design_request
 from longlist.generator.family.definition import Family
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES, in_order
@@ -24,6 +27,7 @@ class Spec:
     seed: int
     records: int
     layout: str
+    traits: Mapping[str, Any]
     stressors: tuple[str, ...]
     scan: str | None
     renderer: str
@@ -38,7 +42,8 @@ def plan(
     id: str | None = None,
     seed: int = 0,
     records: int | None = None,
-    layout: str | None = None,
+    layout: str | os.PathLike[str] | None = None,
+    traits: Mapping[str, Any] | None = None,
     stressors: str | Iterable[str] | None = None,
     scan: str | None = None,
     renderer: str = "weasyprint",
@@ -57,14 +62,13 @@ def plan(
         raise Error(
             f"{family.name} makes {family.sizes[0]} to {family.sizes[-1]:,} records{step}, not {count!r}"
         )
-    layout = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
-    if layout not in family.layouts:
-        raise unknown("layout", layout, family.layouts)
+    chosen = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
+    request = design_request(os.fspath(chosen), traits or {}, family.layouts)
     if renderer not in RENDERERS:
         raise unknown("renderer", renderer, RENDERERS)
     if scan is not None and scan not in PROFILES:
         raise unknown("scan profile", scan, PROFILES)
-    return Spec(name, seed, count, layout, _switches(family, stressors), scan, renderer)
+    return Spec(name, seed, count, *request, _switches(family, stressors), scan, renderer)
 
 
 def names(value: str | Iterable[str]) -> list[str]:

@@ -1,8 +1,5 @@
 """Reading a suite: the TOML file that says which documents a release holds."""
 
-import codecs
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +8,7 @@ from typing import Any
 from longlist.generator.spec import names
 from longlist.support.errors import Error, unknown
 from longlist.values.tabular.files import DataFile, data_file
+from longlist.values.toml import read_toml
 
 FORMAT_VERSION = 1
 MAX_DOCUMENTS = 100_000
@@ -19,6 +17,7 @@ BUILT_IN = Path(__file__).with_name("suites")
 _TEXT = ("text in quotes", (str,))
 _WHOLE = ("a whole number", (int,))
 _NAMES = ("a name or a list of names", (str, list))
+_TABLE = ('a table, such as { paper = "a4" }', (dict,))
 _SUITE_KEYS = {
     "format_version": _WHOLE,
     "name": _TEXT,
@@ -28,7 +27,14 @@ _SUITE_KEYS = {
     "floor": ("a number", (int, float)),
     "documents": ("[[documents]] tables, with two brackets", (list,)),
 }
-OPTIONS = {"id": _TEXT, "records": _WHOLE, "layout": _TEXT, "stressors": _NAMES, "scan": _TEXT}
+OPTIONS = {
+    "id": _TEXT,
+    "records": _WHOLE,
+    "layout": _TEXT,
+    "traits": _TABLE,
+    "stressors": _NAMES,
+    "scan": _TEXT,
+}
 _DOCUMENT_KEYS = {"family": _TEXT, **OPTIONS, "data": _TEXT, "sheet": _TEXT, "dates": _TEXT, "repeat": _WHOLE}
 
 
@@ -60,7 +66,7 @@ def read(reference: str) -> Suite:
     path = built_in.get(reference, Path(reference))
     if not (path.suffix or path.is_file() or len(path.parts) > 1):
         raise unknown("suite", reference, built_in)
-    table = _parse(path, reference)
+    table = read_toml(path, reference, "name a suite or a TOML file")
     if table.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise Error(f"{reference}: format {table['format_version']!r} is not one that this longlist reads")
     _check(table, _SUITE_KEYS, reference)
@@ -76,19 +82,6 @@ def read(reference: str) -> Suite:
         ocr=tuple(names(table.get("ocr", "local"))),
         floor=float(table.get("floor", 0)),
     )
-
-
-def _parse(path: Path, shown: str) -> dict[str, Any]:
-    try:
-        data = path.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig")))
-    except OSError as error:
-        raise Error(f"{shown}: cannot be read ({error.strerror}); name a suite or a TOML file") from error
-    except UnicodeDecodeError as error:
-        raise Error(f"{shown}: not UTF-8 text; save it as UTF-8") from error
-    except (ValueError, RecursionError) as error:
-        raise Error(f"{shown}: not valid TOML: {error}") from error
 
 
 def _check(table: Mapping[str, Any], keys: Mapping[str, tuple[str, tuple[type, ...]]], where: str) -> None:
@@ -117,6 +110,8 @@ def _requests(tables: list[dict[str, Any]], folder: Path, shown: str) -> tuple[R
         if not 1 <= repeat <= MAX_DOCUMENTS - len(requests):
             raise Error(f'{origin}: "repeat" is {repeat}; a suite holds 1 to {MAX_DOCUMENTS:,} documents')
         options = {name: table[name] for name in OPTIONS if name in table}
+        if options.get("layout", "").lower().endswith(".toml"):
+            options["layout"] = folder / Path(options["layout"]).expanduser()
         request = Request(_beside(table["family"], folder), options, _data(table, folder, origin), origin)
         if "repeat" in table and options.get("id"):
             ids = (f"{options['id']}_{n:03}" for n in range(1, repeat + 1))

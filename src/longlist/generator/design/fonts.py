@@ -46,6 +46,11 @@ class Type:
         return replace(self, bold=True)
 
 
+def is_monospaced(font: str) -> bool:
+    advances = _advances(font, "Regular")
+    return advances[ord("i")] == advances[ord("W")]
+
+
 def stack(font: str) -> str:
     """A CSS font-family. The plain names serve whoever opens the released HTML."""
     generic = "monospace" if "Mono" in font else "serif" if "Serif" in font else "sans-serif"

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from longlist.generator.design.look import Look
+from longlist.generator.design.definition import Design
+from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES
 from longlist.generator.markup.marks import Ledger
@@ -42,7 +43,8 @@ class Composition:
 
     ledger: Ledger
     source: Source
-    look: Look
+    request: DesignRequest
+    design: Design
     switches: frozenset[str]
     running: dict[str, str]
     applied: set[str] = field(default_factory=set)

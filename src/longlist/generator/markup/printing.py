@@ -31,12 +31,13 @@ def number(
     """`unsigned` leaves the sign to the column's heading, as in a column of withdrawals."""
     if value is None:
         return Markup()
-    look, conventions = composition.look, BY_DECIMAL[composition.look.decimal]
+    design, conventions = composition.design, BY_DECIMAL[composition.design.decimal]
     amount = as_number(raw(value))
     amount = amount.copy_abs() if unsigned else amount
     places = places_of(amount) if places is None else places
-    grouped = look.grouped if grouped is None else grouped
-    text = write_number(amount, places, conventions, grouped=grouped, symbol=symbol, negative=look.negative)
+    grouped = design.grouped if grouped is None else grouped
+    negative = design.negative if composition.wants("negative_styles") else "-{}"
+    text = write_number(amount, places, conventions, grouped=grouped, symbol=symbol, negative=negative)
     if amount < 0 and isinstance(value, Value) and value.is_target:
         composition.apply("negative_styles")
     reads_back = read_number(text, conventions, any_symbol=True) == amount
@@ -52,7 +53,7 @@ def money(
 def date(composition: Composition, value: Any, pattern: str | None = None) -> Markup:
     if value is None:
         return Markup()
-    day, pattern = as_date(raw(value)), pattern or composition.look.dates
+    day, pattern = as_date(raw(value)), pattern or composition.design.dates
     text = write_date(day, pattern)
     return _printed(value, text, reads_as_date(text, pattern, day), "print the day, month and full year")
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from longlist.generator.design import fonts, look
+from longlist.generator.design import fonts, lengths
+from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import TEMPLATES, inline_assets, template_file
 from longlist.generator.family.source import Source
@@ -44,13 +45,13 @@ class _Environment(jinja2.Environment):
 
 
 def run_template(
-    family: Family, truth: Truth, source: Source, layout: str, switches: Sequence[str]
+    family: Family, truth: Truth, source: Source, request: DesignRequest, switches: Sequence[str]
 ) -> Manuscript:
     ledger = Ledger(truth.records, list(truth.rows))
-    chosen = look.choose_look(source.stream("look"), layout, odd_negatives="negative_styles" in switches)
+    chosen = request.design(source.stream("look"), family.layouts)
     running: dict[str, str] = dict.fromkeys(("issuer", "subject", "reference", "printed"), Markup())
     running["title"] = Markup(family.name.replace("_", " ").title())
-    composition = Composition(ledger, source, chosen, frozenset(switches), running)
+    composition = Composition(ledger, source, request, chosen, frozenset(switches), running)
     composition.applied.update(composition.switches.intersection(PAGE_SWITCHES))
     tables, file = Tables(composition), template_file(family)
 
@@ -77,7 +78,7 @@ def run_template(
 
     html = inline_assets(environment.get_template(file.name).render(), file.parent)
     base = environment.get_template("base/base.css").render(
-        look=composition.look, geometry=look, stack=fonts.stack
+        design=composition.design, lengths=lengths, stack=fonts.stack
     )
     css = "\n".join([base, *_STYLE.findall(html)])
     html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))

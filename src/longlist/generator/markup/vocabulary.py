@@ -1,12 +1,12 @@
 """The functions and filters that every template has. docs/templates.md describes them."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from markupsafe import Markup, escape
 
-from longlist.generator.design.look import PAPERS
+from longlist.generator.family.definition import LAYOUTS
 from longlist.generator.markup import printing, views
 from longlist.generator.markup.blocks import beside, cards, fields, prose
 from longlist.generator.markup.columns import column
@@ -16,6 +16,16 @@ from longlist.generator.markup.tables.table import Tables, table
 from longlist.support.errors import Error, unknown
 
 
+class _Current:
+    """The design's traits, as they stand after `setup()`."""
+
+    def __init__(self, composition: Composition) -> None:
+        self._composition = composition
+
+    def __getattr__(self, trait: str) -> Any:
+        return getattr(self._composition.design, trait)
+
+
 def functions(tables: Tables) -> dict[str, Any]:
     composition = tables.composition
     return {
@@ -23,7 +33,8 @@ def functions(tables: Tables) -> dict[str, Any]:
         "section": partial(section, composition),
         "table": partial(table, tables),
         **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside)},
-        "layout": composition.look.layout,
+        "layout": composition.design.base,
+        "design": _Current(composition),
         "stressor": composition.apply,
         "pick": composition.pick,
         "decoy": partial(printing.decoy, composition.ledger),
@@ -58,24 +69,24 @@ def setup(
     dates: str | None = None,
     decimal: str | None = None,
     capitals: bool | None = None,
+    presets: Mapping[str, Mapping[str, Any]] | None = None,
+    **traits: Any,
 ) -> str:
-    """Set the running header and footer, and overrule what the layout and seed chose."""
+    """Set the running header and footer, and overrule the traits that the layout and seed chose.
+
+    `presets` holds, by a preset's name, traits that apply under that preset alone.
+    """
     if composition.items or composition.ledger.marks:
         raise Error("setup() must come before anything is printed")
-    for kind, value, known in (("paper", paper, PAPERS), ("decimal mark", decimal, ".,")):
-        if value is not None and value not in list(known):
-            raise unknown(kind, value, known)
-    wanted: dict[str, Any] = {
-        "landscape": landscape,
-        "paper": paper,
-        "size": size,
-        "spacing": spacing and round(spacing / 0.75) * 0.75,
-        "dates": dates,
-        "decimal": decimal,
-        "capitals": capitals,
-    }
-    given = {name: value for name, value in wanted.items() if value is not None}
-    composition.look = replace(composition.look, **given)
+    named = {"landscape": landscape, "paper": paper, "size": size, "spacing": spacing, "dates": dates}
+    traits |= named | {"decimal": decimal, "capitals": capitals}
+    for name in presets or ():
+        if name not in LAYOUTS:
+            raise unknown("layout", name, LAYOUTS)
+    layout, pinned = composition.request
+    given = {name: value for name, value in traits.items() if value is not None}
+    wanted = {**(presets or {}).get(layout, {}), **given, **pinned}
+    composition.design = composition.design.changed(wanted)
     texts = {"title": title, "issuer": issuer, "subject": subject, "reference": reference}
     composition.running.update({name: _running(text) for name, text in texts.items() if text is not None})
     composition.running["printed"] = printing.date(composition, views.raw(printed))

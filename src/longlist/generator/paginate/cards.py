@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
-from longlist.generator.design.look import GAP, RULE, Look
+from longlist.generator.design.definition import Design
+from longlist.generator.design.lengths import GAP, RULE
 from longlist.generator.markup.blocks import Card, Cards
 from longlist.generator.paginate.flow import Flow, Piece, Stack, column_width, side_by_side
 from longlist.generator.paginate.grid import Cell, Grid, Strip, padding
 from longlist.generator.paginate.text import Line, extent, widest_word
 
 
-def card_flow(block: Cards, look: Look, width: float) -> Flow:
+def card_flow(block: Cards, design: Design, width: float) -> Flow:
     made, across = block.cards, block.across
     if not made:
         return Stack([])
     width = column_width(width, across)
-    stacked = look.layout == "form"  # a form puts each label above its value, the others beside it
-    grid = _grid(look, made, width, block.pairs, stacked)
+    stacked = design.labels == "above"
+    grid = _grid(design, made, width, block.pairs, stacked)
     pieces = []
     for first in range(0, len(made), across):
         strips = [_strips(grid, card, stacked) for card in made[first : first + across]]
@@ -25,10 +26,10 @@ def card_flow(block: Cards, look: Look, width: float) -> Flow:
     return Stack(pieces)
 
 
-def _grid(look: Look, made: list[Card], width: float, pairs: int | None, stacked: bool) -> Grid:
-    type = look.type
-    step = type.width("0") if look.is_typed else 0.75
-    pad = padding(look, type, "card")
+def _grid(design: Design, made: list[Card], width: float, pairs: int | None, stacked: bool) -> Grid:
+    type = design.type
+    step = type.width("0") if design.typed else 0.75
+    pad = padding(design, type, "card")
     every = [pair for card in made for pair in card.pairs]
     label = max((extent(text, type) for text, _ in every), default=0) + pad + 2 * step
     word = max((widest_word(html, type) for _, html in every), default=0) + pad + step
@@ -37,13 +38,13 @@ def _grid(look: Look, made: list[Card], width: float, pairs: int | None, stacked
         count -= 1
     share = (width - RULE) / count // step * step
     if stacked:
-        return Grid(look, type, [share] * count, "card")
+        return Grid(design, type, [share] * count, "card")
     label = max(min(label, share - word, share * 0.55), share * 0.25) // step * step
-    return Grid(look, type, [label, share - label] * count, "card")
+    return Grid(design, type, [label, share - label] * count, "card")
 
 
 def _strips(grid: Grid, card: Card, stacked: bool) -> list[Strip]:
-    count, typed = len(grid.widths), grid.look.is_typed
+    count, typed = len(grid.widths), grid.design.typed
     strips = [Strip([grid.cell(card.title, 0, count, bold=True)], "title")] if card.title else []
 
     def pair(label: str, html: str, first: int, span: int) -> list[Cell]:

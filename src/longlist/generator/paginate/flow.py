@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from longlist.generator.design.look import GUTTER
+from longlist.generator.design.lengths import GUTTER
 from longlist.support.errors import Error
 
 

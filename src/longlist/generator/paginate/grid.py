@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
-from longlist.generator.design.look import RULE, Look
+from longlist.generator.design.lengths import RULE
 from longlist.generator.paginate.text import Line, wrap
 
 BLANK = Line("", 0)
@@ -44,7 +45,7 @@ class Strip:
 
 @dataclass(frozen=True)
 class Grid:
-    look: Look
+    design: Design
     type: Type
     widths: Sequence[float]
     style: str
@@ -52,19 +53,21 @@ class Grid:
     def cell(
         self, html: str, first: int, span: int = 1, align: str | None = None, *, bold: bool = False
     ) -> Cell:
-        room = sum(self.widths[first : first + span]) - padding(self.look, self.type, self.style)
+        room = sum(self.widths[first : first + span]) - padding(self.design, self.type, self.style)
         return Cell(wrap(html, self.type.emboldened() if bold else self.type, room), span, align or "left")
 
     def height(self, strip: Strip) -> float:
-        if self.look.is_typed:
+        if self.design.typed:
             ruled = strip.style.split()[0] in _RULED
-            return (strip.depth + ruled) * (self.type.leading + self.look.spacing)
+            return (strip.depth + ruled) * (self.type.leading + self.design.spacing)
         sides = 1 if strip.style.startswith("below") else 2
-        return strip.depth * self.type.leading + sides * self.look.spacing + RULE
+        return strip.depth * self.type.leading + sides * self.design.spacing + RULE
 
     def draw(self, strips: Sequence[Strip]) -> str:
-        if self.look.is_typed:
-            style = f"font-size:{self.type.size:g}pt;line-height:{self.type.leading + self.look.spacing:g}pt"
+        if self.design.typed:
+            style = (
+                f"font-size:{self.type.size:g}pt;line-height:{self.type.leading + self.design.spacing:g}pt"
+            )
             return (
                 f'<div class="typed {self.style}" style="{style}">{"".join(map(self._typed, strips))}</div>'
             )
@@ -109,7 +112,7 @@ class Grid:
 
     def _typed(self, strip: Strip) -> str:
         pitch = self.type.width("0")
-        gap = round(padding(self.look, self.type, self.style) / pitch)
+        gap = round(padding(self.design, self.type, self.style) / pitch)
         lines, rule, first = [""] * strip.depth, "", 0
         for cell in strip.cells:
             size = round(sum(self.widths[first : first + cell.span]) / pitch) - gap
@@ -132,8 +135,8 @@ class Grid:
         return f'<div class="{strip.style}">{text}</div>\n'
 
 
-def padding(look: Look, type: Type, style: str) -> float:
+def padding(design: Design, type: Type, style: str) -> float:
     """What a cell takes beside its text. base.css pads cells to match."""
-    if look.is_typed:
+    if design.typed:
         return type.width("0") * (1 if "tight" in style else 2)
     return 3 if "tight" in style else 9 + RULE

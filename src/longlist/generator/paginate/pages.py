@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from longlist.generator.design.look import BOTTOM
+from longlist.generator.design.definition import Design
+from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import template_file
 from longlist.generator.family.source import Source
@@ -30,13 +31,19 @@ class Pages(NamedTuple):
     ledger: Ledger
     order: list[int]
     applied: frozenset[str]
+    design: Design
 
 
 def make_pages(
-    family: Family, truth: Truth, source: Source, layout: str, switches: Sequence[str], renderer: str
+    family: Family,
+    truth: Truth,
+    source: Source,
+    request: DesignRequest,
+    switches: Sequence[str],
+    renderer: str,
 ) -> Pages:
     with blaming_template(family):
-        manuscript = run_template(family, truth, source, layout, switches)
+        manuscript = run_template(family, truth, source, request, switches)
         composition = manuscript.composition
 
         def trial(body: str, width: float, height: float) -> renderers.Rendered:
@@ -50,7 +57,12 @@ def make_pages(
         parts = tuple(_parts(manuscript, pages, sheets, label, renderer))
     order = [number for page in pages for number in marks_in(page.body)]
     return Pages(
-        parts, released(manuscript, sheets), composition.ledger, order, frozenset(composition.applied)
+        parts,
+        released(manuscript, sheets),
+        composition.ledger,
+        order,
+        frozenset(composition.applied),
+        composition.design,
     )
 
 
@@ -62,14 +74,14 @@ def _parts(
         indices = list(run)
         marks = sum(sheets[index].count(SCHEME) for index in indices)
         count = min(len(indices), math.ceil(max(len(indices) / PART_PAGES, marks / PART_MARKS)))
-        width, height = composition.look.page(landscape)
+        width, height = composition.design.sheet(landscape)
         for n in range(count):
             first, last = (indices[0] + len(indices) * edge // count for edge in (n, n + 1))
             yield Part(
                 label=label,
                 html=for_renderer(manuscript, "".join(sheets[first:last]), width, height),
                 pages=range(first + 1, last + 1),
-                floor=height - BOTTOM + _OVERHANG,
+                floor=height - composition.design.margin_bottom + _OVERHANG,
                 renderer=renderer,
                 rotated=composition.wants("rotated_pages"),
                 broken_text=composition.wants("broken_text_layer"),

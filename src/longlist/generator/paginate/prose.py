@@ -3,8 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
+from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
-from longlist.generator.design.look import Look
 from longlist.generator.markup.blocks import Prose
 from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
 from longlist.generator.paginate.text import wrap
@@ -19,8 +19,8 @@ class _Paragraph(NamedTuple):
     lines: list[str]
 
 
-def prose_flow(block: Prose, look: Look, width: float) -> Flow:
-    type = Type(look.prose_font, block.size or (look.size if look.is_typed else look.size + 0.5))
+def prose_flow(block: Prose, design: Design, width: float) -> Flow:
+    type = Type(design.prose_font, block.size or (design.size if design.typed else design.size + 0.5))
     width = column_width(width, block.columns)
     paragraphs = []
     for tag, style, text in block.paragraphs:

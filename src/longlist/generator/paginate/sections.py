@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from longlist.generator.design.look import Look
+from longlist.generator.design.definition import Design
 from longlist.generator.markup.blocks import Beside, Cards, Prose
 from longlist.generator.markup.composition import Block, Composition, Deferred, Section
 from longlist.generator.markup.tables.table import Table
@@ -22,42 +22,42 @@ class Page(NamedTuple):
 
 
 def break_pages(composition: Composition, html: str, render: free.Render) -> list[Page]:
-    look = composition.look
+    design = composition.design
     sections = [
-        (look.landscape if section.landscape is None else section.landscape, section, items)
+        (design.landscape if section.landscape is None else section.landscape, section, items)
         for section, items in _sections(composition, html)
     ]
     heights = {}
     for landscape in (False, True):
         turned = [item for way, _, items in sections if way == landscape for item in items]
         own = [item for item in turned if isinstance(item, str)]
-        heights[landscape] = free.heights(own, look.body(landscape)[0], render)
+        heights[landscape] = free.heights(own, design.body(landscape)[0], render)
 
     pages = []
     for landscape, section, items in sections:
-        width, height = look.body(landscape)
+        width, height = design.body(landscape)
         flows: list[tuple[Flow, bool]] = []
         for item in items:
             if isinstance(item, str):
                 measured = heights[landscape][item]
                 flows.append((free.FreeFlow(item, measured, (width, height), render), measured < _SHORT))
             else:
-                flows.append((_flow(item, look, width), isinstance(item, Cards) and item.keep))
+                flows.append((_flow(item, design, width), isinstance(item, Cards) and item.keep))
         pages += [Page(body, landscape, section) for body in pour(flows, height)]
     return pages
 
 
-def _flow(block: Block, look: Look, width: float) -> Flow:
+def _flow(block: Block, design: Design, width: float) -> Flow:
     match block:
         case Table():
             return table_flow(block, width)
         case Cards():
-            return card_flow(block, look, width)
+            return card_flow(block, design, width)
         case Prose():
-            return prose_flow(block, look, width)
+            return prose_flow(block, design, width)
         case Beside():
             width = column_width(width, len(block.blocks))
-            return Columns([_flow(one, look, width) for one in block.blocks], width)
+            return Columns([_flow(one, design, width) for one in block.blocks], width)
     raise NotImplementedError(type(block))
 
 

@@ -28,9 +28,9 @@ def framed(manuscript: Manuscript, pages: Sequence[Page]) -> list[str]:
 
 def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
     """The document that a corpus holds: no marks, and no fonts of ours."""
-    look = manuscript.composition.look
+    design = manuscript.composition.design
     sizes = "".join(
-        "@page {0}{{size:{1}pt {2}pt}}.{0}{{page:{0}}}".format(name, *look.page(name == "landscape"))
+        "@page {0}{{size:{1}pt {2}pt}}.{0}{{page:{0}}}".format(name, *design.sheet(name == "landscape"))
         for name in ("portrait", "landscape")
     )
     return _document(manuscript, sizes, "".join(unmarked(sheet).replace(_END, "") for sheet in sheets))
@@ -38,13 +38,13 @@ def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
 
 def for_renderer(manuscript: Manuscript, body: str, width: float, height: float) -> str:
     """A document for a renderer, on pages of one size."""
-    look = manuscript.composition.look
-    faces = fonts.font_faces(fonts.needed([look.font, look.prose_font], plain_text(body)))
+    design = manuscript.composition.design
+    faces = fonts.font_faces(fonts.needed([design.font, design.prose_font], plain_text(body)))
     return _document(manuscript, f"{faces}{_PRIVATE_CSS}@page{{size:{width:g}pt {height:g}pt}}", body)
 
 
 def _document(manuscript: Manuscript, css: str, body: str) -> str:
-    title, layout = manuscript.composition.running["title"], manuscript.composition.look.layout
+    title, layout = manuscript.composition.running["title"], manuscript.composition.design.base
     return (
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
         f'<style>{css}\n{manuscript.css}</style></head>\n<body class="{layout}">\n{body}</body></html>\n'

@@ -51,7 +51,7 @@ class Body:
         parts = [
             f"{one.heading}: {cell}" for one in self.table.group if (cell := one.cell(composition, shared))
         ]
-        return Row("band", label=(" / " if composition.look.is_typed else " | ").join(parts), group=group)
+        return Row("band", label=(" / " if composition.design.typed else " | ").join(parts), group=group)
 
 
 def build(table: Table) -> Body:

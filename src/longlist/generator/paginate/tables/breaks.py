@@ -4,7 +4,7 @@ from collections import deque
 from decimal import Decimal
 from typing import NamedTuple
 
-from longlist.generator.design.look import GAP, RULE
+from longlist.generator.design.lengths import GAP, RULE
 from longlist.generator.markup import printing
 from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
@@ -66,7 +66,7 @@ class _TableFlow:
         if orphans and (table.is_main or table.among.of_records.index(table) % 4 == 3):  # and every fourth
             self._orphan = count - 1
         # A table that would fit on one page is broken in the middle, or these switches would do nothing.
-        is_short = self._left < max(table.composition.look.body(False)) * setting.panels
+        is_short = self._left < max(table.composition.design.body(False)) * setting.panels
         if count > 1 and is_short and (carries or any(map(table.wants, _AT_BREAKS))) and table.is_main:
             self._break = count // 2
 
@@ -151,7 +151,7 @@ class _TableFlow:
     def _units(self) -> list[_Unit]:
         units, number = [], 0
         for row in self._setting.body.rows:
-            stripe = self._grid.look.striped and row.kind == "data" and number % 2 == 1
+            stripe = self._grid.design.striped and row.kind == "data" and number % 2 == 1
             strips = self._setting.strips(row, stripe)
             if len(strips) > 1 or strips[0].depth > 1:
                 self._table.apply("multi_row")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
-from longlist.generator.design.look import Look
 from longlist.generator.paginate.grid import Grid, padding
 
 SMALLEST = 7.0
@@ -23,23 +23,23 @@ class Demand(NamedTuple):
     stretches: bool = True
 
 
-def fit(look: Look, type: Type, demands: Sequence[Demand], width: float, style: str) -> Grid | None:
+def fit(design: Design, type: Type, demands: Sequence[Demand], width: float, style: str) -> Grid | None:
     """The grid in the largest type that fits, if any does."""
     size = type.size
     while size >= min(SMALLEST, type.size):
         sized = replace(type, size=size)
-        if widths := _widths(look, sized, demands, width, style):
-            return Grid(look, sized, widths, style)
+        if widths := _widths(design, sized, demands, width, style):
+            return Grid(design, sized, widths, style)
         size -= 0.5
     return None
 
 
 def _widths(
-    look: Look, type: Type, demands: Sequence[Demand], width: float, style: str
+    design: Design, type: Type, demands: Sequence[Demand], width: float, style: str
 ) -> list[float] | None:
-    step = type.width("0") if look.is_typed else 0.75
-    pad = padding(look, type, style)
-    room = math.floor(width / step) - (0 if look.is_typed else 1)
+    step = type.width("0") if design.typed else 0.75
+    pad = padding(design, type, style)
+    room = math.floor(width / step) - (0 if design.typed else 1)
     ample, natural, least = (
         [math.ceil((ems * type.size + pad) / step - 0.001) for ems in level]
         for level in list(zip(*demands, strict=True))[:3]
@@ -55,7 +55,7 @@ def _widths(
         steps = _between(natural, ample, room)
     else:
         spare = room - sum(ample)
-        if look.layout in ("spreadsheet", "mainframe"):  # these do not stretch a table far
+        if not design.stretched:
             spare = min(spare, round(len(ample) * 5 * type.size / step))
         most = [own + spare * demand.stretches for own, demand in zip(ample, demands, strict=True)]
         steps = _between(ample, most, sum(ample) + spare)

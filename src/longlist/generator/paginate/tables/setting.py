@@ -73,7 +73,7 @@ class Setting:
         return strips
 
     def _capitals(self, html: str) -> str:
-        return html.upper() if self.grid.look.is_typed and "<" not in html and "&" not in html else html
+        return html.upper() if self.grid.design.typed and "<" not in html and "&" not in html else html
 
 
 def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
@@ -81,8 +81,8 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
 
     `probes` are rows that may be added later and must fit too.
     """
-    table, look = body.table, body.table.composition.look
-    type = replace(look.type, size=table.size or look.size)
+    table, design = body.table, body.table.composition.design
+    type = replace(design.type, size=table.size or design.size)
     style = "grid tight" if table.apply("tight_columns") else "grid"
     rows = [row for row in (*body.rows, *probes) if row.cells]
     demands = [_demand(body, index, rows, replace(type, size=1)) for index in range(len(body.columns))]
@@ -104,7 +104,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             wanted[lead - 1] = wanted[lead - 1]._replace(
                 ample=max(widened), natural=max(widened[1:]), least=widened[2]
             )
-        return fit(look, type, wanted, room, style)
+        return fit(design, type, wanted, room, style)
 
     if len(table.rows) > 3 and table.wants("multi_column") and (grid := grid_in(column_width(width, 2))):
         table.apply("multi_column")

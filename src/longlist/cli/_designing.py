@@ -1,0 +1,22 @@
+"""What the commands that take `--trait` share."""
+
+from typing import Annotated
+
+import typer
+
+from longlist.support.errors import Error
+
+Traits = Annotated[
+    list[str] | None,
+    typer.Option("--trait", metavar="NAME=VALUE", help="Pin one trait of the design. See `longlist traits`."),
+]
+
+
+def pinned(traits: list[str] | None) -> dict[str, str]:
+    found = {}
+    for trait in traits or ():
+        name, equals, value = trait.partition("=")
+        if not equals:
+            raise Error(f'--trait "{trait}" has no value; write NAME=VALUE, such as paper=a4')
+        found[name.strip()] = value.strip()
+    return found

@@ -1,0 +1,52 @@
+"""Every trait, described for people and for the probes."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from longlist.generator.design.definition import GROUPS
+from longlist.generator.design.varied import MAKERS, choices
+
+
+@dataclass(frozen=True)
+class Trait:
+    """`values` holds all of them where they can be listed, and otherwise those that `varied` draws."""
+
+    name: str
+    group: str
+    description: str
+    takes: str
+    values: list[Any]
+
+
+@cache
+def catalogue() -> list[Trait]:
+    return [
+        _trait(name, group.__name__.lower(), schema)
+        for group in GROUPS
+        for name, schema in group.model_json_schema()["properties"].items()
+    ]
+
+
+def _trait(name: str, group: str, schema: dict[str, Any]) -> Trait:
+    values = schema.get("enum") or _drawn(name) or [schema["default"]]
+    if schema.get("type") == "boolean":
+        values, takes = [False, True], "false, true"
+    elif "enum" in schema:
+        takes = ", ".join(map(str, values))
+    elif "maximum" in schema:
+        takes = f"{schema.get('minimum', 0):g} to {schema['maximum']:g}"
+    else:
+        takes = "such as " + ", ".join(map(str, values[:3]))
+    return Trait(name, group, " ".join(schema["description"].split()), takes, values)
+
+
+def _drawn(name: str) -> list[Any]:
+    values = []
+    for maker in MAKERS:
+        for key, options in choices(maker).items():
+            for option in options:
+                traits = option if isinstance(option, dict) else {key: option}
+                if name in traits and traits[name] not in values:
+                    values.append(traits[name])
+    return values

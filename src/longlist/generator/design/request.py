@@ -1,0 +1,53 @@
+"""From what was asked for to a design.
+
+Later sources overrule earlier ones: the preset or the varied draw, the template's `setup()`, a design file, `--trait`.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from longlist.generator.design.definition import Design, read_traits
+from longlist.generator.design.presets import preset
+from longlist.generator.design.varied import VARIED, varied
+from longlist.generator.family.source import Source
+from longlist.support.errors import Error, unknown
+
+
+class DesignRequest(NamedTuple):
+    """`layout` is a preset or `varied`. No template can change a `pinned` trait."""
+
+    layout: str
+    pinned: Mapping[str, Any] = {}
+
+    def design(self, source: Source, bases: Sequence[str]) -> Design:
+        """The design that the template starts with. `bases` are the presets that its family supports."""
+        if self.layout == VARIED:
+            return varied(source, bases, self.pinned)
+        return preset(self.layout, source).changed(self.pinned)
+
+
+def design_request(layout: str, traits: Mapping[str, Any], bases: Sequence[str]) -> DesignRequest:
+    """Check a layout, which may be a design file, and the traits to pin on it."""
+    request = _in_file(Path(layout), bases) if layout.lower().endswith(".toml") else DesignRequest(layout)
+    return _checked(DesignRequest(request.layout, {**request.pinned, **traits}), bases)
+
+
+def _in_file(file: Path, bases: Sequence[str]) -> DesignRequest:
+    traits = read_traits(file)
+    try:
+        return _checked(DesignRequest(str(traits.pop("base", bases[0])), traits), bases)
+    except Error as error:
+        raise Error(f"{file}: {error}") from error
+
+
+def _checked(request: DesignRequest, bases: Sequence[str]) -> DesignRequest:
+    """The request with each pinned value in its trait's own type."""
+    if request.layout not in (*bases, VARIED):
+        raise unknown("layout", request.layout, (*bases, VARIED))
+    if "base" in request.pinned:
+        raise Error('"base" is for design files; choose a preset with --layout')
+    if not request.pinned:
+        return request
+    design = request.design(Source("trial"), bases).model_dump(mode="json")
+    return DesignRequest(request.layout, {name: design[name] for name in sorted(request.pinned)})
