@@ -4,20 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from longlist.values.conventions import Conventions
+
 Record = dict[str, Any]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top-left corner of the page as displayed."""
+NEGATIVE = "negative"
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """One printed fragment of a target value. `record` indexes the ground truth; pages count from 1."""
+    """One printed fragment of a target value. `record` indexes the ground truth; pages count from 1.
+
+    `read_as` is what the page tells of the text from elsewhere, beyond the document's conventions: `negative`
+    for an amount that its column gives a sign, or the order of a date, such as `day first`.
+    """
 
     record: int
     field: str
     page: int
     box: Box
     text: str
+    read_as: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +61,7 @@ class Document:
 
     `stressors` holds the tags that are true of this document. `transcripts` maps each condition to its text.
     `design` is the text of a design file, which `--layout` accepts.
+    `conventions` are those that its numbers and dates are printed under; None if its corpus does not say.
     """
 
     id: str
@@ -71,6 +80,7 @@ class Document:
     main_list: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     other_evidence: tuple[Fragment, ...] = field(default=(), repr=False, kw_only=True)
     design: str = field(default="", repr=False, kw_only=True)
+    conventions: Conventions | None = field(default=None, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not self.main_list:

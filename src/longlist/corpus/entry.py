@@ -65,6 +65,15 @@ class Generation(Keys):
     dates: Sometimes[str] = ""
 
 
+class StoredConventions(Keys):
+    """How numbers and dates are printed. The keys are those of `Conventions`."""
+
+    decimal: str
+    group: str
+    day_first: bool
+    locale: str
+
+
 class Entry(Keys):
     id: str
     template: str = ""
@@ -77,6 +86,7 @@ class Entry(Keys):
     num_target_records: int = 0
     pdf_page_count: int = 0
     problems: Sequence[str] = ()
+    conventions: Sometimes[StoredConventions | None] = None
     files: Files
     artifacts: Mapping[str, str] = {}
     audits: Mapping[str, AuditTotals] = {}

@@ -15,6 +15,7 @@ from longlist.corpus.errors import BadFile, NewerFormat
 from longlist.corpus.keys import Keys, parse
 from longlist.corpus.manifest import FORMAT_VERSION, MANIFEST, Manifest
 from longlist.support.errors import unknown
+from longlist.values.conventions import Conventions
 
 _RESTORE = "restore the corpus"
 _VERIFY = "run `longlist verify`"
@@ -65,6 +66,12 @@ class Instance:
     def main_list(self) -> tuple[str, ...]:
         """The names that lead from the root of the answer to the list of records."""
         return tuple(self.entry.main_list) or (self.entry.target_field or "records",)
+
+    @property
+    def conventions(self) -> Conventions | None:
+        """How the document prints numbers and dates; None if the corpus does not say."""
+        stored = self.entry.conventions
+        return Conventions(stored.decimal, stored.group, stored.day_first, stored.locale) if stored else None
 
     def has(self, kind: str) -> bool:
         """Whether the entry lists a file of this kind: `pdf`, `evidence`, `ocr_md` and so on."""
@@ -158,6 +165,7 @@ class Instance:
             design=_text(self.path("design")) if self.holds("design") else "",
             answer=self.answer(),
             main_list=self.main_list,
+            conventions=self.conventions,
             other_evidence=self.other_evidence(),
         )
 

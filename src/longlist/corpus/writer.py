@@ -9,9 +9,10 @@ from typing import Any
 
 from longlist.corpus import checksums, reader
 from longlist.corpus.document import Decoy, Document, Evidence, Fragment
-from longlist.corpus.entry import AuditTotals, Entry, Files, Generation, artifact
+from longlist.corpus.entry import AuditTotals, Entry, Files, Generation, StoredConventions, artifact
 from longlist.corpus.manifest import FORMAT_VERSION, GENERATOR, MANIFEST, Manifest, named_files, totals
 from longlist.support.errors import Error
+from longlist.values.conventions import US, Conventions
 
 PATHS = {
     "pdf": "pdfs/{id}.pdf",
@@ -22,8 +23,8 @@ PATHS = {
     "other_evidence": "other_evidence/{id}.jsonl",
     "decoys": "decoys/{id}.jsonl",
     "schema": "schemas/{family}.schema.json",
-    "contract": "contracts/{family}.md",
     "design": "designs/{id}.toml",
+    "contract": "contracts/{family}{variant}.md",
     "transcripts": "transcripts/{condition}/{id}.md",
     "audits": "audits/{condition}/{id}.json",
 }
@@ -54,7 +55,7 @@ def package(
     files: dict[str, bytes] = {}
 
     def add(kind: str, data: bytes, condition: str = "") -> str:
-        path = paths[kind].format(id=document.id, family=document.family, condition=condition)
+        path = path_of(paths[kind], document, condition)
         files[path] = data
         return path
 
@@ -67,6 +68,11 @@ def package(
         single["ocr_md"] = transcripts[ocr]
     if "answer" in single:
         labels = {**labels, "main_list": list(document.main_list)}
+    if stated := document.conventions:
+        stored = StoredConventions(
+            decimal=stated.decimal, group=stated.group, day_first=stated.day_first, locale=stated.locale
+        )
+        labels = {**labels, "conventions": stored}
     entry = Entry(
         id=document.id,
         **{"template": document.family, **labels},
@@ -81,6 +87,22 @@ def package(
     return Packaged(entry, files)
 
 
+def path_of(pattern: str, document: Document | reader.Instance, condition: str = "") -> str:
+    """One of `PATHS`, filled in."""
+    variant = _variant(document.conventions or US)
+    return pattern.format(id=document.id, family=document.family, variant=variant, condition=condition)
+
+
+def _variant(conventions: Conventions) -> str:
+    """What sets a contract's name apart from the others of its family: nothing under US conventions."""
+    departures = {
+        f".{conventions.locale}": conventions.locale != US.locale,
+        ".day-first": conventions.day_first,
+        ".decimal-comma": conventions.decimal != US.decimal,
+    }
+    return "".join(name for name, holds in departures.items() if holds)
+
+
 def assemble(entries: Sequence[Entry], **header: Any) -> Manifest:
     """The manifest of a build: these keys, then all that follows from the entries."""
     return Manifest(
@@ -89,7 +111,7 @@ def assemble(entries: Sequence[Entry], **header: Any) -> Manifest:
 
 
 def put_files(root: Path, packaged: Packaged) -> None:
-    """Add a document to a new corpus. Those of one family share a schema and a contract."""
+    """Add a document to a new corpus. Those of one family share a schema and, by conventions, a contract."""
     for name, data in packaged.files.items():
         if not (root / name).exists():
             put(root / name, data)
@@ -147,7 +169,7 @@ def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
     yield "pdf", document.pdf
     yield "html", document.html.encode()
     yield "ground_truth", dumps(document.records)
-    yield "evidence", b"".join(_lines({"record": one.record, **_fragment(one)} for one in document.evidence))
+    yield "evidence", b"".join(_lines(map(_evidence, document.evidence)))
     yield "answer", dumps(document.answer)
     yield "other_evidence", b"".join(_lines(map(_fragment, document.other_evidence)))
     yield "decoys", b"".join(_lines(map(_decoy, document.decoys)))
@@ -155,6 +177,10 @@ def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
     yield "contract", document.contract.encode()
     if document.design:
         yield "design", document.design.encode()
+
+
+def _evidence(line: Evidence) -> dict[str, Any]:
+    return {"record": line.record, **_fragment(line)} | ({"read_as": line.read_as} if line.read_as else {})
 
 
 def _fragment(part: Evidence | Fragment) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from longlist.corpus.blind import as_handed_over
 from longlist.corpus.entry import Entry, Files
 from longlist.corpus.manifest import FORMAT_VERSION, Manifest
 from longlist.corpus.reader import Corpus, Instance, inside, read_bytes
-from longlist.corpus.writer import PATHS, put, put_manifest
+from longlist.corpus.writer import PATHS, path_of, put, put_manifest
 from longlist.exports import Written
 from longlist.support.display import counted
 
@@ -54,7 +54,7 @@ def write(corpus: Corpus, folder: Path) -> Written:
 
 def _copy(instance: Instance, folder: Path) -> Entry:
     def copy(kind: str, source: str, condition: str = "") -> str:
-        name = PATHS[kind].format(id=instance.id, family=instance.family, condition=condition)
+        name = path_of(PATHS[kind], instance, condition)
         put(folder / name, read_bytes(inside(instance.root, source)))
         return name
 

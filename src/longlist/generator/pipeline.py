@@ -26,6 +26,8 @@ from longlist.generator.family.stressors import tags
 from longlist.generator.family.truth import Truth, make_truth
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.paper.scan import scan
+from longlist.generator.prove.conventions import Readings
+from longlist.generator.prove.interpreting import annotated, interpret
 from longlist.generator.prove.proof import Sighting, prove
 from longlist.generator.render import renderers
 from longlist.generator.spec import Spec
@@ -35,6 +37,7 @@ from longlist.support.errors import CheckFailed
 from longlist.support.pdf import LOCK
 from longlist.support.scheduling import Job, Sealed, Step, call, once, run_here
 from longlist.support.workers import Task
+from longlist.values.conventions import Conventions
 
 if TYPE_CHECKING:
     from longlist.generator.render.parts import Part
@@ -78,6 +81,8 @@ class Draft:
     order: Sequence[int]
     schema: dict[str, Any]
     contract: str
+    conventions: Conventions
+    readings: Readings
 
 
 class Sighted(NamedTuple):
@@ -141,6 +146,7 @@ def compose(family: Family, spec: Spec) -> Draft:
     source = spec.source(family, "page")
     request = DesignRequest(spec.layout, spec.traits)
     pages = make_pages(family, truth(family, spec), source, request, spec.stressors, spec.renderer)
+    conventions, readings = interpret(family, pages.ledger, pages.order, [part.html for part in pages.parts])
     return Draft(
         spec=spec,
         family=family.name,
@@ -152,7 +158,9 @@ def compose(family: Family, spec: Spec) -> Draft:
         ledger=pages.ledger,
         order=pages.order,
         schema=answer_schema(family),
-        contract=contract(family),
+        contract=contract(family, conventions),
+        conventions=conventions,
+        readings=readings,
     )
 
 
@@ -184,10 +192,11 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         stressors=tags(frozenset(draft.applied), records, evidence, pages),
         pdf=join(part.pdf for part in parts),
         records=records,
-        evidence=evidence,
+        evidence=annotated(evidence, draft.readings),
         decoys=decoys,
         schema=draft.schema,
         contract=draft.contract,
+        conventions=draft.conventions,
         html=draft.html,
         design=draft.design,
     )

@@ -1,7 +1,7 @@
 """Whether the text in a document's evidence gives the values of its ground truth.
 
-A corpus does not say under which conventions it was printed. So each value is read in every way that a page may
-write it, and then one way must hold for its field throughout the document.
+Each value is read in every way that a page may write it, and the way that the document records must be among
+them. Where a corpus records no conventions, one way must hold for a field throughout the document.
 """
 
 import re
@@ -13,18 +13,15 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from longlist.corpus.document import Document, leaves
+from longlist.corpus.document import NEGATIVE, Document, leaves
 from longlist.support.errors import Error
-from longlist.values.conventions import BY_DECIMAL
+from longlist.values.conventions import BY_DECIMAL, US, Conventions
 from longlist.values.dates import as_date, month_number, orders_shown
 from longlist.values.numbers import read_number
+from longlist.values.orders import DAY_FIRST, MONTH_FIRST, YEAR_DAY, YEAR_MONTH, states_order
 from longlist.values.text import as_text, squeezed
 
-_MONTH_FIRST, _DAY_FIRST, _YEAR_DAY = "month first", "day first", "year, day, month"
-_ORDERS = frozenset({_MONTH_FIRST, _DAY_FIRST, _YEAR_DAY})
-_SAYS_ORDER = r"(?i)\b({0}s?[- ](comes? )?first|{0} (comes )?before (the )?{1}|{0}[./-]{1}|{2}[./-]{3}\b)"
-_SAYS_DAY_FIRST = re.compile(_SAYS_ORDER.format("day", "month", "dd?", "mm?"))
-_SAYS_MONTH_FIRST = re.compile(_SAYS_ORDER.format("month", "day", "mm?", "dd?") + "|with the month")
+_ORDERS = frozenset({MONTH_FIRST, DAY_FIRST, YEAR_DAY, YEAR_MONTH})
 
 
 class _Printed(NamedTuple):
@@ -34,13 +31,15 @@ class _Printed(NamedTuple):
     is_verbatim: bool
     day: date | None
     problem: str
+    read_as: str = ""
 
 
 def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
     printed: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
     for line in document.evidence:
         printed[line.record, line.field].append(line.text)
-    # Where a field never shows a sign, the page gives it by column, as for withdrawals and deposits.
+    readings = {(line.record, line.field): line.read_as for line in document.evidence if line.read_as}
+    conventions = document.conventions
     signed = {line.field for line in document.evidence if re.search(r"[-(\[]|CR", line.text)}
     columns: defaultdict[tuple[str, bool], list[_Printed]] = defaultdict(list)
     for index, record in enumerate(document.records):
@@ -48,8 +47,14 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
             texts = printed.pop((index, field), None)
             if texts:
                 problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
-                is_unsigned = type(value) in (int, float) and field not in signed
-                one = _read(texts, abs(value) if is_unsigned else value, problem)
+                read_as, is_number = readings.get((index, field), ""), type(value) in (int, float)
+                if read_as == NEGATIVE and is_number:
+                    one = _read(texts, -value, f"{problem}, which the page makes negative", conventions or US)
+                elif is_number and not conventions and field not in signed:
+                    # With no record of it, a field that never shows a sign may have one by column.
+                    one = _read(texts, abs(value), problem, US)
+                else:
+                    one = _read(texts, value, problem, conventions or US)._replace(read_as=read_as)
                 if one.ways:
                     columns[field, bool(one.day)].append(one)
                 elif not one.is_verbatim:
@@ -66,17 +71,20 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
 def _strays(column: list[_Printed], document: Document) -> Iterator[str]:
     """The problems of the values that need another way of reading than their field has."""
     allowed = set(BY_DECIMAL)
-    if column[0].day:
+    if stated := document.conventions:
+        allowed = {(DAY_FIRST if stated.day_first else MONTH_FIRST) if column[0].day else stated.decimal}
+    elif column[0].day:
         # A day past the 12th cannot have been taken for a month.
         proven = {
             way for one in column if one.day and one.day.day > 12 for way in one.ways if one.ways < _ORDERS
         }
         is_open = any(one.ways < _ORDERS for one in column)
-        allowed = proven or (_stated_orders(document) if is_open else {_MONTH_FIRST})
+        allowed = proven or (_stated_orders(document) if is_open else {MONTH_FIRST})
     votes = Counter(way for one in column for way in one.ways)
-    way = max(sorted(allowed, reverse=True), key=votes.__getitem__)
-    reason = f"read {way}" if column[0].day else f'where the decimal mark is "{way}"'
+    usual = max(sorted(allowed, reverse=True), key=votes.__getitem__)
     for one in column:
+        way = one.read_as or usual
+        reason = f"read {way}" if one.day else f'where the decimal mark is "{way}"'
         # A number that no filter has formatted keeps its point on any page.
         if way not in one.ways and (one.day or not one.is_verbatim):
             yield f"{one.problem}, {reason}"
@@ -89,18 +97,18 @@ def _stated_orders(document: Document) -> set[str]:
     """
     particular = document.contract.partition("## General rules")[0]
     rules = particular.partition("## Fields")[0]
-    on_page = _SAYS_DAY_FIRST.search(document.html)
-    if _SAYS_DAY_FIRST.search(rules) and (on_page or not _SAYS_MONTH_FIRST.search(rules)):
-        stated = {_DAY_FIRST}
-    elif on_page or _SAYS_DAY_FIRST.search(particular):
-        stated = {_DAY_FIRST, _MONTH_FIRST}
+    on_page = states_order(document.html, DAY_FIRST)
+    if states_order(rules, DAY_FIRST) and (on_page or not states_order(rules, MONTH_FIRST)):
+        stated = {DAY_FIRST}
+    elif on_page or states_order(particular, DAY_FIRST):
+        stated = {DAY_FIRST, MONTH_FIRST}
     else:
-        stated = {_MONTH_FIRST}
-    shown = {_DAY_FIRST if day_first else _MONTH_FIRST for day_first in orders_shown([document.html])}
+        stated = {MONTH_FIRST}
+    shown = {DAY_FIRST if day_first else MONTH_FIRST for day_first in orders_shown([document.html])}
     return stated & shown or stated | shown
 
 
-def _read(fragments: Sequence[str], value: Any, problem: str) -> _Printed:
+def _read(fragments: Sequence[str], value: Any, problem: str, conventions: Conventions) -> _Printed:
     """A value may wrap and may be printed several times, so any run of fragments may give it."""
     wanted, number, day = squeezed(as_text(value)), _number(value), None
     with suppress(Error):
@@ -110,9 +118,9 @@ def _read(fragments: Sequence[str], value: Any, problem: str) -> _Printed:
         for text in accumulate(fragments[start : start + len(wanted) + 2], lambda a, b: f"{a} {b}"):
             is_verbatim = is_verbatim or squeezed(text) == wanted
             if day:
-                ways |= _orders(text, day)
+                ways |= _orders(text, day, conventions)
             elif number is not None:
-                ways |= _marks(text, number)
+                ways |= _marks(text, number, conventions)
             if ways == _ORDERS or (not day and (ways or is_verbatim)):
                 return _Printed(frozenset(ways), is_verbatim, day, problem)
     return _Printed(frozenset(ways), is_verbatim, day, problem)
@@ -124,15 +132,16 @@ def _number(value: Any) -> Decimal | None:
     return None if isinstance(value, bool) else Decimal(str(value))
 
 
-def _marks(text: str, number: Decimal) -> set[str]:
+def _marks(text: str, number: Decimal, conventions: Conventions) -> set[str]:
     text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
-    return {mark for mark, one in BY_DECIMAL.items() if read_number(text, one, any_symbol=True) == number}
+    ways = BY_DECIMAL | {conventions.decimal: conventions}
+    return {mark for mark, one in ways.items() if read_number(text, one, any_symbol=True) == number}
 
 
-def _orders(text: str, day: date) -> frozenset[str]:
+def _orders(text: str, day: date, conventions: Conventions) -> frozenset[str]:
     """A page may leave out the year. A named month, or a date in ISO's order, reads the same in all orders."""
     figures = [int(figure) for figure in re.findall(r"\d{1,9}", text)]
-    months = {month_number(word) for word in re.findall(r"[^\W\d_]+", text)} - {0}
+    months = {month_number(word, conventions) for word in re.findall(r"[^\W\d_]+", text)} - {0}
     m, d, years = day.month, day.day, (day.year, day.year % 100)
 
     def gives(*parts: int) -> bool:
@@ -144,8 +153,8 @@ def _orders(text: str, day: date) -> frozenset[str]:
     if any(gives(y, m, d) for y in years):
         return _ORDERS
     found = {
-        _MONTH_FIRST: gives(m, d) or any(gives(m, d, y) for y in years),
-        _DAY_FIRST: gives(d, m) or any(gives(d, m, y) for y in years),
-        _YEAR_DAY: any(gives(y, d, m) for y in years),
+        MONTH_FIRST: gives(m, d) or any(gives(m, d, y) for y in years),
+        DAY_FIRST: gives(d, m) or any(gives(d, m, y) for y in years),
+        YEAR_DAY: any(gives(y, d, m) for y in years),
     }
     return frozenset(order for order, holds in found.items() if holds)

@@ -10,6 +10,7 @@ from typing import Any
 
 from longlist.corpus.document import Record, leaves
 from longlist.fixtures.domain import parties
+from longlist.generator.family.contract import quoted
 from longlist.generator.family.definition import MOST_RECORDS, Family, Fixture
 from longlist.generator.family.source import Source
 from longlist.schemas import arranging, nodes
@@ -92,7 +93,7 @@ def _rules(plan: _Plan) -> str:
     if plan.answer.header.get("properties"):
         rules.append("The details above the table describe the whole document and are not scored.")
     if description := plan.answer.listing.get("description"):
-        rules.append(" ".join(description.split()))
+        rules.append(quoted("the list", description))
     return " ".join(rules)
 
 

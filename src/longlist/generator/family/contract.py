@@ -1,20 +1,25 @@
-"""What an extractor is told. It depends on the family alone, so it can give away no value and no count."""
+"""What an extractor is told.
+
+It depends on the family and the conventions of printing alone, so it can give away no value and no count.
+"""
 
 import inspect
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from longlist.generator.family.definition import Family
 from longlist.generator.family.schema import Schema, record_schema
+from longlist.support.markdown import code, inline
+from longlist.values.conventions import US, Conventions
 from longlist.values.dates import US_DATE
 
 GENERAL_RULES = """\
 - Give every listed field and no other. A value that the document does not give is `null`, never empty text.
 - Copy text as printed. Letter case and line wrapping do not matter.
 - Give numbers as JSON numbers, without separators or currency signs. A minus sign on either side, parentheses,
-  square brackets or `CR` make a number negative.
-- Give dates in the format listed for the field, however they are printed. Dates in figures put the month
-  before the day, unless the document or the rules above say otherwise.
+  square brackets or `CR` make a number negative.{decimal}
+- Give dates in the format listed for the field, however they are printed. Dates in figures put the {first}
+  before the {second}, unless the document or the rules above say otherwise.
 - A value in a heading or a merged cell belongs to every row beneath it, also after a page break.
 - A record may run over several lines or pages, or be printed in parts that share a key. Join the parts by
   that key, never by position.
@@ -23,38 +28,63 @@ GENERAL_RULES = """\
   in it. Otherwise, identical rows each count.
 - Where a notice corrects a value, give the corrected one.
 - The order of the records does not matter."""
+_DECIMAL_COMMA = (
+    "\n- The document's decimal mark is a comma. A point or a space within a number separates thousands."
+)
 
 
-def contract(family: Family) -> str:
+def contract(family: Family, conventions: Conventions = US) -> str:
     schema = record_schema(family)
+    # A model's descriptions are Markdown, by the author of the rules. A schema's are anyone's text.
+    is_foreign = isinstance(family.record, Mapping)
+    shape = code(f"{{{json.dumps(family.target, ensure_ascii=False)}: [...]}}")
     sections = [
         f"# {family.name}",
-        f'Return one JSON object, `{{"{family.target}": [...]}}`, holding every record in the document.',
+        f"Return one JSON object, {shape}, holding every record in the document.",
         "## Which rows count",
         inspect.cleandoc(family.rules),
     ]
     for branch in schema.get("anyOf", [schema]):
         kind = branch.get("properties", {}).get("record_type", {}).get("const")
-        sections.append(f"## Fields of `{kind}`" if kind else "## Fields")
+        sections.append(f"## Fields of {code(str(kind))}" if kind else "## Fields")
         if "description" in branch:
-            sections.append(branch["description"])
-        sections.append("\n".join(["| Field | Type | Meaning |", "|---|---|---|", *_rows(branch, "")]))
-    return "\n\n".join([*sections, "## General rules", GENERAL_RULES]) + "\n"
+            sections.append(
+                quoted("a record", branch["description"]) if is_foreign else branch["description"]
+            )
+        rows = _rows(branch, "", inline if is_foreign else _as_cell)
+        sections.append("\n".join(["| Field | Type | Meaning |", "|---|---|---|", *rows]))
+    return "\n\n".join([*sections, "## General rules", _general_rules(conventions)]) + "\n"
 
 
-def _rows(schema: Schema, prefix: str) -> Iterator[str]:
+def quoted(subject: str, description: str) -> str:
+    """A schema's description as a sentence of a contract, in which it cannot pass for our own words."""
+    text = inline(description).replace('"', '\\"')
+    return f'The schema says of {subject}: "{text}"'
+
+
+def _general_rules(conventions: Conventions) -> str:
+    first, second = ("day", "month") if conventions.day_first else ("month", "day")
+    decimal = _DECIMAL_COMMA if conventions.decimal == "," else ""
+    return GENERAL_RULES.format(decimal=decimal, first=first, second=second)
+
+
+def _as_cell(markdown: str) -> str:
+    return " ".join(markdown.replace("|", "\\|").split())
+
+
+def _rows(schema: Schema, prefix: str, as_cell: Callable[[str], str]) -> Iterator[str]:
     for name, field in schema.get("properties", {}).items():
-        cells = (f"`{prefix}{name}`", _type(field), field.get("description", ""))
-        yield "| " + " | ".join(" ".join(cell.replace("|", "\\|").split()) for cell in cells) + " |"
-        yield from _rows(field, f"{prefix}{name}.")
-        yield from _rows(field.get("items", {}), f"{prefix}{name}[].")
+        meaning = as_cell(field.get("description") or field.get("title", ""))
+        yield f"| {code(prefix + name, in_table=True)} | {_type(field)} | {meaning} |"
+        yield from _rows(field, f"{prefix}{name}.", as_cell)
+        yield from _rows(field.get("items", {}), f"{prefix}{name}[].", as_cell)
 
 
 def _type(field: Schema) -> str:
     if "anyOf" in field:
         return " or ".join(map(_type, field["anyOf"]))
     if options := [field["const"]] if "const" in field else field.get("enum"):
-        return " or ".join(f"`{json.dumps(option, ensure_ascii=False)}`" for option in options)
+        return " or ".join(code(json.dumps(option, ensure_ascii=False), in_table=True) for option in options)
     names = {"string": "text"}
     if field.get("format") == "date":
         names["string"] = "date as YYYY-MM-DD"

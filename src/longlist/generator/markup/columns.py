@@ -37,14 +37,22 @@ class Column:
         """The field that the column shows; empty if a macro fills it."""
         return self.source if isinstance(self.source, str) else ""
 
+    @property
+    def full_heading(self) -> str:
+        return f"{self.over} {self.heading}" if self.over else self.heading
+
     def cell(self, composition: Composition, row: Any) -> str:
+        ledger, first = composition.ledger, len(composition.ledger.marks)
         value = lookup(row, self.source) if isinstance(self.source, str) else self.source(row)
         # A line of totals holds only the fields that were added up.
         if self.also and value is not None and isinstance(row, View) and self.also in row.fields():
             value = also(lookup(row, self.also), value)
-        return printing.shown(
+        html = printing.shown(
             FORMATS[self.format](composition, value, **self.options) if self.format else value
         )
+        for mark in range(first, len(ledger.marks)):
+            ledger.usage.headings.setdefault(mark, self.full_heading)
+        return html
 
     def settled(self, rows: Sequence[Any]) -> "Column":
         """The column with what its values imply: numbers go right and share their decimal places."""
@@ -85,6 +93,8 @@ def column(
         raise Error("`also` goes with a column that shows a field; name the field in place of the macro")
     if heading is None:
         heading = source.replace("_", " ").replace(".", " ").capitalize() if isinstance(source, str) else ""
+    if format == "date" and options.get("pattern"):
+        composition.ledger.usage.declared.append(options["pattern"])
     label = heading if isinstance(heading, str) else composition.pick(*heading)
     return Column(
         source, printing.shown(label), format, options, total, align, printing.shown(over), bool(below), also

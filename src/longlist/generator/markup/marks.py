@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from longlist.corpus.document import Record
+from longlist.generator.markup.usage import Usage
 from longlist.values.text import printable
 
 SCHEME = "mark:"
@@ -30,6 +31,7 @@ class Ledger:
     rows: list[Record]
     kinds: dict[int, str] = field(default_factory=dict)
     marks: list[Mark] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
 
     def add_decoy(self, kind: str, values: Record) -> int:
         self.kinds[len(self.rows)] = kind

@@ -41,6 +41,8 @@ def number(
     if amount < 0 and isinstance(value, Value) and value.is_target:
         composition.apply("negative_styles")
     reads_back = read_number(text, conventions, any_symbol=True) == amount
+    if unsigned and isinstance(value, Value):
+        value.ledger.usage.unsigned.append(len(value.ledger.marks))
     return _printed(value, text, reads_back, "print more decimal places")
 
 
@@ -55,6 +57,8 @@ def date(composition: Composition, value: Any, pattern: str | None = None) -> Ma
         return Markup()
     day, pattern = as_date(raw(value)), pattern or composition.design.dates
     text = write_date(day, pattern)
+    if isinstance(value, Value):
+        value.ledger.usage.patterns[len(value.ledger.marks)] = pattern
     return _printed(value, text, reads_as_date(text, pattern, day), "print the day, month and full year")
 
 

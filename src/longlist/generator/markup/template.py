@@ -23,6 +23,7 @@ from longlist.generator.markup.tables import appendices
 from longlist.generator.markup.tables.table import Tables
 from longlist.generator.markup.views import View
 from longlist.support.errors import Error
+from longlist.values.conventions import BY_DECIMAL
 
 _STYLE = re.compile(r"<style\b[^>]*>(.*?)</style>", re.DOTALL)
 _SLIPS = (jinja2.TemplateError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -79,6 +80,10 @@ def run_template(
     html = inline_assets(environment.get_template(file.name).render(), file.parent)
     base = environment.get_template("base/base.css").render(
         design=composition.design, lengths=lengths, stack=fonts.stack
+    )
+    ledger.usage.numbers, ledger.usage.dates = (
+        BY_DECIMAL[composition.design.decimal],
+        composition.design.dates,
     )
     css = "\n".join([base, *_STYLE.findall(html)])
     html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))

@@ -1,0 +1,40 @@
+"""Whether a reader can get from the text of each value to the value, by the contract and the page."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from longlist.corpus.document import NEGATIVE, Evidence
+from longlist.generator.family.definition import Family
+from longlist.generator.family.files import origin
+from longlist.generator.family.schema import record_schema
+from longlist.generator.markup.marks import Ledger
+from longlist.generator.prove.conventions import Readings, printings, settle
+from longlist.support.errors import CheckFailed
+from longlist.values.conventions import Conventions
+from longlist.values.numbers import as_number
+
+_UNPRINTED = re.compile(r"<style\b.*?</style>|<[^>]*>", re.DOTALL)
+
+
+def interpret(
+    family: Family, ledger: Ledger, marks: list[int], html: Sequence[str]
+) -> tuple[Conventions, Readings]:
+    """The document's conventions, and the readings that go beyond them. `html` has the `marks` still in it."""
+    schema, unsigned = record_schema(family), set(ledger.usage.unsigned)
+    told = " ".join([family.rules, *(_UNPRINTED.sub(" ", part) for part in html)])
+    amounts = list(printings(ledger, [mark for mark in marks if mark in unsigned]))
+    try:
+        conventions, readings = settle(ledger, marks, schema, told)
+    except CheckFailed as error:
+        raise CheckFailed(f"{family.name}: {error}, in {origin(family).template}") from None
+    return conventions, readings | {
+        (one.record, one.field): NEGATIVE for one in amounts if as_number(one.value) < 0
+    }
+
+
+def annotated(evidence: tuple[Evidence, ...], readings: Readings) -> tuple[Evidence, ...]:
+    return tuple(
+        replace(line, read_as=reading) if (reading := readings.get((line.record, line.field))) else line
+        for line in evidence
+    )
