@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -19,18 +19,34 @@ _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "
 
 @dataclass(frozen=True)
 class Shape:
-    """A value's type. An object has `fields` and a list has an `item`.
+    """A value's type. An object has `fields` and a list has an `item`; a tuple has its `positions` too.
 
-    The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`. A record's
-    `key` is the name of the answer's list. `title` is the schema's, which a page prints as the field's heading.
+    The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`. `title` is
+    the schema's, which a page prints as the field's heading, and so is `format`.
+
+    A record of the main list knows the `path` of names that leads to that list. If the answer holds anything
+    else, `whole` is the shape of all of it.
     """
 
     kind: Kind
     fields: Mapping[str, "Shape"] = field(default_factory=dict)
     item: "Shape | None" = None
     variants: Mapping[str, "Shape"] = field(default_factory=dict)
-    key: str = ""
+    positions: tuple["Shape", ...] = ()
+    format: str = ""
     title: str = field(default="", compare=False)
+    path: tuple[str, ...] = ()
+    whole: "Shape | None" = None
+
+    @property
+    def key(self) -> str:
+        """The name of the main list."""
+        return self.path[-1] if self.path else ""
+
+    @property
+    def is_table(self) -> bool:
+        """Whether this is a list of objects."""
+        return self.item is not None and self.item.kind == "object" and not self.positions
 
     def of(self, record: Mapping[str, Any]) -> "Shape":
         """The shape that applies to this record."""
@@ -43,20 +59,49 @@ class Shape:
         if path in self.fields:
             return self.fields[path]
         step, _, rest = path.partition(".")
-        inner = self.item if self.item and step.isdecimal() else self.fields.get(step)
+        inner = self.item_at(int(step)) if self.item and step.isdecimal() else self.fields.get(step)
         return inner.at(rest) if inner and rest else inner
+
+    def item_at(self, index: int) -> "Shape":
+        return self.positions[index] if index < len(self.positions) else self.item or TEXT
+
+    def row(self, path: Sequence[str]) -> "Shape | None":
+        """The shape of an item of the list that these names lead to, through any lists on the way."""
+        if not path:
+            return self.item
+        inner = (self.item or self).fields.get(path[0])
+        return inner and inner.row(path[1:])
+
+    def tables(self) -> Iterator[tuple[str, ...]]:
+        """The path of each list of objects, with a list before those within it."""
+        for name, inner in (self.item or self).fields.items():
+            if inner.is_table:
+                yield (name,)
+            if inner.is_table or inner.kind == "object":
+                yield from ((name, *path) for path in inner.tables())
 
 
 TEXT = Shape("text")
 
 
-def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = ()) -> Shape:
-    """The shape of one record of an answer. Fields that only `records` have are typed by their values."""
-    lists = {name: part["items"] for name, part in schema.get("properties", {}).items() if "items" in part}
-    key = next(iter(lists), "")
-    declared = _declared(lists.get(key, {}))
+def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = (), main_list: Sequence[str] = ()) -> Shape:
+    """The shape of one record of the main list, which unless named is the schema's first.
+
+    Fields that only `records` have are typed by their values.
+    """
+    whole = _declared(schema) or TEXT
+    lists = [*whole.tables(), *((name,) for name, inner in whole.fields.items() if inner.item)]
+    path = tuple(main_list) if whole.row(main_list) else next(iter(lists), ())
+    declared = whole.row(path)
     shape = _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
-    return replace(shape, key=key)
+    return replace(shape, path=path, whole=whole if _holds_more(whole, path) else None)
+
+
+def _holds_more(shape: Shape, path: Sequence[str]) -> bool:
+    """Whether there is anything beside or between the objects that lead to the main list."""
+    if not path:
+        return False
+    return bool(shape.item) or len(shape.fields) > 1 or _holds_more(shape.fields[path[0]], path[1:])
 
 
 def _declared(schema: Any) -> Shape | None:
@@ -71,10 +116,15 @@ def _typed(schema: Mapping[str, Any]) -> Shape | None:
         return _union([branch for branch in branches if branch.get("type") != "null"])
     if "properties" in schema:
         return Shape("object", {name: _declared(part) or TEXT for name, part in schema["properties"].items()})
+    if fixed := schema.get("prefixItems") or (isinstance(schema.get("items"), list) and schema["items"]):
+        positions = tuple(_declared(one) or TEXT for one in fixed)
+        return Shape("list", item=_declared(schema.get("items")) or positions[-1], positions=positions)
     if "items" in schema:
         return Shape("list", item=_declared(schema["items"]) or TEXT)
-    if schema.get("format") == "date" or schema.get("pattern") == US_DATE:
+    if schema.get("pattern") == US_DATE:
         return Shape("date")
+    if (form := schema.get("format")) in ("date", "date-time", "time"):
+        return Shape("date" if form == "date" else "text", format=form)
     if schema.get("pattern", "").startswith(r"^\$"):
         return Shape("money")
     types = schema.get("type", [])

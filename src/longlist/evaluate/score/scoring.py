@@ -59,7 +59,7 @@ def score(document: Document, prediction: object, *, rules: str = "longlist") ->
         raise Error(f"score takes a Document and then the prediction, not a {type(document).__name__} first")
     truth = Truth(
         document.records,
-        shape_of(document.schema, document.records),
+        shape_of(document.schema, document.records, document.main_list),
         lambda: document.evidence,
         lambda: document.decoys,
         transcript=lambda: next(iter(document.transcripts.values()), ""),
@@ -74,7 +74,7 @@ def score_instance(
     records, entry = instance.records(), instance.entry
     truth = Truth(
         records,
-        shape_of(instance.schema(), records),
+        shape_of(instance.schema(), records, instance.main_list),
         instance.evidence,
         instance.decoys,
         instance.audit(condition),

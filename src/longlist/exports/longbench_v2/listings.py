@@ -86,7 +86,7 @@ def meets(values: Values, conditions: Values) -> bool:
 
 def listings(instance: Instance) -> list[Listing]:
     records, missing = instance.records(), lost(instance)
-    shape = shape_of(instance.schema(), records)
+    shape = shape_of(instance.schema(), records, instance.main_list)
     pages: defaultdict[int, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for line in instance.evidence():
         pages[line.record][line.field].add(line.page)
