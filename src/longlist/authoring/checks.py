@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from jsonschema import Draft202012Validator
-
 from longlist.authoring import determinism, shortcuts
 from longlist.authoring.effects import EFFECTS
 from longlist.corpus.document import Document, leaves
@@ -17,6 +15,7 @@ from longlist.generator.family.files import origin
 from longlist.generator.family.schema import answer_schema, record_schema
 from longlist.generator.prove.recheck import recheck
 from longlist.generator.spec import Spec, plan
+from longlist.support import patterns
 from longlist.support.errors import Error, Unavailable
 from longlist.support.pdf import opened
 
@@ -91,7 +90,7 @@ class Checks:
         for field in dict.fromkeys(_undescribed(record_schema(family))):
             yield f'{files.declaring(field) or family.name}: "{field}" has no description; add Field(description=...)'
         records = self._records(0)
-        for error in Draft202012Validator(answer_schema(family)).iter_errors({family.target: records}):
+        for error in patterns.validator(answer_schema(family)).iter_errors({family.target: records}):
             yield f"{family.name}: {error.json_path} breaks the schema: {error.message[:200]}"
             break
         told = contract(family)

@@ -17,7 +17,9 @@ from longlist.corpus.reader import Instance
 from longlist.corpus.transcript import split
 from longlist.generator.prove.recheck import recheck
 from longlist.release.answers import disagreements
+from longlist.support import patterns
 from longlist.support.errors import Error
+from longlist.support.limits import TooLarge
 from longlist.support.pdf import opened
 
 
@@ -76,7 +78,7 @@ def _schema(document: Document, target: str) -> Iterator[tuple[str, str, str]]:
     try:
         Draft202012Validator.check_schema(document.schema)
         # An empty registry, so that a schema cannot have us fetch anything.
-        validator = Draft202012Validator(document.schema, registry=Registry())
+        validator = patterns.validator(document.schema, registry=Registry())
         if target not in document.schema.get("properties", ()):
             yield "schema", f'does not describe a list of "{target}"', ""
             return
@@ -85,6 +87,8 @@ def _schema(document: Document, target: str) -> Iterator[tuple[str, str, str]]:
             yield "ground_truth", f"{cause.json_path}: {cause.message:.160}", "schema"
     except (SchemaError, Unresolvable):
         yield "schema", "is not a self-contained JSON Schema", ""
+    except TooLarge as error:
+        yield "schema", str(error), ""
 
 
 def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:

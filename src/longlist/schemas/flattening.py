@@ -9,10 +9,10 @@ from urllib.parse import unquote
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
+from longlist.schemas import sizes
 from longlist.schemas.nodes import Schema, or_null, quoted, validator
+from longlist.support import limits, patterns
 from longlist.support.errors import Error, unknown
-
-MOST_NODES = 5000
 
 _REFUSED = (
     *("not", "if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties"),
@@ -36,6 +36,7 @@ _KNOWN = {"type", "enum", "const", *_UNIONS, *(key for keys in _KEYWORDS.values(
 
 def flatten(root: Schema) -> Schema:
     whole = _inlined(root, root, "#", ("#",), count())
+    sizes.check_alternatives(whole)
     if problem := best_match(Draft202012Validator(Draft202012Validator.META_SCHEMA).iter_errors(whole)):
         place = "/".join(map(str, ["#", *problem.absolute_path]))
         raise Error(f"{place} is not valid JSON Schema: {problem.message:.120}; correct it")
@@ -48,8 +49,10 @@ def _inlined(node: Any, root: Schema, place: str, trail: tuple[str, ...], counte
         if isinstance(node, bool):
             return node
         raise Error(f'{place} is {quoted(node)}, not a schema; write one such as {{"type": "string"}}')
-    if next(counter) > MOST_NODES:
-        raise Error(f"it expands to more than {MOST_NODES:,} parts; keep only the fields that you extract")
+    if next(counter) > limits.SCHEMA_PARTS:
+        raise Error(
+            f"it expands to more than {limits.SCHEMA_PARTS:,} parts; keep only the fields that you extract"
+        )
     for keyword in _REFUSED:
         if keyword in node:
             raise Error(f'"{keyword}" at {place} cannot be honoured; remove it')
@@ -120,9 +123,9 @@ def _modern(node: Schema, place: str) -> Schema:
     if isinstance(result.get("pattern"), str):
         result["pattern"] = re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", result["pattern"])
         try:
-            re.compile(result["pattern"])
-        except (re.error, OverflowError) as error:
-            raise Error(f'"pattern" at {place} cannot be read ({error}); simplify it') from None
+            patterns.compiled(result["pattern"])
+        except Error as error:
+            raise Error(f'"pattern" at {place}: {error}') from None
     return result
 
 

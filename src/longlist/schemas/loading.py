@@ -9,9 +9,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
-from longlist.schemas import nodes
+from longlist.schemas import nodes, sizes
 from longlist.schemas.flattening import flatten
 from longlist.schemas.nodes import Names, Schema
+from longlist.support import limits
 from longlist.support.errors import Error
 from longlist.values.tabular.text import decode
 
@@ -107,7 +108,13 @@ def exact_float(text: str) -> float:
 
 
 def load(file: Path) -> Answer:
-    text = decode(file.read_bytes())
+    text = decode(limits.read_bytes(file, limits.SCHEMA_BYTES, "keep only the fields that you extract"))
+    answer = _answer_in(text)
+    sizes.check(answer.root, answer.path)
+    return answer
+
+
+def _answer_in(text: str) -> Answer:
     if not text.strip():
         raise Error("it is empty; save a JSON Schema in it")
     name, root = _unwrapped(parse_json(text), "")

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema import FormatChecker, ValidationError
 from jsonschema.protocols import Validator
 
 from longlist.generator.design import fonts
+from longlist.support import patterns
 from longlist.support.errors import Error
 from longlist.values.text import printable
 
@@ -133,14 +134,13 @@ def or_null(node: Schema) -> Schema:
 
 def validator(node: Schema, *, exact: bool = False) -> Validator:
     """`exact` reckons `multipleOf` in decimals. Without it, a value passes only if floats agree too."""
+    keywords = {"multipleOf": _multiple_of} if exact else {}
+    return patterns.validator(node, keywords, format_checker=FormatChecker(["date"]))
 
-    def multiple_of(checker: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):
-            yield ValidationError(f"{value} is not a multiple of {step}")
 
-    base: Any = Draft202012Validator
-    chosen = validators.extend(base, {"multipleOf": multiple_of}) if exact else base  # type: ignore[no-untyped-call]
-    return chosen(node, format_checker=FormatChecker(["date"]))  # type: ignore[no-any-return]
+def _multiple_of(checker: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError(f"{value} is not a multiple of {step}")
 
 
 def check_printable(text: str, place: str) -> None:

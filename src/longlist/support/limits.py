@@ -8,7 +8,7 @@ SCHEMA_BYTES = 4 * 2**20
 SCHEMA_PARTS = 5_000
 """With a copy of its target in place of each `$ref`."""
 SCHEMA_ALTERNATIVES = 20_000
-"""Parts and choices, once unions are multiplied out."""
+"""Parts, choices and stretches of description, once unions are multiplied out."""
 CHOICES = 2_000
 """Of one `enum`."""
 FIELDS = 1_000

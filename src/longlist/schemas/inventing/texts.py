@@ -16,6 +16,7 @@ from longlist.fixtures.domain.wordlists import listed
 from longlist.generator.family.source import Source
 from longlist.schemas.inventing.scenes import Scene
 from longlist.schemas.nodes import Schema, words
+from longlist.support import limits
 from longlist.support.errors import Error
 from longlist.values.dates import write_date
 
@@ -236,6 +237,14 @@ class _Legible(Random):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source.getrandbits(64))
+        self._repeats = 0
+
+    def randint(self, a: int, b: int) -> int:
+        """How often a part is repeated. Nested repeats multiply, so their sum is limited."""
+        self._repeats += (count := super().randint(a, b))
+        if self._repeats > 2 * limits.TEXT_LENGTH:
+            raise ValueError("too many repeats")
+        return count
 
     def choice(self, seq: Any) -> Any:
         if all(isinstance(one, str) for one in seq):

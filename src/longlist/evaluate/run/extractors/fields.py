@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from longlist.corpus.document import Record
+from longlist.support import patterns
 
 _FILLER = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "it", "of", "on", "or", "the", "to"})
 _NUMBER = re.compile(r"(?P<sign>[-\u2212(]?)\$?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)[)%]?")
@@ -112,11 +113,11 @@ def convert(field: Field, text: str) -> Any:
     if options := schema.get("enum"):
         return next((one for one in options if str(one).lower() == text.lower()), None)
     is_iso, pattern = schema.get("format") == "date", schema.get("pattern", "")
-    if is_iso or (pattern and re.search(pattern, "12/31/2000")):
+    if is_iso or (pattern and patterns.matches(pattern, "12/31/2000")):
         for form in _DATES:
             with suppress(ValueError):
                 return datetime.strptime(text, form).strftime("%Y-%m-%d" if is_iso else "%m/%d/%Y")
-    return None if is_iso or not re.search(pattern, text) else text
+    return None if is_iso or not patterns.matches(pattern, text) else text
 
 
 def build(fields: Sequence[Field], texts: Mapping[str, str]) -> Record:
