@@ -34,6 +34,7 @@ _FIXED: dict[str, dict[str, Any]] = {
         "heading_fill": "none",
         "labels": "beside",
         "boxes": "lined",
+        "short_dates": "MMM D",
         "grouped": True,
     },
     "spreadsheet": {
@@ -48,6 +49,9 @@ _FIXED: dict[str, dict[str, Any]] = {
         "stretched": False,
         "labels": "beside",
         "boxes": "gridded",
+        "short_dates": "DD-MMM",
+        "one_sheet": True,
+        "particulars": "text",
     },
     "mainframe": {
         "letterhead": "banner",
@@ -59,6 +63,7 @@ _FIXED: dict[str, dict[str, Any]] = {
         "spacing": 1.5,
         "titles": "typed",
         "typed": True,
+        "particulars": "text",
         "striped": False,
         "stretched": False,
         "labels": "beside",

@@ -74,23 +74,29 @@ def setup(
 ) -> str:
     """Set the running header and footer, and overrule the traits that the layout and seed chose.
 
-    `presets` holds, by a preset's name, traits that apply under that preset alone.
+    `presets` holds, by a preset's name, traits that apply under that preset alone; those of "all" apply under
+    any preset. A varied design takes none of them.
     """
     if composition.items or composition.ledger.marks:
         raise Error("setup() must come before anything is printed")
     named = {"landscape": landscape, "paper": paper, "size": size, "spacing": spacing, "dates": dates}
     traits |= named | {"decimal": decimal, "capitals": capitals}
-    for name in presets or ():
-        if name not in LAYOUTS:
-            raise unknown("layout", name, LAYOUTS)
     layout, pinned = composition.request
     given = {name: value for name, value in traits.items() if value is not None}
-    wanted = {**(presets or {}).get(layout, {}), **given, **pinned}
+    wanted = {**_under(layout, presets or {}), **given, **pinned}
     composition.design = composition.design.changed(wanted)
     texts = {"title": title, "issuer": issuer, "subject": subject, "reference": reference}
     composition.running.update({name: _running(text) for name, text in texts.items() if text is not None})
     composition.running["printed"] = printing.date(composition, views.raw(printed))
     return ""
+
+
+def _under(layout: str, presets: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    for name in presets:
+        if name not in (*LAYOUTS, "all"):
+            raise unknown("layout", name, (*LAYOUTS, "all"))
+    traits = {**presets.get("all", {}), **presets.get(layout, {})} if layout in LAYOUTS else {}
+    return {name: value for name, value in traits.items() if value is not None}
 
 
 def section(

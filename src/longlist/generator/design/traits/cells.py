@@ -15,6 +15,8 @@ LEGENDS = {
 class Cells(Traits):
     dates: str = "MM/DD/YYYY"
     """The pattern of a date, made of YYYY, YY, MMMM, MMM, MM, M, DD and D."""
+    short_dates: str = "MM/DD"
+    """The pattern of a date whose year the page gives elsewhere."""
     decimal: Literal[".", ","] = "."
     """The decimal mark."""
     grouped: bool = True
