@@ -1,12 +1,16 @@
+import logging
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from helpers.toy import make
 
 from longlist import families
 from longlist.generator import pipeline
+from longlist.generator.render.renderers import render
+from longlist.support.errors import Error
 
 PRINT_IN_TURN = """
 import pickle, sys
@@ -41,3 +45,27 @@ def test_weasyprint_locates_the_cells_of_a_table_that_css_has_moved(tmp_path):
         for style in ("", "<style>.grid { transform: translateY(60pt) }</style>")
     )
     assert [line.box[1] for line in moved] == pytest.approx([line.box[1] + 60 for line in still], abs=0.11)
+
+
+@pytest.mark.parametrize("silence", ["level", "disabled", "propagate", "filter", "logging.disable"])
+@pytest.mark.parametrize(
+    ("html", "problem"), [('<img src="file:///logo.png">', "logo.png"), ('<p style="colour:red">', "colour")]
+)
+def test_weasyprint_s_warnings_are_errors_however_logging_is_set_up(
+    monkeypatch, request, caplog, silence, html, problem
+):
+    logger = logging.getLogger("weasyprint")
+    if silence == "level":
+        request.addfinalizer(partial(logger.setLevel, logger.level))
+        logger.setLevel(logging.CRITICAL)
+    elif silence == "logging.disable":
+        request.addfinalizer(partial(logging.disable, logging.NOTSET))
+        logging.disable()
+    elif silence == "filter":
+        monkeypatch.setattr(logger, "filters", [lambda record: False])
+    else:
+        monkeypatch.setattr(logger, silence, silence == "disabled")
+    with pytest.raises(Error, match=f"cannot render the page as written: .*{problem}"):
+        render("weasyprint", html)
+    logger.warning("still silent")
+    assert caplog.messages == []

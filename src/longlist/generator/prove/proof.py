@@ -2,21 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from longlist.corpus.document import Box, Decoy, Evidence, Fragment, leaves
 from longlist.generator.family.files import Origin
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.prove.faults import FIXES, Fault
+from longlist.generator.prove.glue import Beside, misreading
 from longlist.generator.prove.joins import unjoinable
 from longlist.support.errors import CheckFailed
 from longlist.values.text import squeezed
-
-_FIXES = {
-    "off the page": "make the content narrower",
-    "overprinted": "give it room",
-    "invisible": "give it a legible size and colour, and uncover it",
-    "clipped": "widen its column or let it wrap",
-}
 
 
 class Sighting(NamedTuple):
@@ -26,7 +22,8 @@ class Sighting(NamedTuple):
     page: int
     box: Box
     text: str
-    fault: str | None
+    fault: Fault | None
+    beside: Beside
 
 
 def prove(
@@ -76,18 +73,34 @@ def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin)
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
         # The same markup may be printed more than once, as a repeated heading is.
         reads_back = found == wanted * (len(found) // max(1, len(wanted)))
+        target = next(
+            ((row, name) for name, own in claims for row in own if ledger.is_target(row, name)), None
+        )
         faults = [(line.page, line.fault) for line in lines if line.fault]
+        if not target:  # A decoy may be struck out.
+            faults = [(page, fault) for page, fault in faults if fault != Fault.DEFACED]
         if not reads_back and wanted in found:
-            faults.append((lines[0].page, "overprinted"))
+            faults.append((lines[0].page, Fault.OVERPRINTED))
         if faults:
             page, fault = faults[0]
-            yield f'"{field}" of {owner} is {fault} on page {page}; {_FIXES[fault]} in {origin.printing(field)}'
+            yield f'"{field}" of {owner} is {fault} on page {page}; {FIXES[fault]} in {origin.printing(field)}'
         elif not reads_back:
             shown = " ".join(line.text for line in lines)
             yield (
                 f'"{field}" of {owner} is {text!r}, but page {lines[0].page} shows {shown!r}, '
                 f"which does not read back to it; print it whole in {origin.printing(field)}"
             )
+        elif target:
+            for line in lines:
+                if problem := misreading(line.text, line.beside, partial(_value, ledger, *target)):
+                    yield (
+                        f'"{field}" of {owner} on page {line.page}: {problem}; '
+                        f"remove what stands against it, or set it apart, in {origin.printing(field)}"
+                    )
+
+
+def _value(ledger: Ledger, row: int, field: str) -> object:
+    return dict(leaves(ledger.rows[row])).get(field)
 
 
 def _unprinted(ledger: Ledger, evidence: list[Evidence], origin: Origin) -> Iterator[str]:

@@ -1,17 +1,31 @@
 """Checking stored evidence against a stored PDF."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import pypdfium2 as pdfium
 
-from longlist.corpus.document import Box, Evidence
+from longlist.corpus.document import Box, Evidence, Record, leaves
+from longlist.generator.prove.glue import misreading
 from longlist.generator.prove.reading import read_boxes
 from longlist.values.text import squeezed
 
+ALTERED_TEXT = frozenset({"broken_text_layer"})
+"""The stressors that change the text layer after the proof."""
 
-def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> Iterator[str]:
-    """Each way in which the PDF does not bear the evidence out. Without a text layer, only ink is checked."""
+
+def trusts_text(stressors: Iterable[str]) -> bool:
+    return ALTERED_TEXT.isdisjoint(stressors)
+
+
+def recheck(
+    pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool, records: Sequence[Record] = ()
+) -> Iterator[str]:
+    """Each way in which the PDF does not bear the evidence out.
+
+    Without a `text_layer` to trust, only ink is checked. With `records`, so is how each value reads in its line.
+    """
     pages: defaultdict[int, dict[tuple[Box, str], Evidence]] = defaultdict(dict)
     for item in evidence:
         pages[item.page].setdefault((item.box, item.text), item)
@@ -28,9 +42,15 @@ def recheck(pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool) -> It
             page = document[number - 1]
             contents = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
-            for item, (text, fault, _) in zip(found.values(), contents, strict=True):
+            for item, (_, text, fault, beside) in zip(found.values(), contents, strict=True):
                 place = f'record {item.record}, "{item.field}", page {number}'
                 if fault:
                     yield f"{place}: {item.text!r} is {fault}"
                 elif text_layer and squeezed(text) != squeezed(item.text):
                     yield f"{place}: the evidence says {item.text!r}, but the page says {text!r}"
+                elif records and (problem := misreading(text, beside, partial(_value, records, item))):
+                    yield f"{place}: {problem}"
+
+
+def _value(records: Sequence[Record], item: Evidence) -> object:
+    return dict(leaves(records[item.record])).get(item.field) if 0 <= item.record < len(records) else None

@@ -4,6 +4,7 @@ import contextlib
 import io
 import logging
 import re
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -15,6 +16,7 @@ from longlist.support.errors import Error, Unavailable, unknown
 
 PT = 0.75  # points in a CSS pixel
 _CELL = "data-mark"
+_OVERHEARING = threading.Lock()
 _FIXES = {
     "weasyprint": (
         "install Pango: `apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian, "
@@ -87,6 +89,31 @@ def _marked_cells(box: Any, matrices: tuple[Any, ...] = ()) -> Iterator[tuple[st
             yield from _marked_cells(child, matrices)
 
 
+@contextlib.contextmanager
+def _overheard(logger: logging.Logger, problems: list[str]) -> Iterator[None]:
+    """Collect this thread's warnings, however logging is set up, and log no more than was asked for.
+
+    A handler would not do: a level, a filter, `disabled` and `logging.disable` each stop a record before it.
+    """
+    thread = threading.get_ident()
+    with _OVERHEARING:
+        is_enabled, handle = logger.isEnabledFor, logger.handle
+
+        def overhear(record: logging.LogRecord) -> None:
+            if record.levelno >= logging.WARNING and threading.get_ident() == thread:
+                problems.append(record.getMessage())
+            if is_enabled(record.levelno):
+                handle(record)
+
+        vars(logger).update(
+            handle=overhear, isEnabledFor=lambda level: level >= logging.WARNING or is_enabled(level)
+        )
+        try:
+            yield
+        finally:
+            del vars(logger)["handle"], vars(logger)["isEnabledFor"]
+
+
 def _weasyprint(html: str, problems: list[str]) -> Rendered:
     from weasyprint import HTML
     from weasyprint.text.fonts import FontConfiguration
@@ -100,13 +127,7 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
                 return URLFetcherResponse(url, font.read_bytes())
             raise ValueError(_refusal(url))
 
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            problems.append(record.getMessage())
-
-    logger, collector = logging.getLogger("weasyprint"), Collector(logging.WARNING)
-    logger.addHandler(collector)
-    try:
+    with _overheard(logging.getLogger("weasyprint"), problems):
         source = HTML(string=_marks_on_cells(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
         document = source.render(font_config=FontConfiguration())
         links = []
@@ -118,8 +139,6 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
             )
             page.links, page.anchors = [], {}
         return Rendered(document.write_pdf(uncompressed_pdf=True), links)
-    finally:
-        logger.removeHandler(collector)
 
 
 def _plutoprint(html: str, problems: list[str]) -> Rendered:

@@ -1,0 +1,212 @@
+"""Whether the ink on a page is that of its text.
+
+The page is drawn as it is, and again with its text alone. Where nothing hides a glyph or crosses it, the first
+drawing is the second in other colours: one straight line maps its grey levels to the other's. Pixels far from that
+line are ink that is missing, or that belongs to something else.
+"""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as c
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from longlist.generator.prove.faults import Fault
+from longlist.generator.prove.glyphs import ASCENT, CONTRAST, DESCENT, Boxes, Glyphs, Lines, Run, upright
+from longlist.support.pdf import draw
+
+SCALE = 2  # pixels a point
+BODY = 0.05, 0.68  # ems above the baseline between which ink is compared: clear of underlines and rules
+STRAY = 0.25  # the share of a glyph's contrast by which a pixel may be off
+SHADING = 36  # grey levels by which a pixel may be off in any case, as over a watermark
+SPECK = 1  # stray pixels that a glyph may have
+FADED = 0.25  # the share of its contrast under which a glyph is gone
+STRONG = 2 * CONTRAST  # grey levels from white at which text shows plainly
+
+Pixels = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+
+class Ink:
+    """The drawings of one page. Making them alters the loaded page, though not its file."""
+
+    def __init__(self, page: pdfium.PdfPage, glyphs: Glyphs) -> None:
+        self._glyphs = glyphs
+        self._drawn = draw(page, SCALE, grey=True, annotations=False)
+        self._layers = _Layers(page, glyphs.watermark)
+        self._edges = _edges(self._drawn)
+
+    def is_in(self, boxes: Boxes) -> Mask:
+        return _count(self._edges, boxes) > 0
+
+    def faults(self, runs: Sequence[Run], lines: Lines) -> list[Fault | None]:
+        """What is wrong with the ink of each run, all of whose glyphs should show."""
+        inked = _inked(self._edges, self._glyphs.boxes).tolist()
+        faults: list[Fault | None] = []
+        for run, defaced in zip(runs, self.defaced(runs, lines), strict=True):
+            if missing := [glyph for glyph in run if not inked[glyph]]:
+                faults.append(self._why_missing(run, missing))
+            else:
+                faults.append(Fault.DEFACED if defaced else None)
+        return faults
+
+    def defaced(self, runs: Sequence[Run], lines: Lines) -> Mask:
+        """Whether the page differs from its text alone, in the body of any glyph of each run."""
+        owners = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+        own, bodies = self._glyphs.boxes[[glyph for run in runs for glyph in run]], _bodies(lines)[owners]
+        low, high = np.maximum(own[:, :2], bodies[:, :2]), np.minimum(own[:, 2:], bodies[:, 2:])
+        windows = _windows(np.hstack([low, high]), self._drawn)
+        differs = _differs(self._drawn, self._text, windows)
+        if differs.any():  # Reversed type does not show on white.
+            differs[differs] = _differs(self._drawn, self._blackened, windows[differs])
+        return np.bincount(owners[differs], minlength=len(runs)) > 0
+
+    def is_text(self, box: Boxes) -> bool:
+        """Whether any text leaves ink in a box, as the hidden text over a scan does not."""
+        return bool(_crop(self._blackened, box).min(initial=255) < 255)
+
+    def _why_missing(self, run: Run, missing: Run) -> Fault:
+        boxes = self._glyphs.boxes
+        whole = np.concatenate([boxes[run, :2].min(axis=0), boxes[run, 2:].max(axis=0)])
+        faint = Fault.PALE if np.ptp(_crop(self._drawn, whole)) > CONTRAST / 2 else Fault.INVISIBLE
+        if not self.is_text(whole):
+            return Fault.UNDRAWN
+        if 255 - _crop(self._blackened, whole).min() < STRONG:  # It is translucent.
+            return faint
+        if not _inked(self._text_edges, boxes[missing]).all():
+            return Fault.CLIPPED
+        return faint if _inked(self._exposed_edges, boxes[missing]).all() else Fault.COVERED
+
+    @cached_property
+    def _text(self) -> Pixels:
+        return self._layers.draw(alone=True)
+
+    @cached_property
+    def _blackened(self) -> Pixels:
+        return self._layers.draw(alone=True, grey=0)
+
+    @cached_property
+    def _text_edges(self) -> NDArray[Any]:
+        return _edges(self._blackened)
+
+    @cached_property
+    def _exposed_edges(self) -> NDArray[Any]:
+        """The edges of the text that nothing lies over, whatever its colour and its background's."""
+        black, white = (self._layers.draw(alone=False, grey=grey) for grey in (0, 255))
+        return _edges(np.asarray(cv2.absdiff(black, white), np.uint8))
+
+
+class _Layers:
+    """A page's objects, sorted into its text and the rest. Text cannot get its own colours back."""
+
+    def __init__(self, page: pdfium.PdfPage, watermark: Sequence[Any]) -> None:
+        self._page, self._text, self._rest = page, list[Any](), list[Any]()
+        for piece in watermark:
+            c.FPDFPageObj_SetIsActive(piece, False)
+        self._sort(page.raw, c.FPDFPage_CountObjects, c.FPDFPage_GetObject)
+
+    def draw(self, *, alone: bool, grey: int | None = None) -> Pixels:
+        """The page or its text alone, with the text in its own colours or in one grey."""
+        for piece in self._rest:
+            c.FPDFPageObj_SetIsActive(piece, not alone)
+        if grey is not None:
+            red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+            for piece in self._text:
+                c.FPDFPageObj_GetFillColor(piece, red, green, blue, alpha)
+                c.FPDFPageObj_SetFillColor(piece, grey, grey, grey, alpha.value)
+        return draw(self._page, SCALE, grey=True, annotations=False)
+
+    def _sort(self, holder: Any, count: Callable[..., int], get: Callable[..., Any]) -> None:
+        for index in range(count(holder)):
+            piece = get(holder, index)
+            kind = c.FPDFPageObj_GetType(piece)
+            if kind == c.FPDF_PAGEOBJ_FORM:
+                self._sort(piece, c.FPDFFormObj_CountObjects, c.FPDFFormObj_GetObject)
+            else:
+                (self._text if kind == c.FPDF_PAGEOBJ_TEXT else self._rest).append(piece)
+
+
+def _bodies(lines: Lines) -> Boxes:
+    bodies = lines.boxes.copy()
+    for turn in set(lines.turns.tolist()):
+        chosen = lines.turns == turn
+        boxes = upright(bodies[chosen], turn)
+        em = np.minimum(lines.sizes[chosen], (boxes[:, 3] - boxes[:, 1]) / (ASCENT + DESCENT))
+        boxes[:, 1] += (ASCENT - BODY[1]) * em
+        boxes[:, 3] -= (DESCENT + BODY[0]) * em
+        bodies[chosen] = upright(boxes, -turn)
+    return bodies
+
+
+def _windows(boxes: Boxes, pixels: Pixels) -> NDArray[np.int_]:
+    height, width = pixels.shape
+    return np.clip(np.rint(boxes * SCALE), 0, (width, height, width, height)).astype(int)
+
+
+def _crop(pixels: Pixels, box: Boxes) -> Pixels:
+    """At least one pixel, even of a box that is off the page."""
+    left, top, right, bottom = _windows(box, pixels[1:, 1:])
+    return pixels[top : bottom + 1, left : right + 1]
+
+
+def _differs(drawn: Pixels, text: Pixels, windows: NDArray[np.int_]) -> Mask:
+    """Whether each window of the page is anything but that of its text, recoloured. Like sizes go together."""
+    differs = np.zeros(len(windows), bool)
+    widths, heights = (windows[:, 2:] - windows[:, :2]).clip(0).T
+    for width, height in set(zip(widths.tolist(), heights.tolist(), strict=True)):
+        if not width * height:
+            continue
+        chosen = np.flatnonzero((widths == width) & (heights == height))
+        left, top = windows[chosen, :2].T
+        seen, meant = (
+            sliding_window_view(pixels, (height, width))[top, left].reshape(len(chosen), -1)
+            for pixels in (drawn, text)
+        )
+        unlike = (seen != meant).any(axis=1)  # Most text stands on white, and is the same in both.
+        if unlike.any():
+            differs[chosen[unlike]] = _misfits(
+                seen[unlike].astype(np.float32), meant[unlike].astype(np.float32)
+            )
+    return differs
+
+
+def _misfits(seen: NDArray[np.float32], meant: NDArray[np.float32]) -> Mask:
+    """Fit each row of `seen` to that of `meant` by least squares, and say which fit badly."""
+    depth = np.ptp(meant, axis=1)
+    seen, meant = seen - seen.mean(axis=1, keepdims=True), meant - meant.mean(axis=1, keepdims=True)
+    slope = (seen * meant).sum(axis=1) / np.maximum((meant * meant).sum(axis=1), 1)
+    contrast = abs(slope) * depth
+    stray = abs(seen - slope[:, None] * meant) > np.maximum(STRAY * contrast, SHADING)[:, None]
+    is_gone = (depth > STRONG) & (abs(slope) < FADED) & (contrast < CONTRAST / 2)
+    return np.asarray((stray.sum(axis=1) > SPECK) | is_gone)
+
+
+def _edges(pixels: Pixels) -> NDArray[Any]:
+    """A summed-area table of the pixels where ink meets paper, whichever of the two is darker."""
+    gradient = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return cv2.integral(cv2.threshold(gradient, CONTRAST, 1, cv2.THRESH_BINARY)[1])
+
+
+def _count(edges: NDArray[Any], boxes: Boxes) -> NDArray[Any]:
+    limits = np.array(edges.shape[::-1]) - 1
+    left, top = np.clip(np.floor(boxes[:, :2] * SCALE), 0, limits).astype(int).T
+    right, bottom = np.clip(np.ceil(boxes[:, 2:] * SCALE), 0, limits).astype(int).T
+    return edges[bottom, right] - edges[top, right] - edges[bottom, left] + edges[top, left]  # type: ignore[no-any-return]
+
+
+def _inked(edges: NDArray[Any], glyphs: Boxes) -> NDArray[np.bool_]:
+    """Whether ink reaches all four sides of each glyph's box, as it does unless the glyph is cut."""
+    inked = np.ones(len(glyphs), bool)
+    for side, opposite, inwards in ((0, 2, 1), (2, 0, -1), (1, 3, 1), (3, 1, -1)):
+        # Glyphs are snapped to pixels and thin tips fade, so look a pixel further out, and at least two in.
+        strips = glyphs + np.array([-1, -1, 1, 1]) / SCALE
+        depth = np.maximum(abs(glyphs[:, opposite] - glyphs[:, side]) / 4, 2 / SCALE)
+        strips[:, opposite] = glyphs[:, side] + inwards * depth
+        inked &= _count(edges, strips) > 0
+    return inked

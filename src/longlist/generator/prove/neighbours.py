@@ -1,0 +1,79 @@
+"""Finding what stands on each side of a value, by its place on the page and not its place in the file."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from longlist.generator.prove.glue import CURRENCIES, MARKER, Beside
+from longlist.generator.prove.glyphs import DESCENT, Boxes, Glyphs, Lines, Run, upright
+
+CONTEXT = 5  # characters on each side
+TOUCHING = 0.12  # ems between two characters' advances, under which no space shows
+SPACE = 0.7  # ems that a single space may take, as it does in monospaced type
+RAISED = 0.15  # ems above the baseline at which a footnote mark starts
+
+# Ems between a character's ink and a value's, past which it cannot change how the value reads.
+_REACH = {
+    **dict.fromkeys("0123456789.,-\u2010\u2011\u2012\u2013\u2212", 0.55),
+    **dict.fromkeys("()C", 1.1),
+    **dict.fromkeys(CURRENCIES, 8),
+}
+_LETTER_REACH = 0.2
+
+
+def neighbours(glyphs: Glyphs, runs: Sequence[Run], lines: Lines) -> list[Beside]:
+    """What stands beside each run; nothing, where nothing is near enough to matter."""
+    found = [Beside()] * len(runs)
+    reach = np.array([_REACH.get(character, _LETTER_REACH) for character in glyphs.characters])
+    marked = {glyph for run in runs for glyph in run}
+    for turn in set(lines.turns.tolist()):
+        chosen = np.flatnonzero(lines.turns == turn)
+        boxes, spans = upright(glyphs.boxes, turn), upright(lines.boxes[chosen], turn)
+        x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+        by_height = np.argsort(y, kind="stable")
+        rows: dict[tuple[int, int], list[int]] = {}
+        for place, (first, last) in enumerate(np.searchsorted(y[by_height], spans[:, [1, 3]]).tolist()):
+            rows.setdefault((first, last), []).append(place)
+        for (first, last), places in rows.items():
+            row = by_height[first:last]
+            row = row[np.argsort(x[row], kind="stable")]
+            left, right, em = spans[places, :1], spans[places, 2:3], lines.sizes[chosen[places], None]
+            gap = np.maximum(left - boxes[row, 2], boxes[row, 0] - right)
+            is_near = (((x[row] < left) | (x[row] > right)) & (gap < reach[row] * em)).any(axis=1)
+            for place in np.array(places)[is_near]:
+                span, number = spans[place], chosen[place]
+                sides = row[x[row] < span[0]][-CONTEXT:].tolist(), row[x[row] > span[2]][:CONTEXT].tolist()
+                found[number] = _beside(glyphs, runs[number], sides, span, lines.sizes[number], turn, marked)
+    return found
+
+
+def _beside(
+    glyphs: Glyphs, run: Run, sides: tuple[Run, Run], span: Boxes, em: float, turn: int, marked: set[int]
+) -> Beside:
+    before, after = sides
+    line = [*before, run[0], run[-1], *after]
+    advances = upright(glyphs.advances([*line, *run[:4]]), turn)
+    steps = ((advances[1:, 0] - advances[:-1, 2]) / em).tolist()
+    # Letter-spacing parts a value's own characters as far as it parts them from what is glued on.
+    tracking = max(0, min(steps[len(line) :], default=0))
+    gaps = ["" if step < TOUCHING + tracking else " " if step < SPACE + tracking else "\t" for step in steps]
+
+    def shown(glyph: int) -> str:
+        character = glyphs.characters[glyph]
+        if character.isdecimal():
+            lift = span[3] - DESCENT * em - upright(glyphs.boxes[[glyph]], turn)[0, 3]
+            if lift > RAISED * em and glyphs.lines([[glyph]]).sizes[0] < em:
+                return MARKER
+        return character
+
+    def joins(own: int, other: int, gap: str) -> bool:
+        return not gap and other in marked and (glyphs.characters[own] + glyphs.characters[other]).isalpha()
+
+    left, right = gaps[: len(before)], gaps[len(before) + 1 : len(line) - 1]
+    return Beside(
+        "".join(shown(glyph) + gap for glyph, gap in zip(before, left, strict=True)),
+        "".join(gap + shown(glyph) for glyph, gap in zip(after, right, strict=True)),
+        bool(
+            (before and joins(run[0], before[-1], left[-1])) or (after and joins(run[-1], after[0], right[0]))
+        ),
+    )
