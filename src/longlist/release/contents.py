@@ -15,7 +15,7 @@ from longlist.corpus.errors import BadFile, Problem
 from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Instance
 from longlist.corpus.transcript import split
-from longlist.generator.prove.recheck import recheck
+from longlist.generator.prove.recheck import recheck, trusts_text
 from longlist.release.answers import disagreements
 from longlist.support import patterns
 from longlist.support.errors import Error
@@ -68,9 +68,9 @@ def contradictions(
         return
     if count != document.pages:
         yield "pdf", f"has {count} pages, not the {document.pages} that are listed", ""
-    text_layer = not scan and "broken_text_layer" not in document.stressors
+    text_layer = not scan and trusts_text(document.stressors)
     evidence = (line for line in document.evidence if pages is None or line.page in pages)
-    for problem in recheck(document.pdf, evidence, text_layer=text_layer):
+    for problem in recheck(document.pdf, evidence, text_layer=text_layer, records=document.records):
         yield "evidence", problem, "pdf"
 
 
