@@ -85,6 +85,11 @@ def write_corpus(root, *documents, misses=None):
             "decoys": "\n".join(json.dumps(asdict(line)) for line in one.decoys).encode(),
             "pdf": one.pdf,
         }
+        if one.other_evidence:
+            contents["answer"] = json.dumps(one.answer).encode()
+            contents["other_evidence"] = "\n".join(
+                json.dumps(asdict(line)) for line in one.other_evidence
+            ).encode()
         if misses is not None:
             ceiling = 1 - len({miss[0] for miss in misses}) / len(one.records)
             lost = [dict(zip(("record", "field", "found"), miss, strict=True)) for miss in misses]
@@ -96,6 +101,7 @@ def write_corpus(root, *documents, misses=None):
         if misses is not None:
             files |= {"audits": {"ocr": files.pop("audit")}, "ocr_md": f"transcripts/ocr/{one.id}.md"}
         labels = {"hf_config": "books", "evaluation_role": "scale_control", "problems": list(one.stressors)}
+        labels |= {"main_list": list(one.main_list)}
         instances.append({"id": one.id, "template": one.family, "files": files, **labels})
     (root / "manifest.json").write_text(json.dumps({"format_version": 1, "instances": instances}))
     return root

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from longlist.corpus.document import Box, Record
+from longlist.corpus.parts import HEADER
 from longlist.support.display import counted, percent, plain, printable, show
 
 Status = Literal[
@@ -41,6 +42,7 @@ CAUSES = {
     "decoy": "decoy emitted",
     "repeated": "record repeated",
     "not_a_record": "not a record",
+    "wrong_parent": "row under the wrong parent",
     "transcript": "already wrong in the transcript",
     "wrong_sign": "wrong sign",
     "other_row": "value from another row",
@@ -127,6 +129,9 @@ class Mistake:
 
     `record` indexes the ground truth and `position` the prediction. A wrong record lists its `differences`
     and takes the severity and cause of the worst. `places` is where the record, or the decoy, is printed.
+
+    An error outside the main list names its `part`, and has no `record`. Its `path` leads to the true row, as in
+    `holdings.3`, or names the field of the header.
     """
 
     kind: Literal["missing", "wrong", "extra"]
@@ -139,6 +144,13 @@ class Mistake:
     explanation: str
     places: tuple[Place, ...] = ()
     differences: tuple[Difference, ...] = ()
+    part: str = ""
+    path: str = ""
+
+    @property
+    def subject(self) -> int | str | None:
+        """What of the truth this is about, alike for every prediction; None for an extra."""
+        return None if self.kind == "extra" else self.path if self.part else self.record
 
     @property
     def page(self) -> int | None:
@@ -146,11 +158,24 @@ class Mistake:
 
     @property
     def title(self) -> str:
-        name = f"extra item {self.position}" if self.kind == "extra" else f"{self.kind} record {self.record}"
+        if not self.part:
+            name = (
+                f"extra item {self.position}" if self.kind == "extra" else f"{self.kind} record {self.record}"
+            )
+        elif self.part == HEADER:
+            name = f"{self.kind} header field {printable(self.path)}"
+        else:
+            row = f"item {self.position} of {self.part}" if self.kind == "extra" else f"row {self.path}"
+            name = f"{self.kind} {printable(row)}"
         return f"{name}, page {self.page}" if self.places else name
 
     def __str__(self) -> str:
         head = f"{self.title} [{self.severity}]"
+        if self.cause == "wrong_parent":
+            lines = self.differences or [show(self.expected, width=300)]
+            return "\n".join(
+                [f"~ {head} under the wrong parent: {self.explanation}", *(f"    {one}" for one in lines)]
+            )
         if self.differences:
             return "\n".join([f"~ {head}", *(f"    {difference}" for difference in self.differences)])
         sign, record = ("+", self.predicted) if self.kind == "extra" else ("-", self.expected)
@@ -160,8 +185,48 @@ class Mistake:
         about = ("severity", "cause", "explanation", "expected", "predicted")
         return {
             **_pick(self, "kind", "record", "position", "page", *about),
+            **(_pick(self, "part", "path") if self.part else {}),
             "differences": [_pick(one, "field", "verdict", *about) for one in self.differences],
         }
+
+
+@dataclass(frozen=True)
+class Part:
+    """The header of a whole answer, or one of its lists. It counts a header's fields, or a list's rows.
+
+    A part that was not `scored` has its `expected` count and nothing else.
+    """
+
+    name: str
+    expected: int
+    main: bool = False
+    scored: bool = True
+    predicted: int = 0
+    exact: int = 0
+    misplaced: int = 0
+
+    @property
+    def complete(self) -> bool:
+        return self.scored and self.expected == self.exact == self.predicted
+
+    @property
+    def unit(self) -> str:
+        return "field" if self.name == HEADER else "row"
+
+    def __str__(self) -> str:
+        name, size = (
+            printable(self.name) + (" (main list)" if self.main else ""),
+            counted(self.expected, self.unit),
+        )
+        if not self.scored:
+            return f"{name}: {size}, not scored"
+        misplaced = f", {self.misplaced:,} under the wrong parent" if self.misplaced else ""
+        return f"{name}: {self.exact:,} of {size} exact, {self.predicted:,} predicted{misplaced}"
+
+    def as_json(self) -> dict[str, Any]:
+        return _pick(
+            self, "name", "main", "scored", "complete", "expected", "predicted", "exact", "misplaced"
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -171,6 +236,9 @@ class Score:
     The metrics have LongListBench's names. `outcomes[i]` says what became of record `i` of the ground truth,
     and `errors` lists the missing and wrong records in that order, then the extra ones. `ocr_ceiling` is the
     share of records that survive whole in the transcript, if it was audited.
+
+    Where an answer holds more than one list, `parts` has its header and each list. What counts records keeps to
+    the main list. `complete`, `errors` and what counts values cover every part that was scored.
     """
 
     id: str
@@ -196,6 +264,19 @@ class Score:
     ocr_ceiling: float | None = None
     config: str = ""
     role: str = ""
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def unscored(self) -> tuple[str, ...]:
+        """The parts that count for nothing, since the prediction held the main list alone."""
+        return tuple(part.name for part in self.parts if not part.scored)
+
+    @property
+    def result(self) -> str:
+        """The outcome in a word or two."""
+        if self.complete:
+            return "list complete" if self.unscored else "complete"
+        return "incomplete" if self.status == "ok" else self.status
 
     @property
     def ground_truth_count(self) -> int:
@@ -207,9 +288,10 @@ class Score:
 
     @property
     def complete(self) -> bool:
-        """Whether the prediction was read whole and holds every record exactly, and nothing else."""
+        """Whether the prediction was read whole and holds all that was scored exactly, and nothing else."""
         counts = {self.exact_record_matches, self.ground_truth_count, self.predicted_count}
-        return self.status == "ok" and len(counts) == 1
+        rest = all(part.complete for part in self.parts if part.scored)
+        return self.status == "ok" and len(counts) == 1 and rest
 
     @property
     def complete_document(self) -> bool:
@@ -217,11 +299,11 @@ class Score:
 
     @property
     def exact_record_recall(self) -> float:
-        return ratio(self.exact_record_matches, self.ground_truth_count, float(self.complete))
+        return ratio(self.exact_record_matches, self.ground_truth_count, self._rightly_no_records)
 
     @property
     def exact_record_precision(self) -> float:
-        return ratio(self.exact_record_matches, self.predicted_count, float(self.complete))
+        return ratio(self.exact_record_matches, self.predicted_count, self._rightly_no_records)
 
     @property
     def exact_record_f1(self) -> float:
@@ -244,6 +326,10 @@ class Score:
         return {name: sum(error.severity == name for error in self.errors) for name in SEVERITIES}
 
     @property
+    def _rightly_no_records(self) -> float:
+        return float(self.status == "ok" and not self.ground_truth_count and not self.predicted_count)
+
+    @property
     def _rightly_empty(self) -> float:
         # LongListBench gives field F1 0 to an empty answer even when it is the right one.
         return float(self.complete and self.rules == "longlist")
@@ -256,17 +342,19 @@ class Score:
         return {
             **_pick(self, *about, *METRICS, "ocr_ceiling", "verdicts", "severities", "ignored_keys"),
             **plain(self.details),
+            **({"parts": [part.as_json() for part in self.parts]} if self.parts else {}),
             "errors": [error.as_json() for error in self.errors],
         }
 
     def __repr__(self) -> str:
         lines = [
-            f"{self.id}: {'complete' if self.complete else 'incomplete'}, {self.exact_record_matches:,} of "
+            f"{self.id}: {self.result if self.complete else 'incomplete'}, {self.exact_record_matches:,} of "
             f"{counted(self.ground_truth_count, 'record')} exact, {self.predicted_count:,} predicted, "
             f"field F1 {percent(self.f1)}"
         ]
         if self.status != "ok":
             lines.append(f"prediction {self.status}: {self.reason}")
+        lines += [f"  {part}" for part in self.parts]
         lines += [f"note: {note}" for note in self.notes()]
         if self.errors and self.status in ("ok", "truncated"):
             grades = ", ".join(f"{count:,} {name}" for name, count in self.severities.items() if count)
@@ -277,9 +365,20 @@ class Score:
         return "\n".join(lines)
 
     def notes(self) -> list[str]:
-        """What a reader should know that cost no points: repairs, ignored keys and warnings."""
+        """What a reader should know that cost no points: what was not scored, repairs, ignored keys, warnings."""
+        why = (
+            "LongListBench's rules know one list"
+            if self.rules != "longlist"
+            else "the prediction holds nothing else"
+        )
+        unscored = [f"only the main list was scored, as {why}; not scored: {', '.join(self.unscored)}"]
         ignored = [f"ignored keys that are not in the schema: {show(list(self.ignored_keys), width=200)}"]
-        return [*self.repairs, *(ignored if self.ignored_keys else ()), *self.warnings]
+        return [
+            *(unscored if self.unscored else ()),
+            *self.repairs,
+            *(ignored if self.ignored_keys else ()),
+            *self.warnings,
+        ]
 
 
 def ratio(part: float, whole: float, empty: float = 0.0) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from longlist.values.conventions import US, Conventions
 from longlist.values.dates import US_DATE
 
 Kind = Literal["text", "number", "money", "date", "boolean", "object", "list"]
@@ -22,7 +23,8 @@ class Shape:
     """A value's type. An object has `fields` and a list has an `item`; a tuple has its `positions` too.
 
     The record of a mixed list has the fields of all its `variants`, which are keyed by `record_type`. `title` is
-    the schema's, which a page prints as the field's heading, and so is `format`.
+    the schema's, which a page prints as the field's heading, and so is `format`. A value that was
+    copied as printed is read by `conventions`.
 
     A record of the main list knows the `path` of names that leads to that list. If the answer holds anything
     else, `whole` is the shape of all of it.
@@ -35,6 +37,7 @@ class Shape:
     positions: tuple["Shape", ...] = ()
     format: str = ""
     title: str = field(default="", compare=False)
+    conventions: Conventions = US
     path: tuple[str, ...] = ()
     whole: "Shape | None" = None
 
@@ -80,6 +83,13 @@ class Shape:
             if inner.is_table or inner.kind == "object":
                 yield from ((name, *path) for path in inner.tables())
 
+    def lists(self) -> list[tuple[str, ...]]:
+        """The lists of the answer that this record is in. Those within a record are values of that record."""
+        depth = len(self.path)
+        tables = self.whole.tables() if self.whole else ()
+        outside = [path for path in tables if path == self.path or path[:depth] != self.path]
+        return outside if self.path in outside else [*outside, self.path]
+
 
 TEXT = Shape("text")
 
@@ -95,6 +105,21 @@ def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = (), main_list: 
     declared = whole.row(path)
     shape = _extended(declared if declared and declared.kind == "object" else Shape("object"), records)
     return replace(shape, path=path, whole=whole if _holds_more(whole, path) else None)
+
+
+def under(shape: Shape, conventions: Conventions) -> Shape:
+    """The shape with its values read by a document's conventions. A date declared as MM/DD/YYYY stays so."""
+    if shape.kind == "date" and not shape.format:
+        return shape
+    return replace(
+        shape,
+        conventions=conventions,
+        fields={name: under(inner, conventions) for name, inner in shape.fields.items()},
+        item=shape.item and under(shape.item, conventions),
+        variants={name: under(inner, conventions) for name, inner in shape.variants.items()},
+        positions=tuple(under(inner, conventions) for inner in shape.positions),
+        whole=shape.whole and under(shape.whole, conventions),
+    )
 
 
 def _holds_more(shape: Shape, path: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from longlist.corpus.document import leaves
 from longlist.corpus.reader import Corpus
 from longlist.corpus.writer import put, put_json
 from longlist.exports import Written
@@ -21,8 +22,8 @@ def write(corpus: Corpus, folder: Path) -> Written:
     rows: dict[str, dict[str, str]] = {}
     warnings = []
     for instance in corpus.instances:
-        name, records = instance.id, instance.records()
-        if not records:
+        name, answer = instance.id, instance.answer()
+        if not any(leaves(answer)):
             warnings.append(f"{name} is left out: it has no records, and oeb scores an empty answer 0")
             continue
         if other := rows.get(name.casefold()):
@@ -37,7 +38,7 @@ def write(corpus: Corpus, folder: Path) -> Written:
             "schema": json.dumps(schema, ensure_ascii=False),
         }
         put(folder / row["doc_path"], instance.path("pdf").read_bytes())
-        put_json(folder / row["gt_path"], {instance.entry.target_field: records})
+        put_json(folder / row["gt_path"], answer)
     if not rows:
         raise Error(f"{corpus.root}: has no records for oeb to score; generate it with --records 1 or more")
     pq.write_table(pa.Table.from_pylist(list(rows.values())), folder / "manifest.parquet")

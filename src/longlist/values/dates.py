@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cache
 from typing import Any, Literal
 
@@ -20,7 +20,12 @@ FIRST_SHORT_YEAR = 1946
 """Two digits name one of the hundred years from this. It is fixed, since no result may depend on the clock."""
 
 _PATTERN_PARTS = re.compile("(YYYY|YY|MMMM|MMM|MM|M|DD|D)")
-_MIDNIGHT = re.compile(r"[t ](0?0:00(:00(\.0+)?)?(z|\+00:00)?|12:00(:00)? am)$")
+_MIDNIGHT = re.compile(r"[t ](0?0:00(:00(\.0+)?)?( ?(z|utc|[-+]\d\d:?\d\d))?|12:00(:00)? ?am)$")
+_TIME = re.compile(
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,6})0*)?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>[0-5]\d))?)?"
+)
+_DATE_AND_TIME = re.compile(r"(.+?)(?:t|,? (?:at )?)(\d\d?:\d\d.*)")
 _NAME, _GAP = r"[^\W\d_]{3,}", "[-/., ]"
 _DAY, _YEAR = r"(?P<D>\d\d?)(?:st|nd|rd|th)?", r"(?P<Y>\d{4}|\d\d)"
 _FORMS = (
@@ -72,6 +77,35 @@ def read_date(text: str, conventions: Conventions = US, *, short_years: bool = T
             if form is IN_FIGURES and conventions.day_first:
                 return _date(match["Y"], match["D"], match["M"], conventions)
             return _date(match["Y"], match["M"], match["D"], conventions)
+    return None
+
+
+def read_time(text: str) -> time | None:
+    """A time of day, by a clock of 12 or 24 hours. One that names no offset is in UTC."""
+    match = _TIME.fullmatch(text.lower())
+    if not match:
+        return None
+    parts = match.groupdict("0")
+    hour = int(parts["hour"])
+    if match["half"]:
+        if not 1 <= hour <= 12:
+            return None
+        hour = hour % 12 + (12 if match["half"] == "p" else 0)
+    offset = timedelta(hours=int(parts["hours"]), minutes=int(parts["minutes"]))
+    with suppress(ValueError):
+        zone = timezone(-offset if match["sign"] == "-" else offset)
+        return time(
+            hour, int(parts["minute"]), int(parts["second"]), int(parts["fraction"].ljust(6, "0")), zone
+        )
+    return None
+
+
+def read_instant(text: str, conventions: Conventions = US) -> datetime | None:
+    """A date and a time of day, in UTC."""
+    match = _DATE_AND_TIME.fullmatch(text.lower())
+    if match and (day := read_date(match[1], conventions)) and (clock := read_time(match[2])):
+        with suppress(OverflowError):
+            return datetime.combine(day, clock).astimezone(UTC)
     return None
 
 

@@ -15,6 +15,9 @@ _GROUPING_SPACE = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
 _PARTS = re.compile(r"(\D{0,12}?)(\.?\d[\d.,]*)([eE][-+]?\d{1,3})?(\D{0,12})", re.ASCII)
 _SIGNS = {"0": "", "+0": "", "-0": "-", "0-": "-", "(0)": "-", "[0]": "-"}
 _SYMBOL = re.compile(r"[^-+()\[\]0.,]{1,3}")
+_LOCAL_CURRENCIES = ("KR", "ZŁ", "KČ", "LEI", "RS", "RM", "RP", "FR", "円", "元")
+# The point of `Rs.5` is no decimal point.
+_ABBREVIATION = re.compile(r"(?:(?<=\b(?:kr|rs|fr|rp))|(?<=(?<![a-z])cr))\.|(?<=\dkr)\.", re.IGNORECASE)
 
 
 def as_number(value: Any) -> Decimal:
@@ -54,7 +57,7 @@ def read_number(text: str, conventions: Conventions = US, *, any_symbol: bool = 
 
 def plain_number(text: str, conventions: Conventions, *, any_symbol: bool = False) -> str | None:
     """As `read_number`, but in Python's notation and with every digit that was written."""
-    match = _PARTS.fullmatch(without_grouping_spaces(text))
+    match = _PARTS.fullmatch(_ABBREVIATION.sub("", without_grouping_spaces(text)))
     if not match:
         return None
     before, digits, exponent, after = match.groups("")
@@ -82,6 +85,8 @@ def without_grouping_spaces(text: str) -> str:
 @cache
 def _digits(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}({re.escape(group)}\d{{3}})+|\d+"
+    if group == ",":
+        whole += r"|[1-9]\d?(,\d\d)+,\d{3}"  # Lakhs and crores.
     # A point may lack digits on one side; a comma that does is punctuation.
     return re.compile(rf"({whole})(\.\d*)?|\.\d+" if decimal == "." else rf"({whole})(,\d+)?")
 
@@ -91,6 +96,7 @@ def _sign(frame: str, any_symbol: bool) -> str | None:
     """The sign that is written around a number, for which `frame` has a zero: `($0)` gives a minus."""
     frame = re.sub(r"(?<![A-Z])CR\s*$", "-", frame.upper()).replace("\u2212", "-")
     frame = "".join(frame.split())
+    frame = re.sub(r"(?<=\$0)(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)", "", frame)  # Which dollar it is.
     symbol = _SYMBOL.search(frame)
     if symbol and (any_symbol or _is_currency(symbol[0])):
         frame = frame.replace(symbol[0], "", 1)
@@ -100,6 +106,8 @@ def _sign(frame: str, any_symbol: bool) -> str | None:
 def _is_currency(symbol: str) -> bool:
     if unicodedata.category(symbol[-1]) == "Sc":
         return len(symbol) == 1 or symbol[:-1].isalpha()
+    if symbol in _LOCAL_CURRENCIES:
+        return True
     from babel.numbers import is_currency
 
     return is_currency(symbol)

@@ -5,6 +5,13 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
+# Raised, lowered and enclosed figures, and fractions, which NFKC turns into plain digits.
+_FIGURES = (
+    "[\u00b2\u00b3\u00b9\u00bc-\u00be\u2070\u2074-\u207b\u2080-\u208b\u2150-\u215f\u2189\u2460-\u249b\u24ea"
+    "\u3251-\u325f\u32b1-\u32bf\U0001f100-\U0001f10a]+"
+)
+_BESIDE_DIGIT = re.compile(rf"((?:(?<=\d)|(?<=\d[.,])){_FIGURES}|{_FIGURES}(?=[.,]?\d))")
+
 
 def as_text(value: Any) -> str:
     if isinstance(value, bool):
@@ -18,6 +25,13 @@ def printable(text: str) -> str:
         return text
     composed = unicodedata.normalize("NFC", text)
     return re.sub(r"[\s\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), composed)
+
+
+def compatible(text: str) -> str:
+    """Unicode's NFKC form, except where it would change a number: `m²` is `m2`, but `5²` is not `52`."""
+    pieces = _BESIDE_DIGIT.split(text)
+    pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def squeezed(text: str) -> str:

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from longlist.corpus import transcript
-from longlist.corpus.document import Box, Evidence, Fragment
+from longlist.corpus.document import Box, Evidence, Fragment, leaves
 from longlist.corpus.errors import BadFile
+from longlist.corpus.parts import Names, Row, evidence_of, part_name, split
 from longlist.corpus.reader import Instance
+from longlist.evaluate.shapes import shape_of
 from longlist.support.errors import Error
 
 
 def contents(instance: Instance) -> dict[str, Any]:
-    """An entry is a record or a decoy. Each of its fields is a name, a value and indexes into `places`.
+    """An entry is a record, a decoy, or one of the `others`: the header, or a row of another list.
 
-    A place is a page, a box and its text. It is stored once, however many records it serves.
+    Each of its fields is a name, a value and indexes into `places`. A place is a page, a box and its text.
+    It is stored once, however many records it serves.
     """
     places: dict[tuple[int, Box, str], int] = {}
 
@@ -28,18 +31,29 @@ def contents(instance: Instance) -> dict[str, Any]:
         return [[name, value, where[name]] for name, value in shown.items()]
 
     try:
-        evidence: defaultdict[int, list[Evidence]] = defaultdict(list)
-        for item in instance.evidence():
-            evidence[item.record].append(item)
-        records = [{"fields": fields(one, evidence[index])} for index, one in enumerate(instance.records())]
+        evidence = _by_record(instance.evidence())
+        records: list[dict[str, Any]] = [
+            {"fields": fields(one, evidence[index])} for index, one in enumerate(instance.records())
+        ]
+        others = []
+        for names, rows, printed in _parts(instance):
+            for index, row in enumerate(rows):
+                about = {"path": row.path, "parent": row.parent}
+                if names == instance.main_list:
+                    records[index] |= about
+                elif row.path or any(leaves(row.values)):
+                    others.append(
+                        {**about, "part": part_name(names), "fields": fields(row.values, printed[index])}
+                    )
         decoys = [
             {"kind": one.kind, "fields": fields(one.values, one.fragments)} for one in instance.decoys()
         ]
         rounded = [[page, *(round(edge, 1) for edge in box), text] for page, box, text in places]
-    except (TypeError, AttributeError) as error:
+    except (TypeError, AttributeError, IndexError) as error:
         raise Error(f"{instance.id}: damaged evidence or decoys ({error}); run `longlist verify`") from error
     return {
         "records": records,
+        "others": others,
         "decoys": decoys,
         "places": rounded,
         "misses": list(_misses(instance, len(records))),
@@ -49,6 +63,23 @@ def contents(instance: Instance) -> dict[str, Any]:
 def transcripts(instance: Instance) -> dict[str, dict[int, str]]:
     """Each condition's text by page."""
     return {name: transcript.split(text) or {1: text} for name, text in instance.transcripts().items()}
+
+
+def _parts(instance: Instance) -> Iterator[tuple[Names, list[Row], dict[int, list[Evidence]]]]:
+    """The header and each list of an answer that holds more than its records, with the evidence of each row."""
+    shape = shape_of(instance.schema(), (), instance.main_list)
+    if not shape.whole:
+        return
+    parts = split(instance.answer(), shape.lists())
+    for names, evidence in evidence_of(parts, instance.other_evidence()).items():
+        yield names, parts[names], _by_record(evidence)
+
+
+def _by_record(evidence: Iterable[Evidence]) -> defaultdict[int, list[Evidence]]:
+    groups = defaultdict(list)
+    for one in evidence:
+        groups[one.record].append(one)
+    return groups
 
 
 def _flat(value: Any, path: str = "") -> Iterator[tuple[str, str | None]]:

@@ -13,6 +13,15 @@ const lists = {
   decoy: data.decoys.map((one, index) => readEntry("decoy", one, index)),
 };
 lists.miss = data.misses.map(readMiss);
+// The header and the other lists of a whole answer. `rowAt` finds any row by its path in the answer.
+const rowAt = new Map();
+for (const one of data.others) {
+  const name = `part:${one.part}`;
+  lists[name] ??= [];
+  lists[name].push(readEntry(name, one, lists[name].length));
+  rowAt.set(one.path, lists[name].at(-1));
+}
+const parts = Object.keys(lists).filter((name) => name.startsWith("part:"));
 for (const place of places) {
   const [{ entry, field }] = place.owners;
   const more = new Set(place.owners.map((owner) => owner.entry)).size - 1;
@@ -28,7 +37,7 @@ const pages = showPages($("pages"), {
   places,
   classes: (place) => [
     "box",
-    place.owners[0].entry.list,
+    place.owners[0].entry.style,
     place.owners.some((owner) => owner.field.misses.length) && "missed",
     state.lit.has(place) && "chosen",
     state.field?.places.includes(place) && "focus",
@@ -45,8 +54,9 @@ const pages = showPages($("pages"), {
   },
 });
 
-function readEntry(list, { kind, fields }, index) {
-  const entry = { list, index, kind, title: kind ? `Decoy ${index} (${kind})` : `Record ${index}` };
+function readEntry(list, { kind, fields, part, path, parent }, index) {
+  const title = kind ? `Decoy ${index} (${kind})` : part ? path || "Header" : `Record ${index}`;
+  const entry = { list, index, kind, title, parent, style: part ? "other" : list };
   entry.entry = entry;
   entry.fields = fields.map(([name, value, at]) => ({ name, value, places: at.map((i) => places[i]), misses: [] }));
   entry.summary = entry.fields.map((field) => field.value).filter((value) => value !== null).join(" · ");
@@ -164,13 +174,20 @@ function drawList() {
 
 function drawDetail(likely) {
   const { entry } = state.row;
+  const parent = entry.parent && rowAt.get(entry.parent);
   const hadFocus = $("detail").contains(document.activeElement);
   const note = entry.kind ? "Printed like a record, but no part of the answer."
     : state.lit.size ? ""
     : `The corpus has no evidence for it.${likely ? ` The transcript suggests page ${likely}.` : ""}`;
   $("detail").replaceChildren(
-    element("h2", { className: entry.list }, entry.title),
+    element("h2", { className: entry.style }, entry.title),
     element("p", { className: "quiet" }, note),
+    ...(parent ? [element(
+      "button",
+      { className: "field parent", onclick: () => choose(parent) },
+      element("span", { className: "quiet" }, `under ${parent.title}`),
+      element("span", { className: "value" }, parent.summary),
+    )] : []),
     ...entry.fields.map((field) => {
       const numbers = [...new Set(field.places.map((place) => place.page))];
       return element(
@@ -252,6 +269,7 @@ const KEYS = {
   1: () => showList("record"),
   2: () => showList("decoy"),
   3: () => showList("miss"),
+  4: () => parts.length && showList(parts[(parts.indexOf(state.list) + 1) % parts.length]),
   u: () => $("up").click(),
   "/": () => $("search").select(),
   "-": BUTTONS.smaller,

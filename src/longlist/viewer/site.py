@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -93,6 +94,7 @@ def _document(
     page = environment.get_template("document.html").render(
         one=shown,
         conditions=list(data["transcripts"]),
+        others=Counter(one["part"] for one in data["others"]),
         misses=len(data["misses"]),
         contract=instance.contract(),
         # With no "<" left in it, no value can close the element that holds the data.

@@ -14,9 +14,9 @@ from longlist.corpus.document import leaves
 from longlist.corpus.reader import Corpus
 from longlist.evaluate.report.crops import Pages
 from longlist.evaluate.results import CAUSES, SEVERITIES, Mistake, Place, Score
-from longlist.evaluate.score.summary import summarise
+from longlist.evaluate.score.summary import part_labels, summarise
 from longlist.support import charts
-from longlist.support.display import percent, printable, show
+from longlist.support.display import counted, percent, printable, show
 
 MAX_ERRORS = 20_000
 MAX_PICTURE_BYTES = 30 * 2**20
@@ -31,6 +31,7 @@ def render(corpus: Corpus, scores: Sequence[Score], title: str) -> str:
     data = {
         "documents": [score.id for score in scores],
         "causes": CAUSES,
+        "parts": {name: name for name in summary.get("by_part", ())},
         "errors": errors,
         "pictures": pictures,
     }
@@ -38,7 +39,7 @@ def render(corpus: Corpus, scores: Sequence[Score], title: str) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(percent=percent, count="{:,}".format, printable=printable)
+    environment.filters.update(percent=percent, counted=counted, count="{:,}".format, printable=printable)
     return environment.from_string(_asset("report.html")).render(
         title=title,
         summary=summary,
@@ -80,9 +81,12 @@ def _errors(corpus: Corpus, scores: Sequence[Score]) -> tuple[list[dict[str, Any
     pdfs: dict[int, Pages] = {}
     pictures: dict[str, Any] = {}
     budget = MAX_PICTURE_BYTES
+    labels = part_labels(scores)
     rows = []
     for index, error in _gravest(scores):
-        instance = instances[scores[index].id]
+        score = scores[index]
+        instance = instances[score.id]
+        part = error.part or next((one.name for one in score.parts if one.main), "")
         if index not in pdfs:
             pdfs[index] = Pages(instance.path("pdf") if instance.has("pdf") else None)
         views = _views(error)
@@ -104,11 +108,14 @@ def _errors(corpus: Corpus, scores: Sequence[Score]) -> tuple[list[dict[str, Any
         rows.append(
             {
                 "document": index,
+                "part": labels.get((score.family, part), ""),
                 "title": error.title,
                 "kind": error.kind,
                 "severity": error.severity,
                 "cause": error.cause,
-                "explanation": "" if error.differences else error.explanation,
+                "explanation": ""
+                if error.differences and error.cause != "wrong_parent"
+                else error.explanation,
                 "values": _values(error)[:_MAX_VALUES],
                 "views": views,
             }

@@ -9,7 +9,7 @@ const PENS = {
 };
 const data = JSON.parse(document.getElementById("data").textContent);
 const form = document.getElementById("filters");
-const labels = { document: data.documents, cause: data.causes, severity: {}, kind: {} };
+const labels = { document: data.documents, part: data.parts, cause: data.causes, severity: {}, kind: {} };
 let matching = [];
 let start = 0;
 
@@ -128,6 +128,7 @@ function turn(pages) {
 
 for (const [name, names] of Object.entries(labels)) {
   const values = new Set([...Object.keys(names), ...data.errors.map((error) => String(error[name]))]);
+  values.delete("");
   for (const value of values) form.elements[name].add(new Option(names[value] ?? value, value));
 }
 for (const link of document.querySelectorAll("a[data-filter]")) {

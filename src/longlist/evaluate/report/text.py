@@ -15,8 +15,9 @@ _NOTES = 10
 def render(scores: Sequence[Score]) -> str:
     summary = summarise(scores)
     sections = [
-        _headline(summary),
+        _headline(summary, sum(bool(score.unscored) for score in scores)),
         _documents(scores),
+        _parts(summary.get("by_part", {})),
         *(_slice(name, summary[f"by_{name}"]) for name in ("config", "role", "family", "stressor")),
         _positions(summary["by_position"]),
         _fields(summary["by_field"]),
@@ -29,13 +30,14 @@ def render(scores: Sequence[Score]) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _headline(summary: Mapping[str, Any]) -> list[str]:
+def _headline(summary: Mapping[str, Any], list_only: int) -> list[str]:
     records = f"{summary['exact_record_matches']:,} of {counted(summary['ground_truth_count'], 'record')}"
     if summary["ocr_ceiling"] is not None:
         records += f"; OCR ceiling {percent(summary['ocr_ceiling'])}"
+    caveat = f" ({list_only:,} scored on the main list alone)" if list_only else ""
     return [
         f"Exact-record recall  {percent(summary['exact_record_recall'])} ({records})",
-        f"Complete documents   {summary['complete_documents']:,} of {summary['documents']:,}",
+        f"Complete documents   {summary['complete_documents']:,} of {summary['documents']:,}{caveat}",
         f"Field F1             {percent(summary['weighted_f1'])} micro, {percent(summary['avg_f1'])} macro",
         f"Errors               {', '.join(f'{n:,} {name}' for name, n in summary['severities'].items())}",
         f"Rules                {summary['rules']}",
@@ -47,7 +49,7 @@ def _documents(scores: Sequence[Score]) -> list[str]:
     rows = [
         [
             score.id,
-            "complete" if score.complete else "incomplete" if score.status == "ok" else score.status,
+            score.result,
             f"{score.exact_record_matches:,}/{score.ground_truth_count:,}",
             percent(score.exact_record_recall),
             *([percent(score.ocr_ceiling)] if audited else []),
@@ -58,6 +60,26 @@ def _documents(scores: Sequence[Score]) -> list[str]:
     ]
     ceiling = ["Ceiling"] if audited else []
     return _table(["Document", "Result", "Exact", "Recall", *ceiling, "Field F1", "Critical"], rows)
+
+
+def _parts(parts: Mapping[str, Any]) -> list[str]:
+    rows = [
+        [
+            name + (" (main list)" if one["main"] else ""),
+            f"{one['complete_documents']:,}/{one['scored_documents']:,}",
+            f"{one['exact']:,}/{counted(one['expected'], one['unit'])}",
+            percent(one["recall"]),
+            f"{one['predicted']:,}",
+            f"{one['misplaced']:,}",
+        ]
+        if one["scored_documents"]
+        else [name, "not scored", "-", "-", "-", "-"]
+        for name, one in parts.items()
+    ]
+    table = [["Part", "Complete", "Exact", "Recall", "Predicted", "Wrong parent"], *rows]
+    if not any(one["misplaced"] for one in parts.values()):
+        table = [row[:-1] for row in table]
+    return _table(table[0], table[1:])
 
 
 def _slice(name: str, groups: Mapping[str, Any]) -> list[str]:

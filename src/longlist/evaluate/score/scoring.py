@@ -1,6 +1,5 @@
 """Scoring a prediction against a document, and a set of predictions against a corpus."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +9,15 @@ from longlist.corpus.document import Document
 from longlist.corpus.reader import Corpus, Instance
 from longlist.evaluate.read.folders import locate
 from longlist.evaluate.read.predictions import read
-from longlist.evaluate.results import VERDICTS, Outcome, Prediction, Score, Tally, Verdict
+from longlist.evaluate.results import Prediction, Score
+from longlist.evaluate.score import whole
 from longlist.evaluate.score.diagnosis.clues import Clues, Truth
-from longlist.evaluate.score.diagnosis.mistakes import diagnose
+from longlist.evaluate.score.marking import mark
 from longlist.evaluate.score.rules import bench, typed
-from longlist.evaluate.score.rules.trees import Comparison, Rejected, tokens, unpaired
-from longlist.evaluate.score.rules.verdicts import Disagreement, disagreements
-from longlist.evaluate.shapes import Shape, shape_of
+from longlist.evaluate.score.rules.trees import Comparison, Rejected
+from longlist.evaluate.shapes import Shape, shape_of, under
 from longlist.support.errors import Error, unknown
+from longlist.values.conventions import US
 
 __all__ = ["RULES", "Score", "default_rules", "score", "score_corpus", "score_instance"]
 
@@ -50,9 +50,9 @@ _ROLES = dict.fromkeys(
 
 
 def score(document: Document, prediction: object, *, rules: str = "longlist") -> Score:
-    """Compare an extractor's answer with a document's records.
+    """Compare an extractor's answer with a document's.
 
-    `prediction` is a list of records, a wrapper such as `{"records": [...]}`, an extractor's raw text or
+    `prediction` is the whole answer or only its list of records, as Python objects, an extractor's raw text or
     bytes, or the path of a file. One that cannot be read scores zero, and the result's `status` says why.
     """
     if not isinstance(document, Document):
@@ -63,6 +63,8 @@ def score(document: Document, prediction: object, *, rules: str = "longlist") ->
         lambda: document.evidence,
         lambda: document.decoys,
         transcript=lambda: next(iter(document.transcripts.values()), ""),
+        answer=lambda: document.answer,
+        other_evidence=lambda: document.other_evidence,
     )
     return _score(document, truth, prediction, rules)
 
@@ -79,6 +81,8 @@ def score_instance(
         instance.decoys,
         instance.audit(condition),
         lambda: _transcript(instance),
+        instance.answer,
+        instance.other_evidence,
     )
     role = entry.evaluation_role or _ROLES.get(entry.complexity_regime, "unclassified")
     try:
@@ -115,27 +119,28 @@ def _known(rules: str) -> str:
 
 def _score(about: Document | Instance, truth: Truth, source: object, rules: str) -> Score:
     compare = RULES[_known(rules)]
+    if about.conventions and about.conventions != US:
+        truth = replace(truth, shape=under(truth.shape, about.conventions))
     prediction = read(source, truth.shape)
-    try:
-        comparison = compare(truth.records, prediction.records, truth.shape)
-    except Rejected as error:
-        prediction = Prediction(status="rejected", reason=f"LongListBench voids the document, as {error}")
-        comparison = compare(truth.records, [], truth.shape)
-    gold, predicted = comparison.gold, comparison.predicted
-    differing = {g: list(disagreements(gold[g], predicted[p])) for g, p in comparison.inexact.items()}
-    errors = diagnose(Clues(truth, prediction, comparison), differing)
-    fields, verdicts = _tallies(comparison, differing, truth.shape)
-
-    outcomes: list[Outcome] = ["exact"] * len(gold)
-    for mistake in errors:
-        if mistake.record is not None:
-            outcomes[mistake.record] = "wrong" if mistake.kind == "wrong" else "missing"
+    # A call that failed has lost everything, and not the main list alone.
+    answered_whole = prediction.answer is not None or prediction.status not in ("ok", "truncated")
+    if truth.shape.whole and answered_whole and rules == "longlist":
+        main, marks, parts = whole.mark_all(truth, prediction)
+    else:
+        try:
+            comparison = compare(truth.records, prediction.records, truth.shape)
+        except Rejected as error:
+            prediction = Prediction(status="rejected", reason=f"LongListBench voids the document, as {error}")
+            comparison = compare(truth.records, [], truth.shape)
+        main = marks = mark(Clues(truth, prediction, comparison))
+        parts = whole.beside(truth, main) if truth.shape.whole else ()
+    comparison, outcomes = marks.comparison, main.outcomes
     counts = {
-        "found": verdicts["matched"],
-        "total_gold_field_pairs": sum(tally.gold for tally in fields.values()),
-        "total_pred_field_pairs": sum(tally.predicted for tally in fields.values()),
+        "found": marks.verdicts["matched"],
+        "total_gold_field_pairs": sum(tally.gold for tally in marks.fields.values()),
+        "total_pred_field_pairs": sum(tally.predicted for tally in marks.fields.values()),
         "missing": outcomes.count("missing"),
-        "extra": sum(mistake.kind == "extra" for mistake in errors),
+        "extra": sum(mistake.kind == "extra" for mistake in main.errors),
         **comparison.official,
     }
     warnings = comparison.warnings
@@ -150,44 +155,17 @@ def _score(about: Document | Instance, truth: Truth, source: object, rules: str)
         reason=prediction.reason,
         repairs=prediction.repairs,
         warnings=warnings,
-        predicted_count=len(predicted),
-        outcomes=tuple(outcomes),
-        errors=errors,
-        verdicts=verdicts,
-        fields={name: tally for name, tally in fields.items() if name},
+        predicted_count=len(comparison.predicted),
+        outcomes=outcomes,
+        errors=marks.errors,
+        verdicts=marks.verdicts,
+        fields={name: tally for name, tally in marks.fields.items() if name},
         ignored_keys=dict(comparison.undeclared),
         details=comparison.details,
         ocr_ceiling=truth.audit.get("ceiling"),
+        parts=parts,
         **counts,  # type: ignore[arg-type]
     )
-
-
-def _tallies(
-    comparison: Comparison, differing: Mapping[int, list[Disagreement]], shape: Shape
-) -> tuple[dict[str, Tally], dict[Verdict, int]]:
-    """The values in each field, and the values with each verdict."""
-    gold, predicted = comparison.gold, comparison.predicted
-    expected = Counter(name for tree in gold for name, _ in tokens(tree))
-    asserted = Counter(name for tree in predicted for name, _ in tokens(tree))
-    missing = unpaired(len(gold), comparison.exact, comparison.inexact)
-    extra = unpaired(len(predicted), comparison.exact.values(), comparison.inexact.values())
-    lost = Counter(name for g in missing for name, _ in tokens(gold[g]))
-
-    verdicts = dict.fromkeys(VERDICTS, 0)
-    verdicts["unfound"] = lost.total()
-    verdicts["invented_item"] = sum(1 for p in extra for _ in tokens(predicted[p]))
-    verdicts["invented_field"] = sum(comparison.undeclared.values())
-    for found in differing.values():
-        for one in found:
-            declared = one.verdict != "fabricated" or shape.at(one.field)
-            verdicts[one.verdict if declared else "invented_field"] += 1
-            if one.gold_path:
-                lost[one.column] += 1
-    verdicts["matched"] = expected.total() - lost.total()
-    names = expected | asserted
-    return {
-        name: Tally(expected[name], asserted[name], expected[name] - lost[name]) for name in names
-    }, verdicts
 
 
 def _transcript(instance: Instance) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from longlist.evaluate.results import SEVERITIES, VERDICTS, Score, harmonic, ratio
+from longlist.evaluate.results import SEVERITIES, VERDICTS, Part, Score, harmonic, ratio
 
 _SUMMED = (
     "ground_truth_count",
@@ -42,6 +42,7 @@ def summarise(scores: Sequence[Score]) -> dict[str, Any]:
         **{name: _grouped(scores, labels) for name, labels in _GROUPS.items()},
         "by_field": _by_field(scores),
         "by_position": _by_position(scores),
+        **({"by_part": _by_part(scores)} if any(score.parts for score in scores) else {}),
     }
 
 
@@ -106,6 +107,37 @@ def _by_field(scores: Sequence[Score]) -> dict[str, Any]:
             "f1": harmonic(recall, precision),
         }
     return result
+
+
+def _by_part(scores: Sequence[Score]) -> dict[str, Any]:
+    """The header and each list of whole answers, over the documents in which that part was scored."""
+    labels, groups = part_labels(scores), defaultdict(list)
+    for score in scores:
+        for part in score.parts:
+            groups[labels[score.family, part.name]].append(part)
+    return {name: _part_totals(parts) for name, parts in groups.items()}
+
+
+def part_labels(scores: Sequence[Score]) -> dict[tuple[str, str], str]:
+    """What to call each family's parts: by their own names, unless there are several families."""
+    several = len({score.family for score in scores}) > 1
+    keys = ((score.family, part.name) for score in scores for part in score.parts)
+    return {(family, name): f"{family}: {name}" if several else name for family, name in keys}
+
+
+def _part_totals(parts: Sequence[Part]) -> dict[str, Any]:
+    scored = [part for part in parts if part.scored]
+    counts = ("expected", "predicted", "exact", "misplaced")
+    sums = {name: sum(getattr(part, name) for part in scored) for name in counts}
+    return {
+        "main": parts[0].main,
+        "unit": parts[0].unit,
+        "documents": len(parts),
+        "scored_documents": len(scored),
+        "complete_documents": sum(part.complete for part in scored),
+        **sums,
+        "recall": ratio(sums["exact"], sums["expected"], float(not sums["predicted"])) if scored else None,
+    }
 
 
 def _by_position(scores: Sequence[Score]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from longlist.corpus.document import Decoy, Evidence, Record
+from longlist.corpus.document import Decoy, Evidence, Fragment, Record
 from longlist.evaluate.results import Place, Prediction
 from longlist.evaluate.score.diagnosis.decoys import Baits
 from longlist.evaluate.score.diagnosis.whereabouts import Whereabouts
@@ -38,6 +38,8 @@ class Truth:
     decoys: Callable[[], Sequence[Decoy]] = tuple
     audit: Mapping[str, Any] = field(default_factory=dict)
     transcript: Callable[[], str] = str
+    answer: Callable[[], Mapping[str, Any]] = dict
+    other_evidence: Callable[[], Sequence[Fragment]] = tuple
 
 
 @dataclass(frozen=True)

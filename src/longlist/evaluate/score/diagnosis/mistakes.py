@@ -1,6 +1,7 @@
 """The errors of one prediction: the missing and wrong records in their order, then the extra ones."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 from itertools import cycle
 
 from longlist.evaluate.results import SEVERITIES, Difference, Mistake
@@ -9,14 +10,20 @@ from longlist.evaluate.score.diagnosis.records import explain_extra, explain_mis
 from longlist.evaluate.score.diagnosis.severity import grade
 from longlist.evaluate.score.diagnosis.values import Suspect, explain
 from longlist.evaluate.score.rules.trees import identity, tokens, unpaired
-from longlist.evaluate.score.rules.verdicts import Disagreement, written
+from longlist.evaluate.score.rules.verdicts import Disagreement, disagreements, written
 
 
-def diagnose(clues: Clues, differing: Mapping[int, list[Disagreement]]) -> tuple[Mistake, ...]:
-    """`differing` has the disagreements of each inexact pair, by gold index."""
+def diagnose(
+    clues: Clues, differing: Mapping[int, list[Disagreement]], moves: Mapping[int, str]
+) -> tuple[Mistake, ...]:
+    """By gold index, `differing` has the disagreements of each inexact pair, and `moves` where a misplaced row went."""
     records, comparison = clues.truth.records, clues.comparison
     pairs = {g: p for g, p in comparison.inexact.items() if not _is_chance(clues, g, p, differing[g])}
-    errors = {g: _wrong(clues, g, p, differing[g]) for g, p in pairs.items()}
+    errors = {g: wrong(clues, g, p, differing[g]) for g, p in pairs.items()}
+    for g, p in comparison.misplaced.items():
+        mistake = wrong(clues, g, p, list(disagreements(comparison.gold[g], comparison.predicted[p])))
+        errors[g] = replace(mistake, severity="critical", cause="wrong_parent", explanation=moves[g])
+    pairs |= comparison.misplaced
     for g, cause in explain_missing(clues, unpaired(len(records), comparison.exact, pairs)).items():
         places = clues.whereabouts.places(g)
         errors[g] = Mistake(
@@ -35,7 +42,7 @@ def _is_chance(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> b
     return unlike and bool(clues.baits.taken(clues.prediction.records[p], {one.column for one in differing}))
 
 
-def _wrong(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> Mistake:
+def wrong(clues: Clues, g: int, p: int, differing: list[Disagreement]) -> Mistake:
     record, item = clues.truth.records[g], clues.prediction.records[p]
     shape, wrong_fields = clues.truth.shape.of(record), {one.column for one in differing}
     bait = clues.baits.taken(item, wrong_fields)

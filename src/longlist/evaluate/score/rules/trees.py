@@ -15,6 +15,7 @@ class Comparison:
     """Both lists normalised, in their own order, and paired. `exact` and `inexact` map gold to predicted.
 
     `official` holds the counts that a rule set defines for itself, and `details` its further results.
+    `misplaced` pairs the rows that were given under the wrong parent, whose values earn nothing.
     """
 
     gold: list[Tree]
@@ -25,6 +26,7 @@ class Comparison:
     official: Mapping[str, int] = field(default_factory=dict)
     details: Mapping[str, Any] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    misplaced: Mapping[int, int] = field(default_factory=dict)
 
 
 class Rejected(Exception):

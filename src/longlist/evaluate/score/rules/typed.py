@@ -8,7 +8,7 @@ from longlist.evaluate.score.rules.trees import Comparison, Tree, anchor, identi
 from longlist.evaluate.score.rules.values import normalise
 from longlist.evaluate.shapes import Shape
 
-_UNPROVEN = "too many inexact records to prove their pairing optimal; field scores may be slightly low"
+UNPROVEN = "too many inexact records to prove their pairing optimal; field scores may be slightly low"
 
 
 def compare(records: Sequence[Any], items: Sequence[Any], shape: Shape) -> Comparison:
@@ -16,7 +16,7 @@ def compare(records: Sequence[Any], items: Sequence[Any], shape: Shape) -> Compa
     gold = [tree_of(record, shape) for record in records]
     predicted = [tree_of(item, shape, undeclared) for item in items]
     exact, inexact, proven = align(gold, predicted)
-    return Comparison(gold, predicted, exact, inexact, undeclared, warnings=() if proven else (_UNPROVEN,))
+    return Comparison(gold, predicted, exact, inexact, undeclared, warnings=() if proven else (UNPROVEN,))
 
 
 def tree_of(item: Any, shape: Shape, undeclared: Counter[str] | None = None) -> Tree:

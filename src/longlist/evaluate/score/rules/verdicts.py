@@ -54,8 +54,8 @@ def written(record: Any, path: Path) -> Any:
     """The value at `path` as its record has it, before normalising."""
     try:
         for step in path:
-            record = record[step]
-    except (LookupError, TypeError):
+            record = record[int(step) if isinstance(record, list) else step]
+    except (LookupError, TypeError, ValueError):
         return None
     return record if path else None
 

@@ -1,0 +1,73 @@
+"""A whole answer taken apart: its header, and the rows of each list without the lists within them."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from longlist.corpus.document import Evidence, Fragment
+
+HEADER = "header"
+"""The name of the part that holds every value outside the lists of an answer."""
+Names = tuple[str, ...]
+"""The properties that lead from the root of an answer to a list, through any lists on the way."""
+
+
+class Row(NamedTuple):
+    """An item of a list. `values` is `item` without the lists that have rows of their own.
+
+    `path` is its dotted place in the answer, and `parent` that of the row that holds it, or else empty.
+    """
+
+    path: str
+    parent: str
+    item: Any
+    values: Any
+
+
+def split(answer: Any, lists: Collection[Names]) -> dict[Names, list[Row]]:
+    """The rows of each of `lists`, in order. The header is the one row under `()`.
+
+    Anything that stands where a list should is taken for its only row, so that no value goes unseen.
+    """
+    found: dict[Names, list[Row]] = {names: [] for names in ((), *lists)}
+    ways = {names[:end] for names in lists for end in range(len(names))}
+
+    def own(value: Any, names: Names, path: str, parent: str) -> Any:
+        if names not in ways or not isinstance(value, dict):
+            return value
+        kept = {}
+        for name, inner in value.items():
+            here, place = (*names, name), f"{path}.{name}" if path else name
+            if here not in found:
+                kept[name] = own(inner, here, place, parent)
+                continue
+            for index, item in enumerate(inner if isinstance(inner, list) else [inner] if inner else []):
+                row = f"{place}.{index}"
+                found[here].append(Row(row, parent, item, own(item, here, row, row)))
+        return kept
+
+    found[()].append(Row("", "", answer, own(answer, (), "", "")))
+    return found
+
+
+def part_name(names: Names) -> str:
+    """Dotted, as in `buildings.tenants`. A list that is itself called "header" is `header[]`."""
+    name = ".".join(names)
+    return f"{name}[]" if name == HEADER else name or HEADER
+
+
+def evidence_of(parts: dict[Names, list[Row]], fragments: Iterable[Fragment]) -> dict[Names, list[Evidence]]:
+    """An answer's `other_evidence` as the evidence of each part, whose rows are the records."""
+    owners = {row.path: (names, index) for names, rows in parts.items() for index, row in enumerate(rows)}
+    evidence: dict[Names, list[Evidence]] = {names: [] for names in parts}
+    for one in fragments:
+        path, field = next((path, field) for path, field in _cuts(one.field) if path in owners)
+        names, index = owners[path]
+        evidence[names].append(Evidence(index, field, one.page, one.box, one.text))
+    return evidence
+
+
+def _cuts(path: str) -> Iterator[tuple[str, str]]:
+    """Each way to read a path as a row's and a field's, from the innermost row to the header."""
+    steps = path.split(".")
+    for end in reversed(range(len(steps))):
+        yield ".".join(steps[:end]), ".".join(steps[end:])

@@ -1,0 +1,66 @@
+"""From a list and its prediction, paired, to their errors and their counts."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from longlist.evaluate.results import VERDICTS, Mistake, Outcome, Tally, Verdict
+from longlist.evaluate.score.diagnosis.clues import Clues
+from longlist.evaluate.score.diagnosis.mistakes import diagnose
+from longlist.evaluate.score.rules.trees import Comparison, tokens, unpaired
+from longlist.evaluate.score.rules.verdicts import Disagreement, disagreements
+from longlist.evaluate.shapes import Shape
+
+
+@dataclass(frozen=True)
+class Marks:
+    comparison: Comparison
+    errors: tuple[Mistake, ...]
+    fields: dict[str, Tally]
+    verdicts: dict[Verdict, int]
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        outcomes: list[Outcome] = ["exact"] * len(self.comparison.gold)
+        for mistake in self.errors:
+            if mistake.record is not None:
+                outcomes[mistake.record] = "wrong" if mistake.kind == "wrong" else "missing"
+        return tuple(outcomes)
+
+
+def mark(clues: Clues, moves: Mapping[int, str] = {}) -> Marks:
+    """`moves` says in words where each misplaced row went."""
+    comparison = clues.comparison
+    gold, predicted = comparison.gold, comparison.predicted
+    differing = {g: list(disagreements(gold[g], predicted[p])) for g, p in comparison.inexact.items()}
+    return Marks(
+        comparison, diagnose(clues, differing, moves), *tallies(comparison, differing, clues.truth.shape)
+    )
+
+
+def tallies(
+    comparison: Comparison, differing: Mapping[int, list[Disagreement]], shape: Shape
+) -> tuple[dict[str, Tally], dict[Verdict, int]]:
+    """The values in each field, and the values with each verdict."""
+    gold, predicted = comparison.gold, comparison.predicted
+    expected = Counter(name for tree in gold for name, _ in tokens(tree))
+    asserted = Counter(name for tree in predicted for name, _ in tokens(tree))
+    missing = unpaired(len(gold), comparison.exact, comparison.inexact)
+    extra = unpaired(len(predicted), comparison.exact.values(), comparison.inexact.values())
+    lost = Counter(name for g in missing for name, _ in tokens(gold[g]))
+
+    verdicts = dict.fromkeys(VERDICTS, 0)
+    verdicts["unfound"] = lost.total()
+    verdicts["invented_item"] = sum(1 for p in extra for _ in tokens(predicted[p]))
+    verdicts["invented_field"] = sum(comparison.undeclared.values())
+    for found in differing.values():
+        for one in found:
+            declared = one.verdict != "fabricated" or shape.at(one.field)
+            verdicts[one.verdict if declared else "invented_field"] += 1
+            if one.gold_path:
+                lost[one.column] += 1
+    verdicts["matched"] = expected.total() - lost.total()
+    names = expected | asserted
+    return {
+        name: Tally(expected[name], asserted[name], expected[name] - lost[name]) for name in names
+    }, verdicts
