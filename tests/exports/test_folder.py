@@ -35,7 +35,7 @@ def test_an_export_replaces_an_export_unless_someone_saved_a_file_there(corpus, 
     export(corpus, "blind", tmp_path)
     assert not (tmp_path / "gold").exists()
     (tmp_path / "mine.json").write_text("[]")
-    assert "holds mine.json, which no export wrote" in refusal(corpus, "blind", tmp_path)
+    assert "holds mine.json, which longlist did not write" in refusal(corpus, "blind", tmp_path)
     assert (tmp_path / "mine.json").exists()
 
 

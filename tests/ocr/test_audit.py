@@ -11,7 +11,7 @@ from longlist import Document, Error, Evidence, generate, transcribe
 from longlist.corpus.document import Decoy, Fragment
 from longlist.corpus.transcript import join
 from longlist.families import resolve
-from longlist.ocr.audit import audit
+from longlist.ocr.audit import agrees, audit
 
 MARK = re.compile(r"\{([-\d,]+)\.([\w.]+):([^}]*)\}")
 
@@ -166,8 +166,24 @@ def test_the_report_gives_totals_and_what_stands_in_each_place():
         "ceiling": 5 / 7,
         "complete": False,
         "misses": [
-            {"record": 0, "field": "state", "page": 1, "expected": "Iowa", "found": "lowa"},
-            {"record": 6, "field": "fee", "page": 1, "expected": "6.00", "found": ""},
+            {
+                "record": 0,
+                "field": "state",
+                "page": 1,
+                "expected": "Iowa",
+                "found": "lowa",
+                "reason": "misread",
+                "explanation": 'the transcript has "lowa"',
+            },
+            {
+                "record": 6,
+                "field": "fee",
+                "page": 1,
+                "expected": "6.00",
+                "found": "",
+                "reason": "dropped",
+                "explanation": "the transcript lacks it",
+            },
         ],
     }
 
@@ -326,3 +342,32 @@ def test_the_text_layer_of_a_stressed_document_loses_nothing(layout):
     stressors = [name for name in resolve(family).stressors if name != "broken_text_layer"]
     document = generate(family, records=30, layout=layout, stressors=stressors, renderer="plutoprint")
     assert missed(document, *transcribe(document.pdf, ocr="text_layer")) == set()
+
+
+@pytest.mark.parametrize(
+    ("edits", "reasons"),
+    [
+        ({(5, "owed"): "3.25", (5, "fee"): "41.00"}, {"swapped", "wrong_column"}),
+        ({(3, "owed"): "12.00", (3, "fee"): ""}, {"wrong_column"}),
+        ({(1, "state"): "West Virginia"}, {"misread", "joined"}),
+        ({(5, "state"): "", (6, "count"): "3 Utah"}, {"out_of_place"}),
+    ],
+)
+def test_a_miss_says_what_went_wrong_even_where_its_text_is_right(edits, reasons):
+    misses = report(table(), written("pipes", edits))["misses"]
+    assert misses
+    assert {miss["reason"] for miss in misses} <= reasons
+    assert all(miss["reason"] != "misread" for miss in misses if miss["found"] == miss["expected"])
+
+
+def test_an_empty_page_is_the_reason_for_all_its_misses():
+    assert {miss["reason"] for miss in report(table(), "")["misses"]} == {"blank_page"}
+
+
+def test_a_stored_audit_may_lack_reasons_but_not_give_wrong_ones():
+    fresh = report(table(), written("pipes", {(0, "state"): "lowa"}))
+    old = {"record": 0, "field": "state", "page": 1, "expected": "Iowa", "found": "lowa"}
+    assert agrees(fresh, fresh)
+    assert agrees(fresh | {"misses": [old]}, fresh)
+    assert not agrees(fresh | {"misses": [old | {"found": "Iowa"}]}, fresh)
+    assert not agrees(fresh | {"misses": [fresh["misses"][0] | {"reason": "dropped"}]}, fresh)

@@ -326,3 +326,14 @@ def test_the_command_refuses_a_backward_range():
     done = longlist("in.pdf", "--pages", "5-2")
     assert (done.returncode, done.stdout) == (2, "")
     assert "not a range of pages" in done.stderr
+
+
+def test_the_command_warns_of_each_page_on_which_it_found_nothing():
+    Path("in.pdf").write_bytes(numbered(3))
+    Path("blind.py").write_text(
+        "class Engine:\n    identity = 'blind 1'\n    def read(self, page): raise NotImplementedError\n"
+        "    def read_pages(self, pages): return ['', 'text', ' ']"
+    )
+    done = longlist("in.pdf", "--ocr", "blind:Engine")
+    assert done.returncode == 0, done.stderr
+    assert "found no text on pages 1, 3;" in done.stderr

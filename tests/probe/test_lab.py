@@ -104,3 +104,9 @@ def test_bad_options_cost_no_call(probe, arguments, message):
     status, _, err = probe(*arguments)
     assert (status, calls()) == (2, 0)
     assert message in err
+
+
+def test_an_extractor_whose_every_answer_is_unreadable_gets_no_verdict(probe):
+    status, out, err = probe("sweep", "--records", 2, "--seeds", 1, extractor=python("print('No key.')"))
+    assert (status, out) == (3, "")
+    assert "every call failed" in err

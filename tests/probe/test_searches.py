@@ -9,7 +9,7 @@ from longlist.corpus.document import Document
 from longlist.evaluate.compare.intervals import Change
 from longlist.evaluate.results import Prediction
 from longlist.evaluate.score.scoring import score
-from longlist.probe.ablation import Ablation, Effect, as_text
+from longlist.probe.ablation import Ablation, Effect, ablate, as_text
 from longlist.probe.lab import Case, Trial
 from longlist.probe.shrinking import shrink
 from longlist.probe.sweeping import sweep
@@ -100,5 +100,30 @@ def test_an_unclear_loss_is_still_named_in_the_headline():
     plain = RuleLab(lambda *_: False).attempt(START, 1).score
     result = Ablation(START, (plain,), (Effect("watermark", "switch", 3, 0, changes, ""),), {})
     assert as_text(result).startswith(
-        "No switch, layout or scan clearly hurts. Scores were lower with: watermark"
+        "Inconclusive: too few seeds to rule out a large fall. Scores were lower with: watermark"
     )
+
+
+class SwitchLab(RuleLab):
+    def __init__(self, rule):
+        super().__init__(rule)
+        self.family = SimpleNamespace(name="trips", stressors=("watermark",), layouts=("form",))
+
+    def survey(self, cases, optional):
+        return super().survey([*cases, *optional])
+
+
+def test_a_switch_that_crashes_on_some_seeds_hurts():
+    lab = SwitchLab(lambda case, _: Prediction(status="crashed") if case.stressors and case.seed else False)
+    assert ablate(lab, Case(0, 5, "form"), range(3), ["watermark"]).blamed == ["watermark"]
+
+
+def test_nothing_is_cleared_when_the_plain_documents_score_zero():
+    result = ablate(SwitchLab(lambda *_: Prediction([])), Case(0, 5, "form"), range(3), ["watermark"])
+    assert as_text(result).startswith("Inconclusive: no record of the plain documents is right")
+
+
+def test_shrink_tells_an_extractor_that_never_works_from_one_that_a_document_breaks():
+    crash = Prediction(status="crashed")
+    assert not shrink(RuleLab(lambda *_: crash), START, 1).ever_answered
+    assert shrink(RuleLab(lambda case, _: crash if case.records > 9 else False), START, 1).ever_answered

@@ -70,8 +70,8 @@ def report(
     lab: "Lab", name: str, text: str, data: dict[str, Any], chart: str | None, *, as_json: bool
 ) -> None:
     encoded = json.dumps({**lab.header(), **data}, indent=2)
-    lab.write(f"{name}.json", encoded + "\n")
-    lab.write(f"{name}.txt", text + "\n")
+    files = {f"{name}.json": encoded + "\n", f"{name}.txt": text + "\n"}
+    lab.write(files | ({f"{name}.svg": chart} if chart else {}))
     print(encoded if as_json else text)
     if chart:
-        lab.say(f"Chart: {lab.write(f'{name}.svg', chart)}")
+        lab.say(f"Chart: {lab.out / name}.svg")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from longlist.support.errors import CheckFailed
 
 _FOUNDATIONS = ("determinism", "no switch")  # if one of these fails, so would all that follow
 _MARKER = ".longlist-check"
+_IMAGE = re.compile(r"\w+-(usual|all)-\d+\.png")
 
 
 def command(
@@ -19,6 +21,7 @@ def command(
     from longlist.authoring.checks import Checks
     from longlist.generator.render import renderers
     from longlist.support.folders import replacing
+    from longlist.support.ownership import Ledger
 
     found = families.resolve(family)
     renderers.check(renderer)
@@ -32,12 +35,18 @@ def command(
         if problems and name in _FOUNDATIONS:
             raise CheckFailed(f"{found.name}: {problems[0].removeprefix(f'{found.name}: ')}")
     folder = out or Path("build", "check", found.name)
-    with replacing(folder, marker=_MARKER) as aside:
-        (aside / _MARKER).touch()
-        for name, image in checks.images():
-            (aside / name).write_bytes(image)
+    with replacing(folder, marker=_MARKER, check=_check_ours) as aside:
+        Ledger(aside / _MARKER).write(dict(checks.images()))
     typer.echo(f"Page images are in {folder}")
     if failed:
         raise CheckFailed(
             f"{found.name} fails {len(failed)} of {len(checks.all)} checks: {', '.join(failed)}"
         )
+
+
+def _check_ours(folder: Path) -> None:
+    from longlist.support.ownership import Ledger, check_folder
+
+    ledger = Ledger(folder / _MARKER)
+    # An earlier release left the marker empty, so its images are known by name alone.
+    check_folder(folder, ledger.holds if ledger else lambda name: name == _MARKER or _IMAGE.fullmatch(name))

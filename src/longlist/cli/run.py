@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from longlist.cli import _extracting as shared
+from longlist.support.display import counted
 
 _FAILURES_SHOWN = 10
 
@@ -63,4 +64,12 @@ def command(
     statuses = ", ".join(f"{n} {status}" for status, n in Counter(c.status for _, c in calls).most_common())
     seconds = [call.seconds for _, call in calls if call.status == "ok"]
     print(f"{out}: {statuses}" + (f"; median {median(seconds):.1f} s a call" if seconds else ""))
+    if silent := sum(call.status == "ok" and not _answered(slot.prediction) for slot, call in calls):
+        print(f"Warning: {counted(silent, 'call')} ended well but gave no output", file=sys.stderr)
+    if len(failures) + silent == len(calls):
+        print("Warning: no call gave an answer, so this run cannot serve as a baseline", file=sys.stderr)
     print(f"Next: {shlex.join(['longlist', 'score', str(corpus), str(out)])}", file=sys.stderr)
+
+
+def _answered(prediction: Path) -> bool:
+    return prediction.is_file() and prediction.stat().st_size > 0

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from longlist.support.errors import Error
+from longlist.support.ownership import Report
+
+_OUR_PAGE = r"\s*<!doctype html>.{0,2000}? · longlist score</title>"
 
 
 def command(
@@ -65,6 +68,7 @@ def _score_lists(
     if html and html.suffix.lower() not in (".html", ".htm"):
         # A slip in the order of arguments must not overwrite a prediction.
         raise Error(f"{html}: the report is a web page; give --html a file name that ends in .html")
+    page = Report(html, _OUR_PAGE) if html else None
     if is_run(predictions):
         run = read_run(predictions)
         answers = run.answers(corpus, 1 if repeat is None else repeat)
@@ -75,22 +79,14 @@ def _score_lists(
         raise Error(f"{predictions}: not made by `longlist run`, so it has no repeats; leave out --repeat")
     else:
         scores = score_corpus(corpus, predictions, rules=rules)
-    if html:  # first, since a pipe that closes early ends the command
+    if page:  # first, since a pipe that closes early ends the command
         from longlist.evaluate.report.html import render
 
-        _write(html, render(corpus, scores, f"{predictions.resolve().name} on {folder.resolve().name}"))
+        page.write(render(corpus, scores, f"{predictions.resolve().name} on {folder.resolve().name}"))
+        print(f"Wrote {html}", file=sys.stderr)
     print(json.dumps(report(scores), indent=2) if as_json else _encodable(text.render(scores)))
 
 
 def _encodable(text: str) -> str:
     encoding = sys.stdout.encoding or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def _write(path: Path, page: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(page, "utf-8", "backslashreplace", newline="\n")
-    except OSError as error:
-        raise Error(f"{path}: cannot be written ({error.strerror}); choose another place") from error
-    print(f"Wrote {path}", file=sys.stderr)

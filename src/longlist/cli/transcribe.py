@@ -12,6 +12,7 @@ import typer
 
 from longlist.support.errors import Error
 
+_PAGES_NAMED = 20
 _ENGINES = "local, tesseract, gemini, gemini:MODEL, text_layer (not OCR), or your own as module:name."
 
 
@@ -50,8 +51,16 @@ def command(
         print(f"{whole.cached} of {len(whole.pages)} pages came from the cache", file=sys.stderr)
     if not condition.is_ocr and not any(whole.pages.values()):
         print(f"{pdf} has no text layer; read it with --ocr local", file=sys.stderr)
+    elif blank := [number for number, text in whole.pages.items() if not text.strip()]:
+        advice = "if not blank, try " + ("another engine" if condition.is_ocr else "--ocr local")
+        print(f"Warning: {condition.name} found no text on {_listed(blank)}; {advice}", file=sys.stderr)
     sys.stdout.buffer.write(join(whole.pages).encode())
     sys.stdout.flush()
+
+
+def _listed(pages: list[int]) -> str:
+    more = f" and {len(pages) - _PAGES_NAMED:,} more" if len(pages) > _PAGES_NAMED else ""
+    return f"page{'s' if pages[1:] else ''} {', '.join(map(str, pages[:_PAGES_NAMED]))}{more}"
 
 
 def _range(pages: str) -> range:

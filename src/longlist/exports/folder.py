@@ -11,6 +11,7 @@ from longlist.corpus.reader import Corpus
 from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
 from longlist.support.errors import Error, unknown
 from longlist.support.folders import replacing
+from longlist.support.ownership import check_folder
 
 
 def export(corpus: Corpus, format: str, out: Path) -> Written:
@@ -64,8 +65,7 @@ def _check_source(corpus: Corpus) -> None:
 
 def _check_untouched(out: Path) -> None:
     try:
-        added = set(checksums.present(out)) - set(checksums.read(out))
+        written = {checksums.FILE, *checksums.read(out)}
     except ValueError as error:
         raise Error(f"{out / checksums.FILE}: {error}; name a new or empty folder") from error
-    if added:
-        raise Error(f"{out}: holds {min(added)}, which no export wrote; move it, or name another folder")
+    check_folder(out, lambda name: name in written)

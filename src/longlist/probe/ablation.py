@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from longlist.evaluate.compare.failures import Calls
 from longlist.evaluate.compare.formats import aligned
-from longlist.evaluate.compare.intervals import CONFIDENCE, Change, paired, points
+from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, Change, paired, points
 from longlist.evaluate.results import Score
 from longlist.generator.paper.scan import PROFILES
 from longlist.probe import charts
@@ -29,12 +30,13 @@ class Effect:
     complete: int
     changes: Mapping[str, Change]
     cause: str
+    fails_more: bool = False
 
     @property
     def verdict(self) -> str:
-        """`hurts` or `helps` when an interval leaves out zero; `unclear` when scores moved and none does."""
+        """`hurts` if more calls fail; else by an interval that leaves out zero; else `unclear` or `none`."""
         known = [change for change in self.changes.values() if change.low is not None]
-        if any(change.at_best < 0 for change in known):
+        if self.fails_more or any(change.at_best < 0 for change in known):
             return "hurts"
         if any(change.at_worst > 0 for change in known):
             return "helps"
@@ -93,9 +95,10 @@ def _effect(name: str, kind: str, before: Sequence[Score], after: Sequence[Score
     for old, new in zip(before, after, strict=True):
         known = {(error.kind, error.record) for error in old.errors if error.record is not None}
         fresh.append(replace(new, errors=tuple(e for e in new.errors if (e.kind, e.record) not in known)))
-    worse = any(change.value < 0 for change in changes.values())
+    fails_more = Calls.of(after).worse_than(Calls.of(before))
+    worse = fails_more or any(change.value < 0 for change in changes.values())
     cause = commonest_cause(fresh) if worse else ""
-    return Effect(name, kind, len(after), sum(one.complete for one in after), changes, cause)
+    return Effect(name, kind, len(after), sum(one.complete for one in after), changes, cause, fails_more)
 
 
 def _values(scores: Sequence[Score], metric: str) -> list[float]:
@@ -134,6 +137,7 @@ def as_json(result: Ablation) -> dict[str, Any]:
         "seeds": list(range(result.base.seed, result.base.seed + len(result.plain))),
         "confidence": CONFIDENCE,
         "blamed": result.blamed,
+        "inconclusive": _doubt(result),
         "plain": {
             **{metric: result.mean(metric) for metric in _METRICS},
             "cause": commonest_cause(result.plain),
@@ -157,9 +161,22 @@ def _headline(result: Ablation) -> str:
     if not hurting:
         lower = [_label(one) for one in result.effects if any(c.value < 0 for c in one.changes.values())]
         suspects = f" Scores were lower with: {', '.join(lower[:_NAMED])}" if lower else ""
-        return f"No switch, layout or scan clearly hurts.{suspects}"
+        doubt = _doubt(result)
+        return (f"Inconclusive: {doubt}." if doubt else "No switch, layout or scan clearly hurts.") + suspects
     more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
     return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
+
+
+def _doubt(result: Ablation) -> str | None:
+    """Why a change that is not blamed is not cleared either."""
+    if not result.effects:
+        return "no change could be tried"
+    if not result.mean(_METRICS[0]):
+        return "no record of the plain documents is right, so no fall could show"
+    unblamed = [effect for effect in result.effects if effect.verdict != "hurts"]
+    if any(one.changes[metric].at_worst < -LARGE_FALL for one in unblamed for metric in _METRICS[:2]):
+        return "too few seeds to rule out a large fall"
+    return None
 
 
 def _brief(change: Change) -> str:
@@ -172,6 +189,6 @@ def _label(effect: Effect) -> str:
 
 def _method(result: Ablation) -> str:
     if len(result.plain) == 1:
-        return "One seed gives no interval, and so no verdict."
+        return "One seed gives no interval, and so no verdict except on failed calls."
     intervals = f"{CONFIDENCE:.0%} Student intervals where seeds differ"
     return f"Mean paired differences over {len(result.plain)} seeds, with {intervals}."

@@ -1,9 +1,8 @@
 """Making documents to order, calling the extractor on them within a budget, and remembering every answer."""
 
 import json
-import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -13,24 +12,22 @@ from typing import TYPE_CHECKING, Any
 from longlist.api import generate
 from longlist.corpus.document import Document
 from longlist.corpus.transcript import join
+from longlist.evaluate.compare.failures import usable
 from longlist.evaluate.results import CAUSES, Score
 from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent
-from longlist.evaluate.run.store import FOLDERS, Slot, write_json
+from longlist.evaluate.run.store import Slot, discard_calls
 from longlist.evaluate.score.scoring import score
 from longlist.ocr.engine import resolve
 from longlist.ocr.transcription import transcribe
+from longlist.probe import folder
 from longlist.support import cache
 from longlist.support.display import counted, printable
 from longlist.support.errors import CheckFailed, Error, Unavailable
-from longlist.support.folders import claimed
 
 if TYPE_CHECKING:
     from longlist.generator.family.definition import Family
-
-FORMAT_VERSION = 1
-MARKER = "probe.json"
 
 
 class OverBudget(Error):
@@ -82,15 +79,9 @@ class Lab:
 
     @contextmanager
     def opened(self, *, fresh: bool = False) -> Iterator["Lab"]:
-        with claimed(self.out, MARKER):
-            marker = {"format_version": FORMAT_VERSION}
-            if (file := self.out / MARKER).exists() and not fresh and not _holds(file, marker):
-                raise Error(
-                    f"{file}: not a format that this longlist reads; upgrade, or start over with --fresh"
-                )
-            write_json(file, marker)
-            for name in FOLDERS if fresh else ():
-                shutil.rmtree(self.out / name, ignore_errors=True)
+        with folder.opened(self.out, fresh=fresh):
+            if fresh:
+                discard_calls(self.out)
             yield self
 
     def document(self, case: Case) -> Document:
@@ -127,10 +118,12 @@ class Lab:
         self.say(f"Making {counted(len(tasks), 'extractor call')} (cap {self.max_calls:,}){reused}")
         with self.progress("Extracting", len(tasks)) as advance:
             self._call(tasks, advance)
-        slots = [self._slot(document, 1) for document in documents.values()]
-        if not any(slot.call().status == "ok" for slot in slots):
-            raise Unavailable(f"every call failed ({slots[0].call().detail}); see {slots[0].stderr}")
-        return {case: self._trial(document, 1) for case, document in documents.items()}
+        trials = {case: self._trial(document, 1) for case, document in documents.items()}
+        if not any(usable(trial.score) for trial in trials.values()):
+            first = next(iter(trials))
+            reason, log = printable(trials[first].score.reason), self._slot(documents[first], 1).stderr
+            raise Unavailable(f"every call failed ({reason}); see {log}")
+        return trials
 
     def attempt(self, document: Document, repeat: int) -> Trial:
         tasks = self._pending([document], repeat)
@@ -138,18 +131,13 @@ class Lab:
         self._call(tasks, lambda: None)
         return self._trial(document, repeat)
 
-    def write(self, name: str, content: str | bytes) -> Path:
-        path = self.out / name
-        try:
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        except OSError as error:
-            raise Error(f"{path}: cannot be written ({error.strerror}); fix that and run again") from error
-        return path
+    def write(self, files: Mapping[str, str | bytes]) -> None:
+        folder.write(self.out, files)
 
     def header(self) -> dict[str, Any]:
         """How every probe's JSON begins."""
         return {
-            "format_version": FORMAT_VERSION,
+            "format_version": folder.FORMAT_VERSION,
             "family": self.family.name,
             "extractor": self.extractor.text,
             "renderer": self.renderer,
@@ -213,10 +201,3 @@ def commonest_cause(scores: Iterable[Score]) -> str:
 def nearest_size(family: "Family", count: int) -> int:
     """The most records up to `count` that the family can make, or failing that its fewest."""
     return max((size for size in family.sizes[: count + 1] if size <= count), default=family.sizes[0])
-
-
-def _holds(file: Path, value: Any) -> bool:
-    try:
-        return bool(json.loads(file.read_bytes()) == value)
-    except ValueError:
-        return False

@@ -8,19 +8,11 @@ from typing import Any
 from longlist.corpus.entry import Generation
 from longlist.corpus.manifest import FORMAT_VERSION, MANIFEST, Manifest
 from longlist.corpus.writer import dumps, package
+from longlist.probe.folder import CASE_PATHS, DIFF, TEST
 from longlist.probe.lab import Lab
 from longlist.probe.shrinking import Shrunk
 from longlist.support.display import counted
 
-_PATHS = {
-    "pdf": "case.pdf",
-    "ground_truth": "ground_truth.json",
-    "evidence": "evidence.jsonl",
-    "decoys": "decoys.jsonl",
-    "schema": "schema.json",
-    "contract": "contract.md",
-    "transcripts": "transcript.md",
-}
 _TEST = '''\
 """Written by `longlist shrink`. The extractor fails on case.pdf.
 
@@ -59,11 +51,9 @@ def write(lab: Lab, result: Shrunk, repeats: int) -> dict[str, str]:
     document = failure.document
     generation = Generation(family=document.family, **asdict(failure.case), renderer=lab.renderer)
     packaged = package(
-        document, generation=generation, ocr=next(iter(document.transcripts), None), paths=_PATHS
+        document, generation=generation, ocr=next(iter(document.transcripts), None), paths=CASE_PATHS
     )
-    for name, data in packaged.files.items():
-        lab.write(name, data)
-    lab.write(MANIFEST, dumps(Manifest(format_version=FORMAT_VERSION, instances=[packaged.entry])))
+    manifest = dumps(Manifest(format_version=FORMAT_VERSION, instances=[packaged.entry]))
     test = _TEST.format(
         case=f"{lab.family.name}: {failure.case}",
         extractor=repr(lab.extractor.text),
@@ -71,11 +61,9 @@ def write(lab: Lab, result: Shrunk, repeats: int) -> dict[str, str]:
         repeats=repeats if result.flaky else 1,
         timeout=lab.limits.timeout,
     )
-    return {
-        **{kind: str(lab.out / _PATHS[kind]) for kind in ("pdf", "ground_truth")},
-        "diff": str(lab.write("diff.txt", f"{failure.score}\n")),
-        "test": str(lab.write("test_case.py", test)),
-    }
+    lab.write({**packaged.files, MANIFEST: manifest, DIFF: f"{failure.score}\n", TEST: test})
+    names = {kind: CASE_PATHS[kind] for kind in ("pdf", "ground_truth")} | {"diff": DIFF, "test": TEST}
+    return {kind: str(lab.out / name) for kind, name in names.items()}
 
 
 def as_text(result: Shrunk, files: dict[str, str]) -> str:
@@ -90,6 +78,8 @@ def as_text(result: Shrunk, files: dict[str, str]) -> str:
     lines.append(f"Shrunk from: {result.start}")
     if not result.finished:
         lines.append("The cap on calls ended the search, so a smaller case may exist; run again to go on.")
+    if not result.ever_answered:
+        lines.append("No call gave an answer, so the fault may not lie in any document: check the extractor.")
     if result.flaky:
         lines.append("The extractor is flaky: calls on one document disagreed.")
     return "\n".join(
@@ -106,6 +96,7 @@ def as_json(result: Shrunk, files: dict[str, str]) -> dict[str, Any]:
         "start": asdict(result.start),
         "finished": result.finished,
         "flaky": result.flaky,
+        "ever_answered": result.ever_answered,
         "files": files,
         "score": failure.score.as_json() if failure else None,
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from longlist.corpus.document import Document
+from longlist.evaluate.compare.failures import usable
 from longlist.evaluate.results import Score
 from longlist.probe.lab import Case, Lab, OverBudget
 from longlist.support.display import counted
@@ -21,12 +22,14 @@ class Shrunk:
     """`failure` is None if `start` does not fail, and `flaky` says whether some calls on it did.
 
     `finished` is false if the cap on calls ended the search, so that a smaller case may exist.
+    `ever_answered` is false if no call on any document gave records to score.
     """
 
     start: Case
     failure: Failure | None
     finished: bool = True
     flaky: bool = False
+    ever_answered: bool = True
 
 
 def shrink(lab: Lab, start: Case, repeats: int) -> Shrunk:
@@ -42,8 +45,8 @@ def shrink(lab: Lab, start: Case, repeats: int) -> Shrunk:
             search.found.pop()
             search.flaky = True
     except OverBudget:
-        return Shrunk(start, search.found[-1], finished=False, flaky=search.flaky)
-    return Shrunk(start, search.found[-1] if search.found else None, flaky=search.flaky)
+        return Shrunk(start, search.found[-1], False, search.flaky, search.ever_answered)
+    return Shrunk(start, search.found[-1] if search.found else None, True, search.flaky, search.ever_answered)
 
 
 @dataclass
@@ -55,6 +58,7 @@ class _Search:
     found: list[Failure] = field(default_factory=list)
     passed: set[Case] = field(default_factory=set)
     flaky: bool = False
+    ever_answered: bool = False
 
     @property
     def best(self) -> Case:
@@ -91,6 +95,7 @@ class _Search:
         failures, majority = [], self.repeats // 2 + 1
         for made in range(1, self.repeats + 1):
             score = self.lab.attempt(document, first + made - 1).score
+            self.ever_answered |= usable(score)
             # Another kind of failure, such as a crash on an empty list, is another fault.
             if not score.complete and (not self.found or _symptoms(score) & _symptoms(self.found[0].score)):
                 failures.append(score)

@@ -109,7 +109,7 @@ def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
 
 
 def _transcripts(instance: Instance, document: Document, reaudit: bool) -> Iterator[tuple[str, str]]:
-    from longlist.ocr.audit import audit
+    from longlist.ocr.audit import agrees, audit
 
     files, totals = instance.entry.files, instance.entry.audits
     if not set(totals) == set(files.audits) == set(files.transcripts) == set(document.transcripts):
@@ -124,7 +124,7 @@ def _transcripts(instance: Instance, document: Document, reaudit: bool) -> Itera
             stored = instance.audit(condition)
             if AuditTotals.of(stored) != totals[condition]:
                 yield name, f"its totals differ from those in {MANIFEST}"
-            elif reaudit and audit(document, text, condition) != stored:
+            elif reaudit and not agrees(stored, audit(document, text, condition)):
                 yield transcript, f"does not give the audit in {name}"
         except (Error, LookupError):
             yield name, "cannot be read as an audit"

@@ -7,7 +7,6 @@ import hashlib
 import os
 import pickle
 import re
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +19,8 @@ DEFAULT_LIMIT = "5GB"
 _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _FORMAT = b"longlist cache 1\n"
 _BLOCK = 4096
+_ENTRY = re.compile(r"[0-9a-f]{2}/([0-9a-f]{64}|\.\w{8})")
+_BOOKKEEPING = ("written", "limit", "gemini/usage.jsonl", "gemini/turn-*.lock")
 
 
 def key(*parts: str | bytes) -> str:
@@ -101,12 +102,14 @@ def usage() -> dict[str, int]:
 
 
 def clear() -> None:
+    """Delete what the cache wrote, and nothing else that its folder holds."""
     try:
-        for path in folder().glob("*"):
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+        kept = [path for pattern in _BOOKKEEPING for path in folder().glob(pattern)]
+        for path in [*(path for *_, path in _entries()), *kept]:
+            path.unlink(missing_ok=True)
+            for parent in path.relative_to(folder()).parents[:-1]:
+                with suppress(OSError):
+                    (folder() / parent).rmdir()
     except OSError as error:
         raise Error(f"{folder()}: cannot be cleared ({error.strerror}); remove it by hand") from error
 
@@ -160,6 +163,8 @@ def _entries() -> list[tuple[int, int, Path]]:
     """The time of last use, size and path of each entry, and of what a killed writer left."""
     entries = []
     for path in folder().glob("*/*/*"):
+        if not _ENTRY.fullmatch(f"{path.parent.name}/{path.name}"):
+            continue
         with suppress(OSError):
             status = path.stat()
             entries.append((status.st_mtime_ns, status.st_size, path))

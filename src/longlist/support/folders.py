@@ -34,11 +34,14 @@ def write_whole(path: Path, *chunks: bytes) -> None:
 
 
 @contextmanager
-def claimed(out: Path, marker: str) -> Iterator[None]:
-    """Hold a folder to write in place: one that is new, empty or, by its `marker` file, ours to resume."""
+def claimed(out: Path, marker: str, check: Callable[[Path], None] | None = None) -> Iterator[None]:
+    """Hold a folder to write in place: one that is new, empty or, by its `marker` file, ours to resume.
+
+    `check` may raise to refuse a folder whose marker has only the right name.
+    """
     with ExitStack() as stack:
         with _writing(out):
-            _check_ours(out, marker)
+            _check_ours(out, marker, check)
             stack.enter_context(_locked(out, out))
         yield
 

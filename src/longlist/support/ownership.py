@@ -1,19 +1,18 @@
 """The one rule for every output: never replace what longlist did not write.
 
-A command says how to know its own work, by a file's name in a folder or by a report's text. All else stays.
+A command says how to know its own work, by a file's name, its checksum or its text. All else stays.
 """
 
+import hashlib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from longlist.support.errors import Error
-
-LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
-"""What file managers leave in any folder that they show."""
+from longlist.support.folders import LITTER, write_whole
 
 _STREAM = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/self/fd/\d+")
 
@@ -38,7 +37,9 @@ def check_folder(folder: Path, is_ours: Callable[[str], object]) -> None:
 
 
 def not_ours(path: Path) -> Error:
-    return Error(f"{path}: is not a file that this command wrote; move it, or name another place")
+    return Error(
+        f"{path}: is not a file that this command wrote, or has been edited; move it, or name another place"
+    )
 
 
 @dataclass(frozen=True)
@@ -87,3 +88,39 @@ class Report:
 
     def _unwritable(self, error: OSError) -> Error:
         return Error(f"{self.path}: cannot be written ({error.strerror}); name another file")
+
+
+class Ledger:
+    """What longlist wrote in a folder that people work in, by checksum: a file that they edit is theirs."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        text = file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
+        self._lines = set(text.splitlines())
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    def holds(self, name: str) -> bool:
+        path = self._file.parent / name
+        return path == self._file or (path.is_file() and _line(name, path.read_bytes()) in self._lines)
+
+    def enter(self, files: Mapping[str, bytes]) -> None:
+        lines = [_line(name, data) for name, data in files.items()]
+        with self._file.open("a", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in lines if line not in self._lines)
+        self._lines.update(lines)
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """Write all of these files or, if someone else's is in the way of one, none."""
+        folder = self._file.parent
+        for name in files:
+            if (folder / name).exists() and (folder / name).stat().st_size and not self.holds(name):
+                raise not_ours(folder / name)
+        self.enter(files)
+        for name, data in files.items():
+            write_whole(folder / name, data)
+
+
+def _line(name: str, data: bytes) -> str:
+    return f"{hashlib.sha256(data).hexdigest()}  {name}"

@@ -64,11 +64,20 @@ function readEntry(list, { kind, fields, part, path, parent }, index) {
   return entry;
 }
 
+function lossOf(miss) {
+  return isMisplaced(miss) ? `${miss.condition}: ${miss.explanation}` : `${miss.condition} read ${miss.found || "nothing"}`;
+}
+
+// For these, the text that was found does not show what went wrong. Older audits give no reason.
+function isMisplaced(miss) {
+  return miss.reason && !["misread", "dropped", "partial"].includes(miss.reason);
+}
+
 function readMiss(miss, index) {
   const entry = lists.record[miss.record];
   const field = entry.fields.find((one) => one.name === miss.field);
   field?.misses.push(miss);
-  const summary = `${miss.field}: ${miss.expected ?? field?.value} → ${miss.found || "nothing"}`;
+  const summary = `${miss.field}: ${miss.expected ?? field?.value} → ${isMisplaced(miss) ? miss.explanation : miss.found || "nothing"}`;
   return { list: "miss", index, kind: miss.condition, entry, field, page: miss.page, summary };
 }
 
@@ -198,7 +207,7 @@ function drawDetail(likely) {
           "span",
           { className: field.value === null ? "value quiet" : "value" },
           field.value ?? "null",
-          ...field.misses.map((miss) => element("small", { className: "lost" }, `${miss.condition} read ${miss.found || "nothing"}`)),
+          ...field.misses.map((miss) => element("small", { className: "lost" }, lossOf(miss))),
         ),
         element("span", { className: "quiet" }, numbers.length ? `p. ${numbers.slice(0, 3).join(", ")}${numbers[3] ? "…" : ""}` : ""),
       );

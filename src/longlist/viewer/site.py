@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from longlist.corpus.reader import Corpus, Instance
 from longlist.support.display import counted, percent
 from longlist.support.errors import Error
-from longlist.support.folders import LITTER, replacing
+from longlist.support.folders import replacing
+from longlist.support.ownership import check_folder
 from longlist.viewer import contents, pictures
 
 _MARKER = ".longlist-view"
 _ASSETS = ("site.css", "index.js", "pages.js", "document.js")
-_WRITTEN = {_MARKER, "index.html", "documents", *_ASSETS}
+_WRITTEN = {_MARKER, "index.html", *_ASSETS}
+_OF_A_DOCUMENT = re.compile(r"documents/[^/]+/(index\.html|(\d+|thumbnail)\.webp)")
 _LETTER = (612, 792)
 
 
@@ -120,7 +123,4 @@ def _check_apart(corpus: Path, out: Path) -> None:
 
 
 def _check_untouched(out: Path) -> None:
-    if others := sorted({path.name for path in out.iterdir()} - _WRITTEN - LITTER):
-        raise Error(
-            f"{out}: holds {others[0]}, which this command did not write; move it, or name another folder"
-        )
+    check_folder(out, lambda name: name in _WRITTEN or _OF_A_DOCUMENT.fullmatch(name))

@@ -1,7 +1,6 @@
 """Running an extractor over a corpus, into a run folder that a second start resumes."""
 
 import os
-import shutil
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -12,7 +11,16 @@ from longlist.corpus.reader import Corpus
 from longlist.evaluate.run import inputs
 from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
-from longlist.evaluate.run.store import FOLDERS, RUN_FILE, Call, Run, corpus_digest, is_run, read_run
+from longlist.evaluate.run.store import (
+    RUN_FILE,
+    Call,
+    Run,
+    check_ours,
+    corpus_digest,
+    discard_calls,
+    is_run,
+    read_run,
+)
 from longlist.support.errors import Error
 from longlist.support.folders import claimed
 
@@ -41,7 +49,7 @@ def run_corpus(
     if all(absent.values()):
         reason = next((f"for {name}, {why}" for name, why in absent.items()), "it lists none")
         raise Error(f"{corpus.root}: no document can be run ({reason}); restore the corpus")
-    with claimed(out, RUN_FILE):
+    with claimed(out, RUN_FILE, check_ours):
         place = Path(os.path.relpath(corpus.root.resolve(), out.resolve())).as_posix()
         run = Run(out, place, corpus_digest(corpus), extractor.text, extractor.fingerprint, condition, 1)
         kept = 0 if fresh or not is_run(out) else _resumable_repeats(read_run(out), run)
@@ -50,9 +58,7 @@ def run_corpus(
                 f"{out}: already holds {kept} repeats; ask for at least that, or start over with --fresh"
             )
         if not kept:
-            for name in FOLDERS:
-                if (out / name).exists():
-                    shutil.rmtree(out / name)
+            discard_calls(out)
         run = replace(run, repeats=repeats or kept or 1)
         run.save()
         tasks = []

@@ -7,6 +7,7 @@ calls/{repeat}/{id}.json        status and latency, written last: a call without
 """
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,10 @@ from longlist.corpus.reader import Corpus
 from longlist.evaluate.results import Prediction, Status
 from longlist.support.errors import Error
 from longlist.support.folders import write_whole
+from longlist.support.ownership import not_ours
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
-FOLDERS = ("calls", "predictions", "stderr")
 STATUSES = ("ok", "crashed", "timeout", "no_input", "not_run")
 _FAILURES: dict[str, Status] = {"crashed": "crashed", "timeout": "timeout"}
 
@@ -116,6 +117,34 @@ def corpus_digest(corpus: Corpus) -> str:
 
 def is_run(path: Path) -> bool:
     return (path / RUN_FILE).is_file()
+
+
+def check_ours(root: Path) -> None:
+    """Other tools write a run.json too."""
+    with suppress(ValueError, RecursionError):
+        if {"format_version", "corpus_digest", "fingerprint"} <= _read(root / RUN_FILE).keys():
+            return
+    raise not_ours(root / RUN_FILE)
+
+
+def discard_calls(root: Path) -> None:
+    """Delete each recorded call with its prediction and its log, and nothing that was saved beside them."""
+    for record in sorted(root.glob("calls/*/*.json")):
+        if not record.parent.name.isdecimal():
+            continue
+        slot = Slot(root, record.stem, int(record.parent.name))
+        if slot.stderr.exists() or _is_call(record):
+            for file in (slot.record, slot.prediction, slot.stderr):
+                file.unlink(missing_ok=True)
+                with suppress(OSError):
+                    file.parent.rmdir()
+
+
+def _is_call(record: Path) -> bool:
+    try:
+        return _read(record).keys() == asdict(Call("ok")).keys()
+    except (OSError, ValueError, RecursionError):
+        return False
 
 
 def read_run(root: Path) -> Run:

@@ -1,12 +1,14 @@
 """Which target values a transcript holds at their own places, and so the best score that it allows."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from longlist.corpus.document import Document
 from longlist.corpus.transcript import split
 from longlist.ocr.audit.alignment import losses
 from longlist.ocr.audit.marks import Mark, collect
+from longlist.ocr.audit.reasons import Loss, described
 from longlist.ocr.audit.text import Text, labels
 from longlist.support.errors import Error
 
@@ -24,17 +26,11 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
     written = split(transcript)
     texts = {number: Text(written.get(number, "")) for number in pages}
     attached = labels(marks, texts)
-    lost: dict[Mark, str] = {}
+    lost: dict[Mark, Loss] = {}
     for number, page in pages.items():
         lost |= losses(page, texts[number], attached)
     misses = [
-        {
-            "record": record,
-            "field": field,
-            "page": next(mark.page for mark in copies[0] if mark in lost),
-            "expected": " ".join(mark.text for mark in copies[0]),
-            "found": " ".join(filter(None, (lost.get(mark, mark.text) for mark in copies[0]))),
-        }
+        {"record": record, "field": field, **described(copies[0], lost)}
         for (record, field), copies in sorted(printings.items())
         if all(any(mark in lost for mark in copy) for copy in copies)
     ]
@@ -51,3 +47,12 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
         "complete": not misses,
         "misses": misses,
     }
+
+
+def agrees(stored: Mapping[str, Any], fresh: Mapping[str, Any]) -> bool:
+    """Whether a stored audit says what a new one does. Those of earlier releases give no reasons."""
+    bare = [
+        {key: value for key, value in miss.items() if key not in ("reason", "explanation")}
+        for miss in fresh["misses"]
+    ]
+    return stored in (fresh, {**fresh, "misses": bare})

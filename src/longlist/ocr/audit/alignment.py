@@ -19,9 +19,11 @@ from longlist.ocr.audit.places import (
     character_columns,
     instead,
     out_of_line,
+    stands_elsewhere,
     strays,
     swapped,
 )
+from longlist.ocr.audit.reasons import Loss, Reason
 from longlist.ocr.audit.text import Labels, Span, Text, flatten
 
 Spans = NDArray[np.int64]
@@ -33,10 +35,10 @@ _ASIDE_COST, _KIN_COST = 3, 0.1  # times the distance between rows: across the p
 _CLOSE, _OTHER_LINE = 2.5, 0.9  # heights of a mark
 
 
-def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
-    """The marks that a page's transcript lacks, each with what stands in its place."""
+def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, Loss]:
+    """The marks that a page's transcript lacks, each with what stands in its place, and why."""
     if not text.flat:
-        return dict.fromkeys(marks, "")
+        return dict.fromkeys(marks, Loss("", "blank_page"))
     best: tuple[Sheet, Placed] | None = None
     spans: dict[Mark, Spans] = {}
     for angle in angles(marks):
@@ -57,15 +59,26 @@ def losses(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, str]:
             break
     assert best is not None
     sheet, placed = best
-    found = [spans[mark] for mark in sheet.marks]
+    return _explained(sheet, text, placed, [spans[mark] for mark in sheet.marks])
+
+
+def _explained(sheet: Sheet, text: Text, placed: Placed, spans: list[Spans]) -> dict[Mark, Loss]:
     columns = Columns(sheet, text, placed)
-    wrong = columns.misplaced(placed) | swapped(sheet, text, placed, found)
-    placed = {index: span for index, span in placed.items() if index not in wrong}
-    return {
-        mark: instead(sheet, text, placed, columns, index)
-        for index, mark in enumerate(sheet.marks)
-        if index not in placed and max(mark.owners) >= 0
-    }
+    moved: dict[int, Reason] = dict.fromkeys(columns.misplaced(placed), "wrong_column")
+    moved |= dict.fromkeys(swapped(sheet, text, placed, spans), "swapped")
+    placed = {index: span for index, span in placed.items() if index not in moved}
+    lost = {}
+    for index, mark in enumerate(sheet.marks):
+        if index in placed or max(mark.owners) < 0:
+            continue
+        found = instead(sheet, text, placed, columns, index)
+        reason: Reason = "misread" if found else "dropped"
+        if flatten(found) == flatten(mark.text):
+            reason = "out_of_place" if len(spans[index]) else "joined"
+        elif stands_elsewhere(mark.text, found, spans[index], placed):
+            reason = "out_of_place"
+        lost[mark] = Loss(found, moved.get(index, reason))
+    return lost
 
 
 def _occurrences(marks: list[Mark], text: Text, labels: Labels) -> dict[Mark, Spans]:

@@ -79,7 +79,7 @@ def character_columns(sheet: Sheet, text: Text, placed: Placed, xs: list[float])
 
 def swapped(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int64]]) -> set[int]:
     """Of two neighbours that changed places, order alone would still let one pass."""
-    wrong = set()
+    wrong: set[int] = set()
     for row in sheet.rows:
         for pair in pairwise(row):
             if (pair[0] in placed) == (pair[1] in placed):
@@ -91,8 +91,19 @@ def swapped(sheet: Sheet, text: Text, placed: Placed, spans: list[NDArray[np.int
                 beside = gap[0] <= gap[1] and not text.flat[slice(*gap)].strip(' |,"')
                 free = beside and not any(start < span.end and span.start < end for span in placed.values())
                 if free and text.line[start] == text.line[here.start] and end - start >= _SHORTEST_SWAPPED:
-                    wrong.add(kept)
+                    wrong.update(pair)
     return wrong
+
+
+def stands_elsewhere(value: str, found: str, spans: NDArray[np.int64], placed: Placed) -> bool:
+    """Whether a lost value is on the page as text that no mark has taken, and `found` is no reading of it."""
+    alike = SequenceMatcher(None, flatten(value), flatten(found)).ratio() >= _ALIKE
+    if alike or len(value) < _SHORTEST_DISTINCT:
+        return False
+    return any(
+        not any(start < span.end and span.start < end for span in placed.values())
+        for start, end in spans.tolist()
+    )
 
 
 class Columns:

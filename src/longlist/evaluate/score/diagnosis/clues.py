@@ -76,5 +76,11 @@ class Clues:
         return {(miss["record"], miss["field"]): miss["found"] for miss in self.truth.audit.get("misses", ())}
 
     @cached_property
+    def miss_explanations(self) -> dict[tuple[int, str], str]:
+        """How each value was lost, where the audit says."""
+        misses = self.truth.audit.get("misses", ())
+        return {(miss["record"], miss["field"]): str(miss.get("explanation", "")) for miss in misses}
+
+    @cached_property
     def transcript(self) -> str:
         return " ".join(self.truth.transcript().casefold().split())

@@ -60,6 +60,8 @@ def _copied_from_transcript(clues: Clues, value: Suspect) -> Cause | None:
 def _lost_in_transcript(clues: Clues, value: Suspect) -> Cause | None:
     if (key := (value.record, value.one.field)) not in clues.misses:
         return None
+    if explanation := clues.miss_explanations[key]:
+        return Cause("transcript", explanation)
     found = clues.misses[key]
     return Cause("transcript", f"the transcript has {show(found)}" if found else "the transcript lacks it")
 
