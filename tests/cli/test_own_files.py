@@ -48,7 +48,7 @@ READ_ONLY = {
     "compare": {"baseline_run", "run", "corpus"},
     "transcribe": {"pdf"},
 }
-WITHOUT_PATHS = {"families", "new", "cache"}
+WITHOUT_PATHS = {"families", "traits", "new", "cache"}
 
 
 @pytest.fixture
