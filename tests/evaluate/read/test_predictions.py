@@ -96,7 +96,7 @@ def test_every_clean_form_reads_alike(form):
         (f"<think>Perhaps [{SECOND}]?</think>\n{LIST}", ["text around"]),
         (f'The form is {{"records": [...]}}, so: {PRETTY}', ["text around"]),
         (f"One row is {SECOND}. All: {LIST}", ["text around"]),
-        (f"{LIST}\nAgain:\n{LIST}", ["text around"]),
+        (f"A draft: {LIST}\nAnd so:\n```json\n{LIST}\n```", ["fence", "text around"]),
         (f"[{FIRST[:-1]},}}, {SECOND},\n]", ["trailing commas"]),
         (f"I looked for number, name, day, open\n{LIST}", ["text around"]),
         (f"Perhaps [{SECOND}]?</think>\n{LIST}<think>[]</think>", ["text around"]),
@@ -149,7 +149,7 @@ def test_truncated_output_is_never_complete(text):
         ("absent.json", "missing", "absent.json"),
         (b"\xef\xbb\xbf \r\n", "empty", "empty"),
         ("I could not read the number, name, day, or anything else.", "unreadable", "no JSON list"),
-        ({"error": "quota"}, "unreadable", "no JSON list"),
+        ({"error": "quota"}, "unreadable", "quota"),
         (b"%PDF-1.7\n\0\1\2\3\4 obj", "unreadable", "binary"),
         (b"PK\3\4 not a workbook", "unreadable", "xlsx"),
         (f"[\n{FIRST},\n{{oops}},\n{SECOND}\n]", "unreadable", "line 3"),
@@ -241,7 +241,11 @@ def test_one_record_alone_is_a_list_of_one():
 
 
 @pytest.mark.parametrize(
-    "piece", ['{"a', '["', '\\"', "[1,", '{"name":1}', "<think>", "|-", "```a\n", "[]", "[1 x]", '[{"a":1} x']
+    "piece",
+    [
+        *('{"a', '["', '\\"', "[1,", '{"name":1}', "<think>", "|-", "```a\n", "[]", "[1 x]", '[{"a":1} x'),
+        *("{'a", "[1 /*", "[...", "<table>", "<table><td rowspan=9>"),
+    ],
 )
 def test_long_repetitive_text_is_read_in_one_pass(piece):
     # Quadratic reading would not finish.

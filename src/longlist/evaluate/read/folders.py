@@ -1,24 +1,29 @@
 """Which file holds the prediction for each document of a corpus."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from longlist.corpus.reader import Corpus
+from longlist.evaluate.read import batches
 from longlist.evaluate.read.predictions import SUFFIXES
 from longlist.evaluate.results import Prediction
 from longlist.support.display import printable
 from longlist.support.errors import Error
 
 
-def locate(corpus: Corpus, path: Path) -> dict[str, Path | Prediction]:
-    """Files named `{id}.json` and the like, or LongListBench's `{id}_ocr_{model}_predicted.json`."""
+def locate(corpus: Corpus, path: Path) -> Mapping[str, Path | bytes | Prediction]:
+    """Files named `{id}.json` and the like, LongListBench's `{id}_ocr_{model}_predicted.json`, or a batch's lines."""
     ids = {instance.id for instance in corpus.instances}
     if not path.exists():
         raise Error(f"{path}: no such file or folder; give a folder of predictions named {{id}}.json")
     if not path.is_dir():
+        if lines := batches.by_document(path, ids):
+            return lines
         if len(ids) != 1:
             raise Error(
-                f"{path}: one file cannot answer {len(ids)} documents; give a folder of {{id}}.json files"
+                f"{path}: one file cannot answer {len(ids)} documents; give a folder of {{id}}.json files, "
+                "or a batch whose custom_id is each document's id"
             )
         return dict.fromkeys(ids, path)
     try:

@@ -2,21 +2,25 @@
 
 import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from longlist.evaluate.read import dialects
 from longlist.support.display import show
 
 MAX_DEPTH = 32
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(
-    rf"\s*+(?:(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)|(?P<colon>:)|(?P<string>{_STRING})"
-    r"|(?P<word>-?(?:\d[\d.eE+-]*+|Infinity)|true|false|null|NaN))",
+    rf"\s*+(?:(?P<remark>{dialects.REMARK})|(?P<open>[\[{{])|(?P<close>[\]}}])"
+    rf"|(?P<comma>,)|(?P<colon>:)|(?P<string>{_STRING})"
+    r"|(?P<word>-?(?:\d[\d.eE+-]*+|Infinity)|true|false|null|NaN)"
+    rf"|(?P<python>{dialects.PYTHON}))",
     re.DOTALL,
 )
 _START = re.compile(
-    r'<(?P<slash>/?)(?P<tag>think|thinking|reasoning)>|\{\s*+(?:"|```|\Z)|\[\s*+(?:[\[\]{"\d-]|null|true|false|NaN|\Z)'
+    r"<(?P<slash>/?)(?P<tag>think|thinking|reasoning)>"
+    r"""|\{\s*+(?:["']|/[/*]|```|\Z)|\[\s*+(?:[\[\]{"\d-]|/[/*]|\#\s|\.\.\.|null|true|false|NaN|\Z)"""
 )
 _LANDMARK = re.compile(r'(?P<object>(?:\[\s*+)?\{\s*+"(?=[^"\n]{0,200}":))|"(?:[^"\\\n{]++|\\.)*+"?|[\[\]{}]')
 _CUT_STRING = re.compile(
@@ -24,6 +28,7 @@ _CUT_STRING = re.compile(
     re.ASCII,
 )
 _CLOSERS = {"[": "]", "{": "}"}
+_VALUE_ENDS = ("close", "string", "word", "python")
 
 
 class TooDeep(Exception):
@@ -42,8 +47,18 @@ class Found:
     end: int
     value: Any = None
     cut: bool = False
-    commas: bool = False
+    elided: bool = False
     damaged: bool = False
+    repairs: tuple[str, ...] = ()
+
+
+class _Edit(NamedTuple):
+    """Text to put in place of a stretch that is not JSON. One that stood for further items names no `repair`."""
+
+    start: int
+    end: int
+    text: str
+    repair: str
 
 
 def loads(text: str) -> Any:
@@ -96,11 +111,17 @@ def cut_string(text: str) -> str | None:
 def _scan(text: str, start: int) -> Found:
     opened: list[str] = []
     whole: list[int] = []  # For each open bracket, where its last whole member ends.
-    commas: list[int] = []
-    position, previous = start, ""
+    edits: list[_Edit] = []
+    position, previous, comma, is_python = start, "", 0, False
     while (token := _TOKEN.match(text, position)) and (kind := token.lastgroup):
+        if kind == "remark":
+            edits.append(
+                _Edit(*token.span(kind), "", "" if dialects.elides(token[kind]) else "removed comments")
+            )
+            position = token.end()
+            continue
         if kind == "open":
-            if previous in ("close", "string", "word") or (opened[-1:] == ["{"] and previous != "colon"):
+            if previous in _VALUE_ENDS or (opened[-1:] == ["{"] and previous != "colon"):
                 break
             opened.append(token[kind])
             whole.append(token.end())
@@ -110,16 +131,19 @@ def _scan(text: str, start: int) -> Found:
             if token[kind] != _CLOSERS[opened[-1]]:
                 break
             if previous == "comma":
-                commas.append(position - 1)
+                edits.append(_Edit(comma, comma + 1, "", "removed trailing commas"))
             opened.pop()
             whole.pop()
             if not opened:
-                return _parsed(text, start, token.end(), commas)
+                return _parsed(text, start, token.end(), edits)
             whole[-1] = token.end()
         elif kind == "comma":
-            whole[-1] = position
-        elif kind != "colon" and previous in ("close", "string", "word"):
+            whole[-1], comma = position, token.start(kind)
+        elif kind != "colon" and previous in _VALUE_ENDS:
             break
+        elif kind == "python" or (is_python and kind == "string"):
+            is_python = True
+            edits.append(_Edit(*token.span(kind), dialects.as_json(token[kind]), "read a Python literal"))
         position, previous = token.end(), kind
 
     # The JSON stops here. If it never resumes, it was cut off; otherwise it is damaged in the middle.
@@ -128,8 +152,8 @@ def _scan(text: str, start: int) -> Found:
         return Found(start, end, damaged=True)
     depth = opened.index("[") if "[" in opened else 0
     closers = "".join(_CLOSERS[bracket] for bracket in reversed(opened[: depth + 1]))
-    found = _parsed(text, start, whole[depth], [comma for comma in commas if comma < whole[depth]], closers)
-    return Found(start, len(text), found.value, True, found.commas, found.damaged)
+    found = _parsed(text, start, whole[depth], [edit for edit in edits if edit.end <= whole[depth]], closers)
+    return replace(found, end=len(text), cut=True)
 
 
 def _closing(text: str, position: int, depth: int) -> int | None:
@@ -143,13 +167,17 @@ def _closing(text: str, position: int, depth: int) -> int | None:
     return None
 
 
-def _parsed(text: str, start: int, end: int, commas: list[int], closers: str = "") -> Found:
-    pieces = zip([start, *(comma + 1 for comma in commas)], [*commas, end], strict=True)
+def _parsed(text: str, start: int, end: int, edits: list[_Edit], closers: str = "") -> Found:
+    pieces, position = [], start
+    for edit in sorted(edits):
+        pieces += [text[position : edit.start], edit.text]
+        position = edit.end
     try:
-        value = loads("".join(text[a:b] for a, b in pieces) + closers)
+        value = loads("".join(pieces) + text[position:end] + closers)
     except ValueError:
         return Found(start, end, damaged=True)
-    return Found(start, end, value, commas=bool(commas))
+    repairs = dict.fromkeys(edit.repair for edit in edits)
+    return Found(start, end, value, elided="" in repairs, repairs=tuple(filter(None, repairs)))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,182 +1,181 @@
-"""Deciding which list in a text is the answer."""
+"""Finding the answer in a JSON value, whatever is wrapped around it."""
 
-import json
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
-from longlist.evaluate.read import json_text, sheets
-from longlist.evaluate.read.json_text import Found, Repeated
-from longlist.evaluate.results import Prediction, Status
+from longlist.evaluate.read import annotations, answers, candidates, dialects, failures, layouts, replies
+from longlist.evaluate.read.json_text import Repeated
+from longlist.evaluate.read.outcomes import ELIDED, Unusable, failed, is_usable, repaired, truncated
+from longlist.evaluate.read.wanted import Wanted
+from longlist.evaluate.results import Prediction
 from longlist.evaluate.shapes import Shape
-from longlist.support.display import printable, show
+from longlist.support.display import counted, show
 
-_WRAPPERS = ("records", "incidents")
-_CUT_OFF = "the output stops in the middle of the list; its whole records were kept"
-
-
-class Unusable(Exception):
-    """No list can be read."""
-
-    def __init__(self, status: Status, reason: str) -> None:
-        self.prediction = Prediction(status=status, reason=printable(reason))
-
-
-def from_text(text: str, shape: Shape, layers: int = 3) -> Prediction:
-    if not text.strip():
-        raise Unusable("empty", "the prediction is empty; an answer with no records is []")
-    try:
-        value = json_text.loads(text)
-    except ValueError as error:
-        if layers and (inner := json_text.cut_string(text)):
-            return replace(from_text(inner, shape, layers - 1), status="truncated", reason=_CUT_OFF)
-        # A table's cells may hold JSON, and prose before JSON may list the fields as headings do.
-        names = "|".join(map(re.escape, shape.fields))
-        table = None if re.search(rf'[{{,]\s*+"(?:{names})"\s*+:', text) else sheets.from_text(text, shape)
-        return table or _lines(text, shape) or _salvaged(text, shape, error)
-    if isinstance(value, str) and layers:
-        return from_text(value, shape, layers - 1)
-    found = _list_in(value, shape)
-    return found or (Prediction([value]) if _is_record(value, shape) else no_list(shape))
+_HOLDS_JSON = re.compile(r"""\A\s*+\[\s*+\]|\{\s*+["']|```""")
+_PAGE = re.compile(r"(page|p|chunk)?[ _-]?\d+", re.IGNORECASE)
+# An empty list has no fields to go by, so its key must say whether it is the answer.
+_ANY_LIST = ("rows", "items", "data", "result", "results", "entries", "answer", "extraction", "value")
+_OTHER_LIST = re.compile(
+    "errors|warnings|notes|details?|messages|choices|candidates|content|output|pages|tables|blocks|chunks|children",
+    re.IGNORECASE,
+)
 
 
-def _lines(text: str, shape: Shape) -> Prediction | None:
-    """JSON Lines with no fault in it."""
-    try:
-        items = [json_text.loads(line) for line in text.split("\n") if line.strip()]
-    except ValueError:
-        return None
-    others = [item for item in items if not _is_record(item, shape)]
-    if len(others) == len(items) or any(_list_in(item, shape) for item in others):
-        return None
-    return Prediction(items)
+@dataclass(frozen=True)
+class Finder:
+    """`from_text` reads text that a value has inside it, such as what a model said."""
 
+    wanted: Wanted
+    from_text: Callable[[str], Prediction]
 
-def _is_record(value: Any, shape: Shape) -> bool:
-    return isinstance(value, dict) and (not shape.fields or not shape.fields.keys().isdisjoint(value))
+    def find(self, value: Any) -> Prediction | None:
+        """The answer that a value is or holds, or the failure that it reports. A lone record is neither."""
+        if isinstance(value, str):
+            return self.from_text(value) if _HOLDS_JSON.search(value) else None
+        if isinstance(value, list):
+            return self._in_list(value)
+        return self._in_object(value) if isinstance(value, dict) else None
 
+    def find_or_record(self, value: Any) -> Prediction | None:
+        return self.find(value) or (self.listed([value]) if self.wanted.is_record(value) else None)
 
-def _list_in(value: Any, shape: Shape, layers: int = 4) -> Prediction | None:
-    """The list that a JSON value is or wraps."""
-    if isinstance(value, list):
-        return Prediction(value)
-    if not isinstance(value, dict) or not layers:
-        return None
-    keys = [key for key in value if key not in shape.fields]
-    documented = [key for key in keys if key in (*_WRAPPERS, shape.key) and value[key] is not None]
-    lists = {}
-    for key in documented or keys:
-        inner = value[key]
-        if isinstance(inner, Repeated) and (documented or "[" in inner):
-            raise Unusable("ambiguous", f"the key {show(key)} is given twice")
-        if isinstance(inner, str) and inner.lstrip().startswith(("[", "{", "```")):
-            found = _in_string(inner, shape)
+    def listed(self, items: list[Any]) -> Prediction:
+        """The main list, without what is plainly no attempt at a record."""
+        records = [annotations.bare(item, self.wanted.record) for item in items]
+        opened = any(new is not old for new, old in zip(records, items, strict=True))
+        given = [item for item in records if not dialects.is_placeholder(item)]
+        kept = [item for item in given if self.wanted.is_record(item) or not _is_metadata(item)]
+        repairs = {
+            annotations.UNWRAPPED: opened,
+            "ignored metadata among the records": len(kept) < len(given),
+        }
+        found = Prediction(kept, repairs=tuple(name for name, made in repairs.items() if made))
+        return truncated(found, ELIDED) if len(given) < len(records) else found
+
+    def _in_list(self, items: list[Any]) -> Prediction | None:
+        wanted = self.wanted
+        if wanted.are_parents(items):
+            return self._whole({wanted.path[0]: items})
+        if self._is_main_list(items):
+            return self.listed(items)
+        parts = [found for item in items if (found := self.find_or_record(item))]
+        if not parts:
+            return None
+        others = len(items) - len(parts)
+        return repaired(
+            answers.joined(parts, wanted.path),
+            *(["took the answer out of a list"] if len(parts) == 1 else []),
+            *([f"ignored {counted(others, 'item')} without records"] if others else []),
+        )
+
+    def _is_main_list(self, items: list[Any]) -> bool:
+        """Whether the items are records, and not results that each hold some."""
+        wanted = self.wanted
+        first = next(filter(wanted.is_record, items), None)
+        if first is None:
+            opened = (annotations.bare(item, wanted.record) for item in items[:1])
+            return any(map(wanted.is_record, opened)) or all(map(dialects.is_placeholder, items))
+        odd = (item for item in items if not wanted.is_record(item) or not wanted.list_names.isdisjoint(item))
+        return not self.find(first) and not any(found and found.records for found in map(self.find, odd))
+
+    def _in_object(self, value: dict[str, Any]) -> Prediction | None:
+        wanted = self.wanted
+        if layouts.is_layout(value):
+            return layouts.read(value, wanted)
+        own = wanted.fields_in([value]) if wanted.list_names.isdisjoint(value) else 0
+        is_record = 2 * own > max(len(value), len(wanted.record.fields))
+        reply = None if 2 * own > len(value) else replies.opened(value)
+        found = self._said(reply) if reply else self._whole(value)
+        if is_record:
+            return found
+        if found and found.records:
+            error = failures.reported(value, wanted.names, layers=0)
+            return repaired(found, f"beside the answer, {error}") if error else found
+        error = failures.reported(value, wanted.names)
+        return failed("unreadable", error) if error else found
+
+    def _whole(self, value: dict[str, Any]) -> Prediction | None:
+        """The main list, with the rest of the answer if the object has any."""
+        wanted, path = self.wanted, self.wanted.path
+        is_nested = len(path) > 1 and path[0] in value
+        if not is_nested and wanted.beside.isdisjoint(value):
+            return self._under_a_key(value)
+        answer = annotations.bare(value, wanted.whole)
+        repairs = [annotations.UNWRAPPED] if answer is not value else []
+        records = answers.main_list(answer, path) if is_nested else None
+        if records and not any(map(wanted.is_record, records)):
+            records = None
+        if records is not None:
+            found = self.listed(records)
+            if not wanted.whole.fields or answer == answers.placed(records, path):
+                return repaired(found, *repairs)
+        elif inner := self._under_a_key(value):
+            if inner.answer or not is_usable(inner):
+                return inner
+            found = inner
+        elif answer.get(path[0]) or wanted.fields_in([value]) >= len(wanted.beside.intersection(value)) > 0:
+            return None
+        elif set(path).isdisjoint(value) and len(wanted.beside.intersection(value)) < len(value):
+            return None  # One field's name among strange keys does not make an object the answer.
         else:
-            found = _list_in(inner, shape, layers - 1)
-        if found:
-            lists[key] = found
-    if not documented and _is_record(value, shape):
-        # Beside a record's own fields, a list is the answer only if it is made of records with more of them.
-        own = len(shape.fields.keys() & value.keys())
-        lists = {key: one for key, one in lists.items() if _most_fields(one, shape) > own}
-    return _only(list(lists.values()), shape, f"the keys {show(list(lists))} hold different lists")
+            found = Prediction(repairs=(f"the answer gives no {show(path[-1])}",))
+        if len(path) == 1:
+            answer = answer | answers.placed(found.records, path)
+        return repaired(replace(found, answer=answer), *repairs)
+
+    def _under_a_key(self, value: dict[str, Any]) -> Prediction | None:
+        wanted = self.wanted
+        named = [key for key in value if key in wanted.list_names and value[key] is not None]
+        # A record may have a field of the same name as the list that it is in.
+        keys = named or [key for key in value if key not in wanted.names or key in wanted.path]
+        lists = {key: found for key in keys if (found := self._under(key, value))}
+        if not named and wanted.is_record(value):
+            # Beside a record's own fields, a list is the answer only if it is made of records with more of them.
+            own = wanted.fields_in([value])
+            lists = {key: one for key, one in lists.items() if wanted.fields_in(one.records) > own}
+        if len(lists) > 1 and all(map(_PAGE.fullmatch, lists)):
+            return answers.joined(list(lists.values()), wanted.path)
+        about = [key for key, one in lists.items() if annotations.is_metadata(key)]
+        if len(about) == len(lists):
+            about = []
+        others = {key: one for key, one in lists.items() if key not in about}
+        found = candidates.only(
+            list(others.values()), wanted, f"the keys {show(list(others))} hold different lists"
+        )
+        return found and repaired(found, *([f"ignored the metadata in {show(about)}"] if about else []))
+
+    def _under(self, key: str, owner: dict[str, Any]) -> Prediction | None:
+        value, is_named = owner[key], key in self.wanted.list_names
+        if isinstance(value, Repeated) and (is_named or "[" in value):
+            raise Unusable("ambiguous", f"the key {show(key)} is given twice")
+        if value == [] and not (is_named or key in _ANY_LIST or _PAGE.fullmatch(key)):
+            is_other = len(owner) > 1 or _OTHER_LIST.fullmatch(key) or annotations.is_metadata(key)
+            return None if is_other else Prediction()
+        if is_named and isinstance(value, str):
+            return self.from_text(value)
+        opened = annotations.bare(value, Shape("list")) if is_named else value
+        found = self.find(opened)
+        return repaired(found, annotations.UNWRAPPED) if found and opened is not value else found
+
+    def _said(self, reply: replies.Reply) -> Prediction:
+        """The answer in a model's reply. The API's own word on why it stopped outranks how whole it looks."""
+        if reply.refusal:
+            return failed("unreadable", f"the model gave no answer: {show(reply.refusal, 200)}")
+        calls = [
+            found
+            for call in reply.calls
+            if (found := self.from_text(call) if isinstance(call, str) else self.find_or_record(call))
+        ]
+        found = answers.joined(calls, self.wanted.path) if calls else self.from_text(reply.text)
+        if not reply.is_finished:
+            reason = f"the model stopped early, with the reason {show(reply.stop)}"
+            if not found.records and not reply.is_out_of_room:
+                return failed("unreadable", reason)
+            found = truncated(found if is_usable(found) else Prediction(), reason)
+        return repaired(found, f"read the {'tool call' if calls else 'text'} of {reply.api} reply")
 
 
-def _in_string(text: str, shape: Shape) -> Prediction | None:
-    try:
-        return from_text(text, shape)
-    except Unusable:
-        return None
-
-
-def _most_fields(found: Prediction, shape: Shape) -> int:
-    objects = (item for item in found.records[:100] if isinstance(item, dict))
-    return max((len(shape.fields.keys() & item.keys()) for item in objects), default=0)
-
-
-def _only(lists: list[Prediction], shape: Shape, conflict: str) -> Prediction | None:
-    """The one list among candidates. Those with records outrank the others, such as a list of warnings."""
-    best = (
-        [one for one in lists if any(_is_record(item, shape) for item in one.records)]
-        or [one for one in lists if not one.records]
-        or lists
-    )
-    if any(one.records != best[0].records for one in best[1:]):
-        raise Unusable("ambiguous", f"{conflict}; keep one")
-    return best[0] if best else None
-
-
-def _salvaged(text: str, shape: Shape, error: ValueError) -> Prediction:
-    """The list in JSON Lines, or in JSON that has prose, fences, faults or no end."""
-    where = f"{error.msg}: line {error.lineno}" if isinstance(error, json.JSONDecodeError) else str(error)
-    lists: list[tuple[Found, Prediction]] = []
-    loose, damaged = [], []
-    for one in json_text.search(text):
-        if found := _list_in(one.value, shape):
-            # A list without objects, such as the citation [1], is part of the prose.
-            if not found.records or any(isinstance(item, dict) for item in found.records):
-                lists.append((one, found))
-        elif _is_record(one.value, shape) or (one.cut and text[one.start] == "{"):
-            loose.append(one)
-        elif one.damaged and '":' in text[one.start : one.end].replace(" ", ""):
-            damaged.append(one)
-
-    chosen = _only([found for _, found in lists], shape, "it holds two different lists")
-    used = [one for one, found in lists if found is chosen]
-    if chosen and _length(used) >= _length(loose) + _length(damaged):
-        records, cut = chosen.records, used[0].cut or chosen.status == "truncated"
-    elif loose and all(_starts_line(text, one) for one in damaged) and _is_flat(text, loose + damaged):
-        used = sorted(loose + damaged, key=lambda one: one.start)
-        cut = used[-1].cut
-        whole = used[:-1] if cut else used
-        records = [text[one.start : one.end].strip() if one.damaged else one.value for one in whole]
-    elif damaged or loose or text.lstrip().startswith(("[", "{")):
-        raise Unusable("unreadable", _fault(text, damaged) or f"it is not valid JSON ({where})")
-    else:
-        return no_list(shape)
-    return Prediction(records, "truncated" if cut else "ok", _CUT_OFF if cut else "", _repairs(text, used))
-
-
-def _length(stretches: list[Found]) -> int:
-    return sum(one.end - one.start for one in stretches)
-
-
-def _starts_line(text: str, one: Found) -> bool:
-    """Whether damaged JSON is one line of JSON Lines, and so one wrong record."""
-    alone = one.start == 0 or text[one.start - 1] == "\n"
-    return alone and text[one.start] == "{" and "\n" not in text[one.start : one.end].strip()
-
-
-def _is_flat(text: str, stretches: list[Found]) -> bool:
-    """False for the remains of a damaged list, which would otherwise pass for a sequence of objects."""
-    return not text[max(one.end for one in stretches) :].lstrip(", \n\t").startswith("]")
-
-
-def _fault(text: str, damaged: list[Found]) -> str:
-    for one in sorted(damaged, key=lambda one: one.start)[:1]:
-        try:
-            json_text.loads(text[one.start :])
-        except json.JSONDecodeError as error:
-            line = text.count("\n", 0, one.start) + error.lineno
-            return f"it is not valid JSON ({error.msg}: line {line})"
-    return ""
-
-
-def _repairs(text: str, used: list[Found]) -> tuple[str, ...]:
-    gaps = zip([0, *(one.end for one in used)], [*(one.start for one in used), len(text)], strict=True)
-    around = [text[start:end] for start, end in gaps]
-    lines = "\n".join(around[:-1] if used[-1].cut else around).split("\n")
-    prose = any(line.strip(", \t`").lower() not in ("", "json", "jsonl") for line in lines)
-    repairs = {
-        "removed a code fence": any(line.strip().startswith("```") or line.endswith("```") for line in lines),
-        "ignored text around the JSON": prose,
-        "removed trailing commas": any(one.commas for one in used),
-    }
-    return tuple(name for name, made in repairs.items() if made)
-
-
-def no_list(shape: Shape) -> Prediction:
-    names = ", ".join(list(shape.fields)[:3])
-    raise Unusable(
-        "unreadable", f"it holds no JSON list of records, and no table with headings such as {names}"
-    )
+def _is_metadata(item: Any) -> bool:
+    return isinstance(item, dict) and bool(item) and all(map(annotations.is_metadata, item))

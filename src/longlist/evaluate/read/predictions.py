@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from longlist.evaluate.read import json_text, sheets
+from longlist.evaluate.read import sheets, texts
 from longlist.evaluate.read.json_text import MAX_DEPTH, TooDeep
-from longlist.evaluate.read.lists import Unusable, from_text, no_list
+from longlist.evaluate.read.outcomes import Unusable
+from longlist.evaluate.read.wanted import Wanted
 from longlist.evaluate.results import Prediction, Status
 from longlist.evaluate.shapes import Shape
 from longlist.support.display import printable
@@ -19,7 +20,7 @@ from longlist.values.tabular.text import decode, tidy
 
 MAX_BYTES = 128 * 2**20
 MAX_RECORDS = 1_000_000
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt", ".md")
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".txt", ".md", ".html")
 
 _STATUSES: dict[type[Error], Status] = {tables.Ambiguous: "ambiguous", grids.TooLarge: "refused"}
 
@@ -27,10 +28,9 @@ _STATUSES: dict[type[Error], Status] = {tables.Ambiguous: "ambiguous", grids.Too
 def read(source: object, shape: Shape) -> Prediction:
     """The records in a list, a wrapper, text, bytes or a file. Content, not name, decides the format."""
     try:
-        prediction = _read(source, shape)
+        prediction = _read(source, Wanted(shape))
         if len(prediction.records) > MAX_RECORDS:
             raise Unusable("refused", f"it holds more than {MAX_RECORDS:,} records")
-        json_text.check_depth(prediction.records)
     except Unusable as problem:
         return problem.prediction
     except (TooDeep, RecursionError):
@@ -40,7 +40,7 @@ def read(source: object, shape: Shape) -> Prediction:
     return prediction
 
 
-def _read(source: object, shape: Shape) -> Prediction:
+def _read(source: object, wanted: Wanted) -> Prediction:
     if isinstance(source, Prediction):
         return source
     if source is None:
@@ -52,10 +52,10 @@ def _read(source: object, shape: Shape) -> Prediction:
     if len(source) > MAX_BYTES:
         raise _too_large()
     if isinstance(source, str):
-        return from_text(tidy(source), shape)
+        return texts.read(tidy(source), wanted)
     if not grids.is_workbook(source):
-        return from_text(decode(source), shape)
-    return sheets.from_workbook(source, shape) or no_list(shape)
+        return texts.read(decode(source), wanted)
+    return sheets.from_workbook(source, wanted) or texts.no_list(wanted)
 
 
 def _is_file_name(source: object) -> bool:

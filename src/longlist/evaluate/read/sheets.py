@@ -1,57 +1,101 @@
-"""Predictions saved as tables: CSV, TSV, xlsx or Markdown, with the schema's fields as headings."""
-
-from collections.abc import Iterator
+"""Predictions saved as tables, with the schema's fields or their titles as headings."""
 
 from longlist.corpus.document import Record
+from longlist.evaluate.read import dialects, json_text, parser_csv, stitching
+from longlist.evaluate.read.outcomes import ELIDED, repaired, truncated
+from longlist.evaluate.read.wanted import Wanted
 from longlist.evaluate.results import Prediction
 from longlist.evaluate.shapes import Shape
-from longlist.values.tabular import conventions, tables
+from longlist.values.tabular import conventions, html_tables, markdown, tables
+from longlist.values.tabular.conventions import Rows
+from longlist.values.tabular.grids import Cell, Grid
 from longlist.values.tabular.records import nested
 from longlist.values.tabular.tables import Sheet
 
 _CONTAINERS = {"list": list, "object": dict}
 _NULLS = ("null", "NULL", "\\N")
+_CUT_OFF = "the table stops before its end; its whole rows were kept"
 
 
-def from_workbook(data: bytes, shape: Shape) -> Prediction | None:
-    return _prediction(tables.from_workbook(data, dict(_columns(shape))), shape)
+def from_workbook(data: bytes, wanted: Wanted) -> Prediction | None:
+    table = tables.from_workbook(data, wanted.headings)
+    return _prediction([table], wanted) if table else None
 
 
-def from_text(text: str, shape: Shape) -> Prediction | None:
-    return _prediction(tables.from_text(text, dict(_columns(shape))), shape)
+def from_text(text: str, wanted: Wanted) -> Prediction | None:
+    if found := _marked_up(text, wanted):
+        return found
+    if parser_csv.is_textract(text) and (found := from_grids(parser_csv.textract(text), wanted)):
+        return repaired(found, "removed Textract's marks and confidences")
+    if found := from_grids(parser_csv.with_stacked_headings(text, wanted.headings), wanted):
+        return found
+    table = tables.from_text(text, wanted.headings)
+    return _prediction([table], wanted) if table else None
 
 
-def _columns(shape: Shape, prefix: str = "") -> Iterator[tuple[str, Shape]]:
-    for name, inner in shape.fields.items():
-        yield prefix + name, inner
-        yield from _columns(inner.item or inner, f"{prefix}{name}.")
-
-
-def _prediction(table: Sheet | None, shape: Shape) -> Prediction | None:
-    if table is None:
+def from_grids(grids: list[Grid], wanted: Wanted) -> Prediction | None:
+    """The list among all the tables of a document."""
+    stitched = stitching.stitch(grids, wanted.headings)
+    found = [table for grid in stitched.grids if (table := tables.from_grid(grid, wanted.headings))]
+    if not found:
         return None
-    rows = [{name: cell for name, cell in row.items() if cell not in _NULLS} for row in table.rows]
-    kinds = {name: inner.kind for name in set[str]().union(*rows) if (inner := shape.at(name))}
-    numbers = [name for name, kind in kinds.items() if kind in ("number", "money")]
-    dates = [name for name, kind in kinds.items() if kind == "date"]
+    prediction = repaired(_prediction(found, wanted), *stitched.repairs)
+    return truncated(prediction, _CUT_OFF) if stitched.cut else prediction
+
+
+def _marked_up(text: str, wanted: Wanted) -> Prediction | None:
+    """Markdown and HTML tables, which parsers mix in one file."""
+    html, written = html_tables.tables(text), markdown.tables(text)
+    shown: dict[int, Grid] = {
+        line: [[cell and markdown.plain(str(cell)) for cell in row] for row in grid]
+        for line, grid in written.items()
+    }
+    places = html | {(line, 0): grid for line, grid in shown.items()}
+    found = from_grids([places[place] for place in sorted(places)], wanted)
+    repairs = {
+        "read HTML tables": bool(html),
+        "undid Markdown's escapes, entities and tags": shown != written,
+    }
+    return found and repaired(found, *(name for name, made in repairs.items() if made))
+
+
+def _prediction(found: list[Sheet], wanted: Wanted) -> Prediction:
+    shape = wanted.record
+    every = [row for table in found for row in table.rows]
+    given = [row for row in every if not dialects.is_placeholder(row)]
+    rows = [{name: cell for name, cell in row.items() if cell not in _NULLS} for row in given]
+    shapes = {name: inner for name in set[str]().union(*rows) if (inner := shape.at(name))}
     # After the last real row, a lone cell of several words is a footnote.
     notes = 0
-    while len(kinds) > 2 and notes < len(rows) - 1 and _is_note(table, len(rows) - 1 - notes):
+    while len(shapes) > 2 and notes < len(rows) - 1 and _is_note(given[-1 - notes]):
         notes += 1
     rows = rows[: len(rows) - notes]
+    numbers = [name for name, inner in shapes.items() if inner.kind in ("number", "money")]
     repairs = {
         "read commas as decimal points": conventions.plain_numbers(rows, numbers),
-        "read dates as day first": conventions.plain_dates(rows, dates),
+        "read dates as day first": _plain_dates(rows, shapes),
         "ignored a note below the table": notes > 0,
     }
-    containers = {name: _CONTAINERS[one.kind] for name, one in _columns(shape) if one.kind in _CONTAINERS}
-    headed = {name.partition(".")[0] for name in table.columns}
-    return Prediction(
-        [_filled(nested(row, containers), shape, headed) for row in rows],
-        "truncated" if table.cut else "ok",
-        "the table stops in the middle of a row; its whole rows were kept" if table.cut else "",
-        tuple(name for name, made in repairs.items() if made),
-    )
+    containers = {
+        name: _CONTAINERS[one.kind] for name, one in wanted.columns.items() if one.kind in _CONTAINERS
+    }
+    headed = {name.partition(".")[0] for table in found for name in table.columns}
+    records = [_filled(nested(row, containers), shape, headed) for row in rows]
+    json_text.check_depth(records)
+    prediction = Prediction(records, repairs=tuple(name for name, made in repairs.items() if made))
+    if found[-1].cut:
+        return truncated(prediction, _CUT_OFF)
+    return truncated(prediction, ELIDED) if len(given) < len(every) else prediction
+
+
+def _plain_dates(rows: Rows, shapes: dict[str, Shape]) -> bool:
+    """Where the document itself puts the day first, scoring reads figures so, and only day numbers need help."""
+    columns = [name for name, inner in shapes.items() if inner.kind == "date"]
+    if not any(shapes[name].day_first() for name in columns):
+        return conventions.plain_dates(rows, columns)
+    for name in columns:
+        conventions.plain_dates([row for row in rows if str(row.get(name)).isdecimal()], [name])
+    return False
 
 
 def _filled(record: Record, shape: Shape, headed: set[str]) -> Record:
@@ -62,6 +106,5 @@ def _filled(record: Record, shape: Shape, headed: set[str]) -> Record:
     } | record
 
 
-def _is_note(table: Sheet, index: int) -> bool:
-    cells = list(table.rows[index].values())
-    return len(cells) == 1 and len(str(cells[0]).split()) > 2
+def _is_note(row: dict[str, Cell]) -> bool:
+    return len(row) == 1 and len(str(*row.values()).split()) > 2

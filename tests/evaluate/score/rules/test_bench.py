@@ -94,7 +94,8 @@ def test_extra_keys_count_against_a_record():
 
 
 def test_unmatched_records_are_named_and_counted_by_type():
-    details = bench([{"record_type": "form", "form_number": "CG 1"}], [{"state": "Ohio"}]).details
+    gold = {"record_type": "form", "form_number": "CG 1"}
+    details = bench([gold], [{"form_number": None, "state": "Ohio"}]).details
     assert details["missing_ids"] == ["form | form_number=cg 1"]
     assert details["extra_ids"] == ["<missing_record_type> | state=oh"]
     assert details["by_record_type"]["form"]["missing"] == 1
