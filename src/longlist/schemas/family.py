@@ -52,6 +52,7 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
     if data is not None:
         with about(data.path):
             given = read(data, answer)
+            answer = given.asked
             if not least <= len(given.records) <= most:
                 raise Error(f"it holds {len(given.records):,} records; {schema} allows {least} to {most:,}")
         least = most = len(given.records)

@@ -134,11 +134,11 @@ def or_null(node: Schema) -> Schema:
 
 def validator(node: Schema, *, exact: bool = False) -> Validator:
     """`exact` reckons `multipleOf` in decimals. Without it, a value passes only if floats agree too."""
-    keywords = {"multipleOf": _multiple_of} if exact else {}
+    keywords = {"multipleOf": multiple_of} if exact else {}
     return patterns.validator(node, keywords, format_checker=FormatChecker(["date"]))
 
 
-def _multiple_of(checker: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+def multiple_of(checker: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):
         yield ValidationError(f"{value} is not a multiple of {step}")
 

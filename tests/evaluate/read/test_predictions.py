@@ -177,7 +177,7 @@ def test_a_file_past_the_limits_is_refused(tmp_path, monkeypatch):
     assert "larger than 128 MiB" in score(DOC, tmp_path / "huge.json").reason
     monkeypatch.setattr(predictions, "MAX_RECORDS", 1)
     assert score(DOC, LIST).status == "refused"
-    monkeypatch.setattr("longlist.values.tabular.grids.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("longlist.support.limits.UNPACKED_BYTES", 1000)
     assert score(DOC, CLEAN["xlsx"]).status == "refused"
 
 

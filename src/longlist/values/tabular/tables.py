@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from longlist.support.errors import Error
 from longlist.values.tabular import grids, markdown
 from longlist.values.tabular.grids import Cell, Grid
 from longlist.values.tabular.headings import Headings
 
-_TITLE_ROWS = 50
+TITLE_ROWS = 50
 _SAMPLE = 50_000
 _FORMULA_TEXT = re.compile(r'="(.*)"|\'([-+=@0].*)', re.DOTALL)
 
@@ -26,13 +26,16 @@ class Sheet:
     """Rows by column name. A heading that spells a wanted name takes it: `Total Miles` is `total_miles`.
 
     Empty cells are left out. `numbers` has each row's number in the file, from 1. `columns` has the wanted
-    names that were found, and `cut` says that the file ended inside a further row.
+    names that were found, and `cut` says that the file ended inside a further row, of which `stub` has
+    the whole cells. `above` has the rows that stand above the headings. Both go by their numbers.
     """
 
     rows: list[dict[str, Cell]]
     numbers: list[int]
     columns: list[str]
     cut: bool = False
+    stub: dict[int, dict[str, Cell]] = field(default_factory=dict)
+    above: dict[int, list[Cell]] = field(default_factory=dict)
 
 
 def from_workbook(data: bytes, names: Names) -> Sheet | None:
@@ -59,7 +62,7 @@ def from_text(text: str, names: Names) -> Sheet | None:
         return _table(grid, row, wanted)
     if fenced := re.search(r"^```\w*\n(.*?)(?:^```|\Z)", text, re.MULTILINE | re.DOTALL):
         text = fenced[1]
-    lines = text[:_SAMPLE].split("\n")[:_TITLE_ROWS]
+    lines = text[:_SAMPLE].split("\n")[:TITLE_ROWS]
     fits = {one: _headings([list(line.split(one)) for line in lines], wanted)[0] for one in grids.DELIMITERS}
     delimiter = max(fits, key=fits.__getitem__)
     if not fits[delimiter]:
@@ -74,8 +77,10 @@ def from_text(text: str, names: Names) -> Sheet | None:
     # With no rows under it, a line that also holds other words is a sentence about the fields.
     if len(widths) == 1 and fit < sum(map(bool, grid[row])):
         return None
-    table = _table(grid[:-1] if cut else grid, row, wanted)
-    return replace(table, cut=cut)
+    table = _table(grid[:-1] if grid[-1] == [None] else grid, row, wanted)
+    if cut and table.numbers[-1:] == [len(grid)]:
+        table.stub[table.numbers.pop()] = table.rows.pop()
+    return replace(table, cut=cut and (bool(table.stub) or grid[-1] == [None]))
 
 
 def from_grid(grid: Grid, names: Names) -> Sheet | None:
@@ -85,20 +90,27 @@ def from_grid(grid: Grid, names: Names) -> Sheet | None:
     return _table(grid, row, wanted) if fit else None
 
 
+def columns_in(grid: Grid, names: Names) -> list[str]:
+    """The wanted names that the grid's headings have."""
+    wanted = _wanted(names)
+    fit, row = _headings(grid, wanted)
+    return list(dict.fromkeys(filter(None, wanted.row(grid[row])))) if fit else []
+
+
 def _wanted(names: Names) -> Headings:
     return names if isinstance(names, Headings) else Headings(names)
 
 
 def _headings(grid: Grid, wanted: Headings) -> tuple[int, int]:
     """How many names the likeliest heading row has, and its index."""
-    fits = [len(set(wanted.row(row[:2000])) - {None}) for row in grid[:_TITLE_ROWS]]
+    fits = [len(set(wanted.row(row[:2000])) - {None}) for row in grid[:TITLE_ROWS]]
     best = max(fits, default=0)
     # A single word of prose can spell a field's name.
     return (best, fits.index(best)) if best and best >= min(2, len(wanted.names)) else (0, 0)
 
 
 def _table(grid: Grid, start: int, wanted: Headings) -> Sheet:
-    headings = [_clean(cell) for cell in grid[start]]
+    headings = [clean(cell) for cell in grid[start]]
     names = wanted.row(headings)
     known = [name for name in names if name]
     if len(set(known)) < len(known):
@@ -107,7 +119,7 @@ def _table(grid: Grid, start: int, wanted: Headings) -> Sheet:
     columns = [name or str(heading) for name, heading in zip(names, headings, strict=True)]
     rows, numbers = [], []
     for number, raw in enumerate(grid[start + 1 :], start + 2):
-        cells = [_clean(cell) for cell in raw]
+        cells = [clean(cell) for cell in raw]
         row = {
             (columns[index] if index < len(columns) else "") or f"column {index + 1}": cell
             for index, cell in enumerate(cells)
@@ -117,10 +129,11 @@ def _table(grid: Grid, start: int, wanted: Headings) -> Sheet:
         if row and cells[: len(headings)] != headings:
             rows.append(row)
             numbers.append(number)
-    return Sheet(rows, numbers, known)
+    above = {n: row for n, row in enumerate(grid[:start], 1) if any(clean(cell) != "" for cell in row)}
+    return Sheet(rows, numbers, known, above=above)
 
 
-def _clean(cell: Cell) -> Cell:
+def clean(cell: Cell) -> Cell:
     """Without padding, or the guards that keep a spreadsheet from reading text as a number or a formula."""
     if not isinstance(cell, str):
         return cell

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 from longlist.schemas import nodes
+from longlist.schemas.data import moments
+from longlist.schemas.data.draft import Draft
 from longlist.schemas.loading import exact_float
 from longlist.schemas.nodes import Schema
+from longlist.support import patterns
 from longlist.support.errors import Error
 from longlist.values import dates, numbers
-from longlist.values.conventions import EUROPEAN, US
 
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "t", "1"), True),
@@ -27,15 +28,22 @@ class Shown:
     marks: frozenset[str]
     day_first: frozenset[bool]
     is_comma_separated: bool
+    draft: Draft
 
 
-def shown_by(rows: list[Any], record: Schema, *, is_comma_separated: bool) -> Shown:
+def shown_by(rows: list[Any], record: Schema, draft: Draft, *, is_comma_separated: bool) -> Shown:
     texts = [pair for row in rows for pair in _texts(row, record)]
     return Shown(
         numbers.marks_shown(text for text, node in texts if nodes.kind(node) in ("number", "integer")),
-        dates.orders_shown(text for text, node in texts if node.get("format") == "date"),
+        dates.orders_shown(text for text, node in texts if is_moment(node)),
         is_comma_separated,
+        draft,
     )
+
+
+def is_moment(node: Schema) -> bool:
+    """Whether the node is a date or a time."""
+    return node.get("format") in moments.FORMATS or node.get("pattern") == dates.US_DATE
 
 
 def typed(value: Any, node: Schema, place: str, known: Shown) -> Any:
@@ -105,10 +113,8 @@ def _scalar(cell: Any, node: Schema, known: Shown) -> Any:
     if kind in ("number", "integer"):
         number = _number(cell, kind, known) if isinstance(cell, str) else cell
         return int(number) if kind == "integer" and isinstance(number, float) and number % 1 == 0 else number
-    if node.get("format") == "date":
-        return _date(str(cell), known).isoformat()
-    if node.get("pattern") == dates.US_DATE and re.fullmatch(r"\d{4}-\d\d-\d\d", str(cell)):
-        return dates.write_date(_date(cell, known), "MM/DD/YYYY")
+    if is_moment(node):
+        return _moment(str(cell), node, known)
     if isinstance(cell, bool):
         return str(cell).upper()  # as a spreadsheet shows it
     if not isinstance(cell, str) and abs(cell) >= 1e15:
@@ -138,11 +144,14 @@ def _number(text: str, kind: str, known: Shown) -> int | float:
     return int(plain) if re.fullmatch(r"-?\d{1,400}", plain) else exact_float(plain)
 
 
-def _date(cell: str, known: Shown) -> date:
-    month_first, day_first = (dates.read_date(cell, one, short_years=False) for one in (US, EUROPEAN))
-    if month_first != day_first and len(known.day_first) != 1:
-        raise Error("the file does not show whether days or months come first; write dates as YYYY-MM-DD")
-    day = day_first if True in known.day_first else month_first
-    if day is None:
-        raise Error("it is not a plain date with its full year; write it as YYYY-MM-DD")
-    return day
+def _moment(text: str, node: Schema, known: Shown) -> str:
+    pattern, format = known.draft.dates, node.get("format")
+    if format not in moments.FORMATS:
+        if not pattern and re.fullmatch(dates.US_DATE, text) and True not in known.day_first:
+            return text  # The schema itself says that the month comes first.
+        return dates.write_date(moments.read_day(text, known.day_first, pattern), "MM/DD/YYYY")
+    if "pattern" in node and patterns.matches(node["pattern"], text):
+        return text
+    if format != "date" and not moments.has_zone(text):
+        known.draft.notes.append("its times that name no zone are taken to be in UTC")
+    return moments.standard(text, format, known.day_first, pattern)

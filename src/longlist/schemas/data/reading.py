@@ -1,0 +1,110 @@
+"""From a file to a checked answer, and the part of the schema that it answers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from longlist.corpus.document import Record
+from longlist.schemas import nodes
+from longlist.schemas.data import checking, documents, sheets
+from longlist.schemas.data.draft import Draft, check_count
+from longlist.schemas.data.moments import DatePattern
+from longlist.schemas.loading import Answer
+from longlist.schemas.nodes import Names, Schema
+from longlist.support import limits
+from longlist.support.errors import Error
+from longlist.support.notes import note
+from longlist.values.tabular import grids
+from longlist.values.tabular.files import DataFile
+from longlist.values.tabular.text import decode
+
+
+@dataclass(frozen=True)
+class Given:
+    """`answer` is whole and valid for `asked`, which is the schema without the parts that the file does not give."""
+
+    asked: Answer
+    answer: Record
+
+    @property
+    def records(self) -> list[Record]:
+        return list(_items(self.answer, self.asked.path))
+
+    @property
+    def header(self) -> Record:
+        """The values that stand beside the main list, or beside the objects that hold it."""
+        value: Any = self.answer
+        found: Record = {}
+        for step in self.asked.path:
+            if isinstance(value, dict):
+                found |= {name: one for name, one in value.items() if name != step}
+                value = value[step]
+        return found
+
+
+def read(data: DataFile, asked: Answer) -> Given:
+    """Whatever is left out of the file or the schema is noted."""
+    draft = _draft(data, asked)
+    count = sum(1 for _ in _items(draft.answer, asked.path))
+    if not count:
+        raise Error(f'it holds no records of "{".".join(asked.path)}"; add some, or leave out --data')
+    check_count(count)
+    lacking: list[str] = []
+    root = _narrowed(asked.root, draft.answer, asked.path, _is_list_alone(draft.answer, asked.path), lacking)
+    if lacking:
+        draft.notes.append(
+            f"it does not give {', '.join(lacking):.300}, which will be neither printed nor scored"
+        )
+    checking.check(draft, root)
+    for text in dict.fromkeys(draft.notes):
+        note(f"{data.path}: {text}")
+    return Given(replace(asked, root=root), draft.answer)
+
+
+def _draft(data: DataFile, asked: Answer) -> Draft:
+    draft = Draft(None if data.dates is None else DatePattern.of(data.dates))
+    content = limits.read_bytes(data.path, limits.DATA_BYTES, "split it")
+    if grids.is_workbook(content):
+        sheets.read_workbook(content, data.sheet, asked, draft)
+        return draft
+    if data.sheet is not None:
+        raise Error("it is no workbook, so it has no sheets; leave out --sheet")
+    if not (text := decode(content)).strip():
+        raise Error("it is empty; add some records, or leave out --data")
+    grids.check_size(text)
+    if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or data.path.suffix.lower() == ".json":
+        documents.read(text, asked, draft)
+    else:
+        sheets.read_text(text, asked, draft)
+    return draft
+
+
+def _items(value: Any, path: Names) -> Iterator[Any]:
+    """Those of the list at the path, through any lists on the way."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _items(item, path) if path else [item]
+    elif path and isinstance(value, dict):
+        yield from _items(value.get(path[0]), path[1:])
+
+
+def _is_list_alone(value: Any, path: Names) -> bool:
+    return not isinstance(value, dict) or (
+        list(value) == [path[0]] and _is_list_alone(value[path[0]], path[1:])
+    )
+
+
+def _narrowed(node: Schema, value: Any, path: Names, is_alone: bool, lacking: list[str]) -> Schema:
+    """The objects around the main list, without the required fields that the file lacks, or all if it has none."""
+    if not isinstance(value, dict) or "properties" not in node:
+        return node
+    fields = {}
+    for name, field in node["properties"].items():
+        if name == path[0]:
+            fields[name] = _narrowed(field, value[name], path[1:], is_alone, lacking)
+        elif name in value or not (is_alone or name in node["required"]):
+            fields[name] = field
+        else:
+            lacking.append(nodes.quoted(name))
+    return {**node, "properties": fields, "required": [name for name in node["required"] if name in fields]}

@@ -1,0 +1,172 @@
+"""Which part of an answer a CSV file holds, or each sheet of a workbook."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from longlist.generator.family.definition import MOST_RECORDS
+from longlist.schemas.data import rows
+from longlist.schemas.data.assembling import Table, assemble
+from longlist.schemas.data.columns import Part, parts_of
+from longlist.schemas.data.draft import Draft, at, check_count
+from longlist.schemas.loading import Answer
+from longlist.support.errors import Error, unknown
+from longlist.values.tabular import tables
+from longlist.values.tabular.grids import Cell, Grid, Workbook
+from longlist.values.tabular.headings import Headings
+from longlist.values.tabular.margins import Row
+
+_SPARE_ROWS = 10_000
+"""For titles and totals, beside the most records."""
+_HEADER_NAMES = ("header", "summary", "details", "cover", "document")
+
+
+@dataclass(frozen=True)
+class _Claim:
+    """A sheet, the part that it holds, and how many of that part's columns it has."""
+
+    sheet: str
+    part: Part
+    fit: int
+
+
+def read_text(text: str, asked: Answer, draft: Draft) -> None:
+    parts = [part for part in parts_of(asked.root) if part.is_kin(asked.path)]
+    found = [(part, table) for part in parts if (table := tables.from_text(text, part.headings))]
+    if not found:
+        raise _no_headings(asked, parts)
+    part, table = max(found, key=lambda pair: (*_fit(pair[1].columns, pair[0]), pair[0].path == asked.path))
+    if len(table.rows) > MOST_RECORDS + _SPARE_ROWS:
+        check_count(len(table.rows))
+    has_commas = text.count(",") > max(map(text.count, ";\t"))
+    assemble([Table("", part, rows.records_of(table, part, draft.notes), has_commas)], draft)
+
+
+def read_workbook(content: bytes, chosen: str | None, asked: Answer, draft: Draft) -> None:
+    book, parts, header = Workbook(content), parts_of(asked.root), Part((), asked.root)
+    chosen = _named(book, chosen) if chosen is not None else None
+    claims: dict[Part, list[_Claim]] = defaultdict(list)
+    left_out = {}
+    for sheet in book.names:
+        if sheet != chosen and sheet in book.hidden:
+            left_out[sheet] = "it is hidden"
+            continue
+        kin = [part for part in parts if part.is_kin(asked.path)]
+        top = book.grid(sheet, first=tables.TITLE_ROWS)
+        if claim := _claim(sheet, top, kin if sheet == chosen else [*parts, header]):
+            claims[claim.part].append(claim)
+        elif sheet == chosen:
+            raise _no_headings(asked, parts, f' of the sheet "{sheet}"')
+        elif not book.is_empty(sheet):
+            left_out[sheet] = "its headings name no fields of the schema"
+    if not any(part.is_kin(asked.path) for part in claims):
+        raise _no_headings(asked, parts)
+    found = [_header(book, claim, draft) for claim in claims.pop(header, [])]
+    for part in (part for part in parts if part in claims):
+        found.append(table := _one(book, claims[part], chosen, draft))
+        reason = f'the records of "{part.name}" are read from "{table.sheet}"'
+        left_out |= {claim.sheet: reason for claim in claims[part] if claim.sheet != table.sheet}
+    draft.notes += [f'left out the sheet "{sheet}": {reason}' for sheet, reason in left_out.items()]
+    assemble(found, draft)
+
+
+def _named(book: Workbook, wanted: str) -> str:
+    for sheet in book.names:
+        if sheet.strip().casefold() == wanted.strip().casefold():
+            return sheet
+    raise unknown("sheet", wanted, book.names)
+
+
+def _no_headings(asked: Answer, parts: list[Part], where: str = "") -> Error:
+    columns = next(part.columns for part in parts if part.path == asked.path)
+    return Error(f"no row of headings{where} names the schema's fields ({', '.join(columns):.200}); add one")
+
+
+def _fit(columns: list[str], part: Part) -> tuple[int, int]:
+    return len(columns), sum(name not in part.links for name in columns)
+
+
+def _claim(sheet: str, top: Grid, parts: list[Part]) -> _Claim | None:
+    """The part that the sheet is named after, or else the one whose columns it fits best."""
+    titles = {
+        part.name or "header": [part.title, *part.path[-1:]] if part.path else _HEADER_NAMES for part in parts
+    }
+    name = Headings(titles, titles).name(sheet)
+    scores = {}
+    for part in parts:
+        is_named = name == (part.name or "header")
+        columns = tables.columns_in(top, part.headings)
+        if not part.path:
+            labels = list(_labelled(top, part)[0])
+            columns = max(
+                columns, labels if is_named or len(labels) >= min(2, len(part.plain)) else [], key=len
+            )
+        if (fit := _fit(columns, part))[1]:
+            scores[part] = (is_named and bool(part.path), *fit, bool(part.path))
+    best = [part for part in scores if scores[part] == max(scores.values())]
+    if len(best) > 1:
+        names = " or ".join(f'"{part.name}"' for part in best)
+        raise Error(f'the sheet "{sheet}" could hold {names}; give it the name of its list')
+    return _Claim(sheet, best[0], scores[best[0]][1]) if best else None
+
+
+def _one(book: Workbook, claims: list[_Claim], chosen: str | None, draft: Draft) -> Table:
+    """The table of the one sheet that holds a list. A sheet with half of its columns or fewer is no rival."""
+    most = max(claim.fit for claim in claims)
+    rivals = [one for one in claims if one.sheet == chosen] or [one for one in claims if 2 * one.fit > most]
+    found = [_list(book, claim) for claim in rivals]
+    filled = [pair for pair in found if pair[0].rows] or found
+    table, notes = filled[0]
+    if any(list(other.rows.values()) != list(table.rows.values()) for other, _ in filled):
+        names = " and ".join(f'"{other.sheet}"' for other, _ in filled)
+        raise Error(
+            f'the sheets {names} each hold "{table.part.name}"; choose one with --sheet, or join them'
+        )
+    draft.notes += [f'sheet "{table.sheet}": {text}' for text in notes]
+    return table
+
+
+def _list(book: Workbook, claim: _Claim) -> tuple[Table, list[str]]:
+    notes: list[str] = []
+    with at(f'sheet "{claim.sheet}"'):
+        table = tables.from_grid(book.grid(claim.sheet, most=MOST_RECORDS + _SPARE_ROWS), claim.part.headings)
+        found = rows.records_of(table, claim.part, notes) if table else {}
+        book.check(claim.sheet, found)
+    return Table(claim.sheet, claim.part, found), notes
+
+
+def _header(book: Workbook, claim: _Claim, draft: Draft) -> Table:
+    """Its fields stand one to a row, each beside its name, or in one row under their names."""
+    notes: list[str] = []
+    with at(f'sheet "{claim.sheet}"'):
+        grid = book.grid(claim.sheet, most=_SPARE_ROWS)
+        book.check(claim.sheet, ())
+        values, others = _labelled(grid, claim.part)
+        across = tables.columns_in(grid, claim.part.headings)
+        if (
+            len(across) >= len(values)
+            and (table := tables.from_grid(grid, claim.part.headings))
+            and table.rows
+        ):
+            found = list(rows.records_of(table, claim.part, notes).values())
+            if len(found) > 1:
+                raise Error("the header's fields have several rows of values; keep one")
+            values = found[0] if found else {}
+        elif others:
+            notes.append(f"left out {rows.named(others)}: it gives no further field of the schema")
+    draft.notes += [f'sheet "{claim.sheet}": {text}' for text in notes]
+    return Table(claim.sheet, claim.part, {0: {name: cell for name, cell in values.items() if cell != ""}})
+
+
+def _labelled(grid: Grid, header: Part) -> tuple[Row, dict[int, list[Cell]]]:
+    """The values that stand beside their fields' names, and the other rows by their numbers."""
+    values: Row = {}
+    others = {}
+    for number, row in enumerate(grid, 1):
+        cells = [cell for cell in map(tables.clean, row) if cell != ""]
+        name = header.headings.name(cells[0]) if 0 < len(cells) <= 2 else None
+        value = cells[1] if len(cells) == 2 else ""
+        if name and (value == "" or values.get(name, "") in ("", value)):
+            values[name] = values.get(name, "") if value == "" else value
+        elif cells and str(value).lower() != "value":
+            others[number] = cells
+    return values, others
