@@ -38,6 +38,9 @@ def surface():
         if inspect.isfunction(found):
             yield f"longlist.{name}{arguments(found)}"
             continue
+        if isinstance(found, tuple):
+            yield f"longlist.{name}: {' '.join(found)}"
+            continue
         fields = [one.name for one in dataclasses.fields(found)] if dataclasses.is_dataclass(found) else []
         members = {*fields, *vars(found), *vars(found).get("__annotations__", ())}
         yield f"longlist.{name}: {' '.join(sorted(one for one in members if not one.startswith('_')))}"

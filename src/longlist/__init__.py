@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from longlist.evaluate.score.scoring import Score, score
     from longlist.generator.family.definition import Family, Fixture
     from longlist.generator.family.source import Source
+    from longlist.generator.family.stressors import TABLE_SWITCHES
     from longlist.ocr.engine import OcrEngine
     from longlist.ocr.transcription import transcribe
     from longlist.support.errors import Error
@@ -24,6 +25,7 @@ else:
         "OcrEngine": "ocr.engine",
         "Score": "evaluate.score.scoring",
         "Source": "generator.family.source",
+        "TABLE_SWITCHES": "generator.family.stressors",
         "generate": "api",
         "load": "corpus.reader",
         "score": "evaluate.score.scoring",
@@ -40,6 +42,7 @@ else:
 
 
 __all__ = [
+    "TABLE_SWITCHES",
     "Document",
     "Error",
     "Evidence",

@@ -7,12 +7,12 @@ from typing import Any
 
 from longlist.authoring import determinism, shortcuts
 from longlist.authoring.effects import EFFECTS
-from longlist.corpus.document import Document, leaves
+from longlist.corpus.document import Document, Evidence, Fragment, leaves, other_leaves
 from longlist.generator import pipeline
 from longlist.generator.family.contract import contract
-from longlist.generator.family.definition import Family
+from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.files import origin
-from longlist.generator.family.schema import answer_schema, record_schema
+from longlist.generator.family.schema import answer_schema
 from longlist.generator.prove.recheck import recheck
 from longlist.generator.spec import Spec, plan
 from longlist.support import patterns
@@ -87,14 +87,15 @@ class Checks:
 
     def _schema(self) -> Problems:
         family, files = self._family, origin(self._family)
-        for field in dict.fromkeys(_undescribed(record_schema(family))):
+        for field in dict.fromkeys(_undescribed(answer_schema(family))):
             yield f'{files.declaring(field) or family.name}: "{field}" has no description; add Field(description=...)'
-        records = self._records(0)
-        for error in patterns.validator(answer_schema(family)).iter_errors({family.target: records}):
+        truth = pipeline.truth(family, plan(family))
+        for error in patterns.validator(answer_schema(family)).iter_errors(truth.answer):
             yield f"{family.name}: {error.json_path} breaks the schema: {error.message[:200]}"
             break
         told = contract(family)
-        for field, value in dict.fromkeys(pair for record in records for pair in leaves(record)):
+        values = [pair for record in truth.records for pair in leaves(record)]
+        for field, value in dict.fromkeys([*values, *other_leaves(truth.answer, main_list(family))]):
             text = str(value)
             if len(text) >= 7 and any(map(str.isdigit, text)) and text in told and f'`"{text}"`' not in told:
                 yield f'{family.name}: the contract gives away {text!r}, a value of "{field}"; use no real example'
@@ -109,7 +110,7 @@ class Checks:
     def _switch(self, name: str) -> Problems:
         plain, document = self._document("none"), self._document(name)
         holds, otherwise = EFFECTS[name]
-        if document.records != plain.records:
+        if document.answer != plain.answer:
             yield "the switch changes the records; a fixture must depend on its source and count alone"
         by_chance = name == "orphan_last_row" and holds(plain, plain)  # the last row fell alone anyway
         if (document.pdf == plain.pdf and not by_chance) or name not in document.stressors:
@@ -120,7 +121,7 @@ class Checks:
 
     def _together(self, layout: str) -> Problems:
         document = self._document("all", layout)
-        if document.records != self._document("none").records:
+        if document.answer != self._document("none").answer:
             yield "the switches change the records; a fixture must depend on its source and count alone"
         yield from shortcuts.printed_labels(document)
         yield from self._bears_out(document)
@@ -130,7 +131,8 @@ class Checks:
 
     def _bears_out(self, document: Document) -> Problems:
         text_layer = "broken_text_layer" not in document.stressors
-        yield from list(recheck(document.pdf, document.evidence, text_layer=text_layer))[:1]
+        evidence: list[Evidence | Fragment] = [*document.evidence, *document.other_evidence]
+        yield from list(recheck(document.pdf, evidence, text_layer=text_layer))[:1]
 
 
 def _undescribed(schema: dict[str, Any]) -> Iterator[str]:

@@ -36,6 +36,7 @@ class Fragment:
     page: int
     box: Box
     text: str
+    read_as: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,3 +125,13 @@ def other_leaves(value: Any, main_list: Sequence[str], path: str = "") -> Iterat
             yield from (
                 other_leaves(item, main_list[1:], place) if name == main_list[0] else leaves(item, place)
             )
+
+
+def record_of(line: Evidence | Fragment) -> int | None:
+    """The record that a line of evidence is for; None outside the main list."""
+    return line.record if isinstance(line, Evidence) else None
+
+
+def field_name(record: int | None, field: str) -> str:
+    """A value as an error names it."""
+    return f'"{field}"' if record is None else f'"{field}" of record {record}'

@@ -180,11 +180,12 @@ def _contents(document: Document) -> Iterable[tuple[str, bytes]]:
 
 
 def _evidence(line: Evidence) -> dict[str, Any]:
-    return {"record": line.record, **_fragment(line)} | ({"read_as": line.read_as} if line.read_as else {})
+    return {"record": line.record, **_fragment(line)}
 
 
 def _fragment(part: Evidence | Fragment) -> dict[str, Any]:
-    return {"field": part.field, "page": part.page, "box": part.box, "text": part.text}
+    place = {"field": part.field, "page": part.page, "box": part.box, "text": part.text}
+    return place | {"read_as": part.read_as} if part.read_as else place
 
 
 def _decoy(decoy: Decoy) -> dict[str, Any]:

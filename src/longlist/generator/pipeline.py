@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from longlist.corpus.document import Document
+from longlist.corpus.document import Document, Record
 from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.contract import contract
 from longlist.generator.family.definition import Family
@@ -79,6 +79,7 @@ class Draft:
     design: str
     ledger: Ledger
     order: Sequence[int]
+    answer: Record
     schema: dict[str, Any]
     contract: str
     conventions: Conventions
@@ -145,7 +146,8 @@ def compose(family: Family, spec: Spec) -> Draft:
     renderers.check(spec.renderer)
     source = spec.source(family, "page")
     request = DesignRequest(spec.layout, spec.traits)
-    pages = make_pages(family, truth(family, spec), source, request, spec.stressors, spec.renderer)
+    known = truth(family, spec)
+    pages = make_pages(family, known, source, request, spec.stressors, spec.renderer)
     conventions, readings = interpret(family, pages.ledger, pages.order, [part.html for part in pages.parts])
     return Draft(
         spec=spec,
@@ -157,6 +159,7 @@ def compose(family: Family, spec: Spec) -> Draft:
         design=pages.design.as_toml(),
         ledger=pages.ledger,
         order=pages.order,
+        answer=known.answer,
         schema=answer_schema(family),
         contract=contract(family, conventions),
         conventions=conventions,
@@ -183,7 +186,9 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
             "spacing of tables, cards and prose to their arguments, and keep other blocks shorter than a page"
         )
     sightings = (sighting for part in parts for sighting in part.sightings)
-    evidence, decoys = prove(draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin)
+    evidence, others, decoys = prove(
+        draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin
+    )
     records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
     return Document(
         id=draft.spec.id,
@@ -193,6 +198,9 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         pdf=join(part.pdf for part in parts),
         records=records,
         evidence=annotated(evidence, draft.readings),
+        answer=draft.answer,
+        main_list=draft.ledger.main_list,
+        other_evidence=annotated(others, draft.readings),
         decoys=decoys,
         schema=draft.schema,
         contract=draft.contract,

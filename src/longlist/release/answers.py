@@ -6,14 +6,23 @@ them. Where a corpus records no conventions, one way must hold for a field throu
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from longlist.corpus.document import NEGATIVE, Document, leaves
+from longlist.corpus.document import (
+    NEGATIVE,
+    Document,
+    Evidence,
+    Fragment,
+    field_name,
+    leaves,
+    other_leaves,
+    record_of,
+)
 from longlist.support.errors import Error
 from longlist.values.conventions import BY_DECIMAL, US, Conventions
 from longlist.values.dates import as_date, month_number, orders_shown
@@ -35,18 +44,32 @@ class _Printed(NamedTuple):
 
 
 def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
-    printed: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
-    for line in document.evidence:
-        printed[line.record, line.field].append(line.text)
-    readings = {(line.record, line.field): line.read_as for line in document.evidence if line.read_as}
+    records = ((index, leaves(record)) for index, record in enumerate(document.records))
+    yield from _between(records, document.evidence, document, "ground_truth", "evidence")
+    others = [(None, other_leaves(document.answer, document.main_list))]
+    yield from _between(others, document.other_evidence, document, "answer", "other_evidence")
+
+
+def _between(
+    owners: Iterable[tuple[int | None, Iterable[tuple[str, Any]]]],
+    lines: Sequence[Evidence | Fragment],
+    document: Document,
+    truth: str,
+    evidence: str,
+) -> Iterator[tuple[str, str, str]]:
+    """`owners` are records with their values. `truth` and `evidence` are the kinds of file that are compared."""
+    printed: defaultdict[tuple[int | None, str], list[str]] = defaultdict(list)
+    for line in lines:
+        printed[record_of(line), line.field].append(line.text)
+    readings = {(record_of(line), line.field): line.read_as for line in lines if line.read_as}
     conventions = document.conventions
-    signed = {line.field for line in document.evidence if re.search(r"[-(\[]|CR", line.text)}
+    signed = {line.field for line in lines if re.search(r"[-(\[]|CR", line.text)}
     columns: defaultdict[tuple[str, bool], list[_Printed]] = defaultdict(list)
-    for index, record in enumerate(document.records):
-        for field, value in leaves(record):
+    for index, values in owners:
+        for field, value in values:
             texts = printed.pop((index, field), None)
             if texts:
-                problem = f'"{field}" of record {index} is {value!r:.80}, but is printed as {texts[0]!r:.80}'
+                problem = f"{field_name(index, field)} is {value!r:.80}, but is printed as {texts[0]!r:.80}"
                 read_as, is_number = readings.get((index, field), ""), type(value) in (int, float)
                 if read_as == NEGATIVE and is_number:
                     one = _read(texts, -value, f"{problem}, which the page makes negative", conventions or US)
@@ -58,14 +81,15 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
                 if one.ways:
                     columns[field, bool(one.day)].append(one)
                 elif not one.is_verbatim:
-                    yield "ground_truth", problem, "evidence"
-            elif field != "record_type":
-                yield "evidence", f'has no line for "{field}" of record {index}', "ground_truth"
+                    yield truth, problem, evidence
+            elif (field if index is not None else field.rpartition(".")[2]) != "record_type":
+                yield evidence, f"has no line for {field_name(index, field)}", truth
     for column in columns.values():
         if not all(one.is_verbatim for one in column):
-            yield from (("ground_truth", problem, "evidence") for problem in _strays(column, document))
+            yield from ((truth, problem, evidence) for problem in _strays(column, document))
     for index, field in printed:
-        yield "ground_truth", f'record {index} has no "{field}", though one is printed', "evidence"
+        owner = "the answer" if index is None else f"record {index}"
+        yield truth, f'{owner} has no "{field}", though one is printed', evidence
 
 
 def _strays(column: list[_Printed], document: Document) -> Iterator[str]:

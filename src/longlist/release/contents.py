@@ -9,7 +9,7 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from longlist.corpus.document import Document
+from longlist.corpus.document import Document, rows
 from longlist.corpus.entry import AuditTotals
 from longlist.corpus.errors import BadFile, Problem
 from longlist.corpus.manifest import MANIFEST
@@ -39,7 +39,8 @@ def problems(instance: Instance, reaudit: bool) -> list[Problem]:
                 )
             ]
     for kind, problem, other in contradictions(document, entry.target_field, entry.generation.scan):
-        found[files[kind]].append(f"{problem}, by {files[other]}" if other else problem)
+        source = f", by {files.get(other, MANIFEST)}" if other else ""
+        found[files.get(kind, MANIFEST)].append(problem + source)
     for name, problem in _transcripts(instance, document, reaudit and not found):
         found[name].append(problem)
     return [
@@ -59,7 +60,10 @@ def contradictions(
     if malformed := next(_malformed(document), None):
         yield malformed
         return
-    yield from disagreements(document)
+    found = list(disagreements(document))
+    yield from found
+    if all("ground_truth" not in (kind, other) for kind, _, other in found):  # else that is the one at fault
+        yield from _main_list(document)
     try:
         with opened(document.pdf) as pdf:
             count = len(pdf)
@@ -69,26 +73,48 @@ def contradictions(
     if count != document.pages:
         yield "pdf", f"has {count} pages, not the {document.pages} that are listed", ""
     text_layer = not scan and trusts_text(document.stressors)
-    evidence = (line for line in document.evidence if pages is None or line.page in pages)
-    for problem in recheck(document.pdf, evidence, text_layer=text_layer, records=document.records):
-        yield "evidence", problem, "pdf"
+    for kind, lines, records in (
+        ("evidence", document.evidence, document.records),
+        ("other_evidence", document.other_evidence, [document.answer]),
+    ):
+        chosen = [line for line in lines if pages is None or line.page in pages]
+        for problem in recheck(document.pdf, chosen, text_layer=text_layer, records=records):
+            yield kind, problem, "pdf"
 
 
 def _schema(document: Document, target: str) -> Iterator[tuple[str, str, str]]:
+    is_whole = document.main_list != (target,) or document.answer.keys() != {target}
+    kind, answer = ("answer", document.answer) if is_whole else ("ground_truth", {target: document.records})
     try:
         Draft202012Validator.check_schema(document.schema)
         # An empty registry, so that a schema cannot have us fetch anything.
         validator = patterns.validator(document.schema, registry=Registry())
-        if target not in document.schema.get("properties", ()):
+        if document.main_list[-1] != target or document.main_list[0] not in document.schema.get(
+            "properties", ()
+        ):
             yield "schema", f'does not describe a list of "{target}"', ""
             return
-        for error in validator.iter_errors({target: document.records}):
+        for error in validator.iter_errors(answer):
             cause = best_match([error]) or error
-            yield "ground_truth", f"{cause.json_path}: {cause.message:.160}", "schema"
+            yield kind, f"{cause.json_path}: {cause.message:.160}", "schema"
     except (SchemaError, Unresolvable):
         yield "schema", "is not a self-contained JSON Schema", ""
     except TooLarge as error:
         yield "schema", str(error), ""
+
+
+def _main_list(document: Document) -> Iterator[tuple[str, str, str]]:
+    listed = list(rows(document.answer, document.main_list))
+    if len(listed) != len(document.records):
+        yield (
+            "answer",
+            f"its main list has {len(listed)} records, not {len(document.records)}",
+            "ground_truth",
+        )
+        return
+    for index, ((path, item), record) in enumerate(zip(listed, document.records, strict=True)):
+        if item != record:
+            yield "answer", f"{path} differs from record {index}", "ground_truth"
 
 
 def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
@@ -103,6 +129,9 @@ def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
     for number, line in enumerate(document.evidence, 1):
         if type(line.record) is not int or not is_sound(line):
             yield "evidence", f"line {number} is not a place on one of the {document.pages} pages", ""
+    for number, part in enumerate(document.other_evidence, 1):
+        if not is_sound(part):
+            yield "other_evidence", f"line {number} is not a place on one of the {document.pages} pages", ""
     for number, decoy in enumerate(document.decoys, 1):
         if not all(map(is_sound, decoy.fragments)):
             yield "decoys", f"line {number} is not a place on one of the {document.pages} pages", ""

@@ -40,12 +40,15 @@ SCHEMA = pa.schema(
 
 def row(instance: Instance) -> dict[str, Any]:
     entry = instance.entry
-    metadata = {
+    metadata: dict[str, Any] = {
         "manifest_instance": entry,
         "source_files": entry.files,
         "ground_truth_sha256": entry.sha256("ground_truth"),
         "pdf_sha256": entry.sha256("pdf"),
     }
+    ground_truth = {entry.target_field: instance.records()}
+    if instance.has("answer") and (answer := instance.answer()) != ground_truth:
+        metadata["answer"] = answer
     return {
         "document_id": instance.id,
         "complexity_regime": entry.complexity_regime,
@@ -56,7 +59,7 @@ def row(instance: Instance) -> dict[str, Any]:
         "target_count": entry.num_target_records,
         "stressors": entry.problems,
         "pdf": {"bytes": instance.path("pdf").read_bytes(), "path": f"{instance.id}.pdf"},
-        "ground_truth": _compact({entry.target_field: instance.records()}),
+        "ground_truth": _compact(ground_truth),
         "metadata": _compact(metadata),
         "ocr_transcript": instance.path("ocr_md").read_bytes().decode() if instance.has("ocr_md") else None,
     }

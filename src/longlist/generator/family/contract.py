@@ -7,8 +7,8 @@ import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
 
-from longlist.generator.family.definition import Family
-from longlist.generator.family.schema import Schema, record_schema
+from longlist.generator.family.definition import Family, main_list
+from longlist.generator.family.schema import Schema, answer_schema, is_one_list, record_schema
 from longlist.support.markdown import code, inline
 from longlist.values.conventions import US, Conventions
 from longlist.values.dates import US_DATE
@@ -28,32 +28,39 @@ GENERAL_RULES = """\
   in it. Otherwise, identical rows each count.
 - Where a notice corrects a value, give the corrected one.
 - The order of the records does not matter."""
+WHOLE_RULES = """\
+- These rules hold for the entries of every list. A list without entries is `[]`.
+- An entry of an inner list goes under the entry that its heading or its row names, and nowhere else.
+- A total that is a listed field belongs in the answer, in that field."""
 _DECIMAL_COMMA = (
     "\n- The document's decimal mark is a comma. A point or a space within a number separates thousands."
 )
 
 
 def contract(family: Family, conventions: Conventions = US) -> str:
-    schema = record_schema(family)
+    whole = answer_schema(family)
     # A model's descriptions are Markdown, by the author of the rules. A schema's are anyone's text.
     is_foreign = isinstance(family.record, Mapping)
-    shape = code(f"{{{json.dumps(family.target, ensure_ascii=False)}: [...]}}")
-    sections = [
-        f"# {family.name}",
-        f"Return one JSON object, {shape}, holding every record in the document.",
-        "## Which rows count",
-        inspect.cleandoc(family.rules),
-    ]
+    if len(main_list(family)) == 1 and is_one_list(whole):
+        shape = code(f"{{{json.dumps(family.target, ensure_ascii=False)}: [...]}}")
+        task = f"Return one JSON object, {shape}, holding every record in the document."
+        schema, subject, more = record_schema(family), "a record", []
+    else:
+        task = (
+            "Return one JSON object with all the fields below, holding every entry of every list in the document. "
+            "A dot leads into an object, and `[]` into the entries of a list."
+        )
+        schema, subject, more = whole, "the document", [WHOLE_RULES]
+    sections = [f"# {family.name}", task, "## Which rows count", inspect.cleandoc(family.rules)]
     for branch in schema.get("anyOf", [schema]):
         kind = branch.get("properties", {}).get("record_type", {}).get("const")
         sections.append(f"## Fields of {code(str(kind))}" if kind else "## Fields")
         if "description" in branch:
-            sections.append(
-                quoted("a record", branch["description"]) if is_foreign else branch["description"]
-            )
+            sections.append(quoted(subject, branch["description"]) if is_foreign else branch["description"])
         rows = _rows(branch, "", inline if is_foreign else _as_cell)
-        sections.append("\n".join(["| Field | Type | Meaning |", "|---|---|---|", *rows]))
-    return "\n\n".join([*sections, "## General rules", _general_rules(conventions)]) + "\n"
+        sections.append("\n".join(["| Field | Type | Meaning |", "|---|---|---|", *dict.fromkeys(rows)]))
+    general = "\n".join([_general_rules(conventions), *more])
+    return "\n\n".join([*sections, "## General rules", general]) + "\n"
 
 
 def quoted(subject: str, description: str) -> str:
@@ -73,6 +80,8 @@ def _as_cell(markdown: str) -> str:
 
 
 def _rows(schema: Schema, prefix: str, as_cell: Callable[[str], str]) -> Iterator[str]:
+    for branch in schema.get("anyOf", ()):
+        yield from _rows(branch, prefix, as_cell)
     for name, field in schema.get("properties", {}).items():
         meaning = as_cell(field.get("description") or field.get("title", ""))
         yield f"| {code(prefix + name, in_table=True)} | {_type(field)} | {meaning} |"

@@ -20,11 +20,13 @@ MOST_RECORDS = 100_000
 class Fixture:
     """What a fixture function returns.
 
-    `records` is the answer, in the order that the document lists it. `decoys` holds, by kind, things printed like
-    records that do not count. `context` is everything else that the template prints.
+    `records` is the answer, in the order that the document lists it; a family with a whole answer gives `answer`
+    in its place. `decoys` holds, by kind, things printed like records that do not count. `context` is everything
+    else that the template prints.
     """
 
-    records: Sequence[Any]
+    records: Sequence[Any] = ()
+    answer: Any = field(default=None, kw_only=True)
     decoys: Mapping[str, Sequence[Any]] = field(default_factory=dict, kw_only=True)
     context: Any = field(default_factory=dict, kw_only=True)
 
@@ -36,6 +38,9 @@ class Family:
     `record` is a pydantic model, a union of models told apart by `record_type`, or the JSON Schema of a record.
     `fixture` takes a seeded source and a count, and returns exactly that many records. `template` is found beside
     the fixture's module, and defaults to `{name}.html`. `rules` tells an extractor which rows count.
+
+    If more is to be extracted than one list, `answer` is a model or the JSON Schema of all of it, and `main_list`
+    names the fields that lead to the list of `record`s, which the count is of.
 
     `stressors` lists the switches that the template supports, beside the three that every family has; `usual`
     lists those that are on by default. `sizes` holds the counts that the fixture can make, and `size` is the
@@ -58,6 +63,8 @@ class Family:
     regime: str = ""
     record_type: str = ""
     target: str = "records"
+    answer: Any = None
+    main_list: str | Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for label, name in (("name", self.name), ("config", self.config)):
@@ -75,7 +82,14 @@ class Family:
             raise Error(f"{self.name}: name at least one layout")
         if self.size not in self.sizes or self.sizes[-1] > MOST_RECORDS:
             raise Error(f"{self.name}: `sizes` must hold `size` ({self.size}) and end by {MOST_RECORDS:,}")
+        path = tuple(self.main_list.split(".") if isinstance(self.main_list, str) else self.main_list)
+        if self.answer is None and path[1:]:
+            raise Error(
+                f"{self.name}: `main_list` leads through other fields, so give their model as `answer`"
+            )
         settled = {
+            "main_list": path,
+            "target": path[-1] if path else self.target,
             "template": self.template or f"{self.name}.html",
             "layouts": tuple(self.layouts),
             "stressors": in_order([*self.stressors, *self.usual, *PAGE_SWITCHES]),
@@ -85,6 +99,10 @@ class Family:
         }
         for attribute, value in settled.items():
             object.__setattr__(self, attribute, value)
+
+
+def main_list(family: Family) -> tuple[str, ...]:
+    return tuple(family.main_list) or (family.target,)
 
 
 def fixture_file(family: Family) -> Path:

@@ -21,10 +21,12 @@ class _DecimalsAsNumbers(GenerateJsonSchema):
 
 
 def answer_schema(family: Family) -> Schema:
-    """The schema of the whole answer: an object that holds the list."""
+    """The schema of the whole answer: the family's own, or else an object that holds the list."""
+    heading = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": family.name}
+    if family.answer is not None:
+        return heading | _schema_of(family, "answer")
     return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": family.name,
+        **heading,
         "type": "object",
         "properties": {
             family.target: {
@@ -39,16 +41,24 @@ def answer_schema(family: Family) -> Schema:
 
 
 def record_schema(family: Family) -> Schema:
-    if isinstance(family.record, Mapping):
-        return dict(family.record)
+    return _schema_of(family, "record")
+
+
+def is_one_list(schema: Schema) -> bool:
+    """Whether an answer's schema describes a list and nothing beside it."""
+    return ["items" in field for field in schema.get("properties", {}).values()] == [True]
+
+
+def _schema_of(family: Family, attribute: str) -> Schema:
+    model = getattr(family, attribute)
+    if isinstance(model, Mapping):
+        return dict(model)
     try:
-        schema = TypeAdapter(family.record).json_schema(
-            mode="serialization", schema_generator=_DecimalsAsNumbers
-        )
+        schema = TypeAdapter(model).json_schema(mode="serialization", schema_generator=_DecimalsAsNumbers)
         return _flat(schema, schema.get("$defs", {}))
     except (PydanticUserError, RecursionError) as error:
         raise Error(
-            f"{family.name}: `record` must be a pydantic model that does not contain itself"
+            f"{family.name}: `{attribute}` must be a pydantic model that does not contain itself"
         ) from error
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from longlist.corpus.document import Record
+from longlist.generator.family.items import PARENT, Item, inside
 from longlist.generator.markup.usage import Usage
 from longlist.values.text import printable
 
@@ -16,6 +18,8 @@ _MARK = re.compile(rf'<a href="{SCHEME}(\d+)">(.*?)</a>', re.DOTALL)
 
 Claim = tuple[str, tuple[int, ...]]
 """A dotted field, and the rows of the ledger whose value of it is being printed."""
+Place = tuple[int | None, str]
+"""A record and its dotted field; or None and a dotted path, for a value outside the main list."""
 
 
 class Mark(NamedTuple):
@@ -25,10 +29,15 @@ class Mark(NamedTuple):
 
 @dataclass
 class Ledger:
-    """A document's records, then its decoys, and every mark that has been made of their values."""
+    """A document's rows, and every mark that has been made of their values.
+
+    The rows are its records, then the other `items` of a whole answer, then its decoys.
+    """
 
     records: Sequence[Record]
     rows: list[Record]
+    items: Sequence[Item] = ()
+    main_list: tuple[str, ...] = ()
     kinds: dict[int, str] = field(default_factory=dict)
     marks: list[Mark] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
@@ -38,11 +47,53 @@ class Ledger:
         self.rows.append(values)
         return len(self.rows) - 1
 
+    @property
+    def answers(self) -> range:
+        """The rows that are no decoys."""
+        return range(len(self.items or self.records))
+
+    @cached_property
+    def row_at(self) -> dict[str, int]:
+        """The row of each item, by its path in the answer."""
+        return {item.path: row for row, item in enumerate(self.items)}
+
+    def values(self, row: int) -> Record:
+        """A row's part of the answer."""
+        return self.items[row].values if self.items else self.records[row]
+
+    def parent(self, row: int) -> int | None:
+        """The row of the item that holds this one, unless that is the root."""
+        return self.row_at[self.items[row].parent] if self.items and self.items[row].parent else None
+
+    def owner(self, row: int, field: str) -> tuple[int, str]:
+        """The row whose own field this is, and what it calls the field: a row inherits its parent's."""
+        while field.startswith(f"{PARENT}.") and (parent := self.parent(row)) is not None:
+            row, field = parent, field.removeprefix(f"{PARENT}.")
+        return row, field
+
     def is_target(self, row: int, field: str) -> bool:
         """Whether a field belongs to the answer: neither a decoy's, nor excluded from its record."""
-        return row < len(self.records) and (
-            field in self.records[row] or field.split(".")[0] in self.records[row]
-        )
+        if row in self.kinds:
+            return False
+        row, field = self.owner(row, field)
+        values = self.values(row)
+        return field in values or field.split(".")[0] in values
+
+    def place(self, row: int, field: str) -> Place:
+        """Where the answer has a row's field."""
+        row, field = self.owner(row, field)
+        if row < len(self.records):
+            return row, field
+        path, holder = inside(self.items[row].path, field), self.parent(row)
+        while holder is not None and holder >= len(self.records):
+            holder = self.parent(holder)
+        return (None, path) if holder is None else (holder, path[len(self.items[holder].path) + 1 :])
+
+    def name(self, row: int) -> str:
+        """A row as an error names it."""
+        if row in self.kinds:
+            return f"a {self.kinds[row]} decoy"
+        return f"record {row}" if row < len(self.records) else self.items[row].path or "the answer"
 
     def mark(self, text: str, claims: tuple[Claim, ...]) -> Markup:
         text = printable(text)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from longlist.generator.design import fonts, lengths
 from longlist.generator.design.request import DesignRequest
-from longlist.generator.family.definition import Family
+from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.files import TEMPLATES, inline_assets, template_file
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import PAGE_SWITCHES
@@ -48,7 +48,7 @@ class _Environment(jinja2.Environment):
 def run_template(
     family: Family, truth: Truth, source: Source, request: DesignRequest, switches: Sequence[str]
 ) -> Manuscript:
-    ledger = Ledger(truth.records, list(truth.rows))
+    ledger = Ledger(truth.records, list(truth.rows), truth.items, main_list(family))
     chosen = request.design(source.stream("look"), family.layouts)
     running: dict[str, str] = dict.fromkeys(("issuer", "subject", "reference", "printed"), Markup())
     running["title"] = Markup(family.name.replace("_", " ").title())
@@ -76,6 +76,8 @@ def run_template(
     environment.globals.update(
         records=records, decoys=decoys, context=truth.context, letterhead=macros["letterhead"]
     )
+    if truth.items:
+        environment.globals["answer"] = View(ledger, (ledger.row_at[""],))
 
     html = inline_assets(environment.get_template(file.name).render(), file.parent)
     base = environment.get_template("base/base.css").render(

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from markupsafe import Markup
 
+from longlist.generator.family.items import PARENT, inside
 from longlist.generator.markup.marks import Claim, Ledger
 from longlist.support.errors import Error, unknown
 from longlist.values.text import as_text
@@ -23,8 +24,7 @@ class Value:
     @property
     def label(self) -> str:
         field, rows = self.claims[0]
-        kind = self.ledger.kinds.get(rows[0])
-        return f'"{field}" of ' + (f"a {kind} decoy" if kind else f"record {rows[0]}")
+        return f'"{field}" of {self.ledger.name(rows[0])}'
 
     @property
     def is_target(self) -> bool:
@@ -76,7 +76,9 @@ class View:
     def is_target(self) -> bool:
         if not self.rows or self.rows[0] in self.ledger.kinds:
             return False
-        return not self.path or self.ledger.is_target(self.rows[0], str(self.path[0]))
+        if not self.path or self.path[-1] == PARENT:
+            return True
+        return self.ledger.is_target(self.rows[0], inside("", *self.path))
 
     def data(self, row: int) -> dict[str, Any]:
         """The plain object that this view shows of one of its rows."""
@@ -105,17 +107,30 @@ class View:
     def _wrap(self, rows: tuple[int, ...], path: tuple[str | int, ...], values: list[Any]) -> Any:
         first = values[0]
         if isinstance(first, dict) and all(isinstance(value, dict) for value in values):
-            return View(self.ledger, rows, path)
+            return self._item(rows, path) or View(self.ledger, rows, path)
         field = ".".join(map(str, path))
         for row, value in zip(rows, values, strict=True):
             if value != first:
                 raise Error(
-                    f'records {rows[0]} and {row} disagree on "{field}" ({first!r}, {value!r}), '
+                    f'{self._both(rows[0], row)} disagree on "{field}" ({first!r}, {value!r}), '
                     "so one printed value cannot serve both; group them by that field too"
                 )
         if isinstance(first, list):
             return [self._wrap(rows, (*path, n), [item] * len(rows)) for n, item in enumerate(first)]
         return None if first is None else Value(self.ledger, ((field, rows),), first)
+
+    def _item(self, rows: tuple[int, ...], path: tuple[str | int, ...]) -> "View | None":
+        """In a whole answer, an item of a list is a row of its own."""
+        items = self.ledger.items
+        if len(rows) > 1 or rows[0] >= len(items):
+            return None
+        row = self.ledger.row_at.get(inside(items[rows[0]].path, *path))
+        return None if row is None else View(self.ledger, (row,))
+
+    def _both(self, first: int, second: int) -> str:
+        if max(first, second) < len(self.ledger.records):
+            return f"records {first} and {second}"
+        return f"{self.ledger.name(first)} and {self.ledger.name(second)}"
 
     def __iter__(self) -> Iterator["View"]:
         return (View(self.ledger, (row,), self.path) for row in self.rows)
@@ -149,6 +164,14 @@ def lookup(item: Any, field: str) -> Any:
         else:
             item = item[step] if isinstance(item, View | dict) else getattr(item, step)
     return item
+
+
+def has(data: Any, field: str) -> bool:
+    """Whether an object has a dotted field, be it null or within a null."""
+    if not isinstance(data, dict) or field in data:
+        return True
+    name, _, rest = field.partition(".")
+    return name in data and has(data[name], rest)
 
 
 def by(records: View, *fields: str) -> list[View]:
@@ -194,10 +217,10 @@ def also(value: Value | None, other: Value) -> Value:
 
 
 def _having(records: View, fields: tuple[str, ...]) -> list[View]:
-    def has(row: int, field: str) -> bool:
+    def holds(row: int, field: str) -> bool:
         return field in records.data(row) or field.split(".")[0] in records.data(row)
 
     for field in fields:
-        if records.rows and not any(has(row, field) for row in records.rows):
+        if records.rows and not any(holds(row, field) for row in records.rows):
             raise unknown("field", field, records.fields())
-    return [one for one in records if all(has(one.rows[0], field) for field in fields)]
+    return [one for one in records if all(holds(one.rows[0], field) for field in fields)]

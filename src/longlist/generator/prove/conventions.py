@@ -7,8 +7,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from longlist.corpus.document import field_name
 from longlist.generator.family.schema import Schema
-from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.marks import Ledger, Place
 from longlist.generator.markup.views import lookup
 from longlist.support.errors import CheckFailed
 from longlist.values.conventions import Conventions
@@ -16,21 +17,21 @@ from longlist.values.dates import US_DATE, as_date
 from longlist.values.numbers import read_number
 from longlist.values.orders import DAY_FIRST, MONTH_FIRST, order_of, states_order
 
-Readings = dict[tuple[int, str], str]
-"""By record and field, what a value's text is to be read as, where the conventions alone do not tell."""
+Readings = dict[Place, str]
+"""By its place in the answer, what a value's text is to be read as, where the conventions alone do not tell."""
 
 
 class Printing(NamedTuple):
     """One value of the answer, as one mark prints it."""
 
     mark: int
-    record: int
+    record: int | None
     field: str
     value: Any
     text: str
 
     def __str__(self) -> str:
-        return f'"{self.field}" of record {self.record}'
+        return field_name(self.record, self.field)
 
 
 def printings(ledger: Ledger, marks: list[int]) -> Iterator[Printing]:
@@ -39,13 +40,14 @@ def printings(ledger: Ledger, marks: list[int]) -> Iterator[Printing]:
         for field, rows in claims:
             for row in rows:
                 if ledger.is_target(row, field):
-                    yield Printing(mark, row, field, lookup(ledger.rows[row], field), text)
+                    yield Printing(mark, *ledger.place(row, field), lookup(ledger.rows[row], field), text)
 
 
 def settle(ledger: Ledger, marks: list[int], schema: Schema, told: str) -> tuple[Conventions, Readings]:
     """The conventions for the contract to state, and the dates that depart from them.
 
-    They follow from the template's patterns, never from a value. `told` is the text of the rules and the pages.
+    They follow from the template's patterns, never from a value. `schema` is that of the whole answer, and
+    `told` is the text of the rules and the pages.
     """
     usage = ledger.usage
     dates: defaultdict[str, list[tuple[str, Printing]]] = defaultdict(list)
@@ -58,7 +60,7 @@ def settle(ledger: Ledger, marks: list[int], schema: Schema, told: str) -> tuple
 
     readings: Readings = {}
     for field, column in dates.items():
-        words = f"{told} {described(schema, field).get('description', '')}"
+        words = f"{told} {_described(ledger, schema, column[0][1]).get('description', '')}"
         for order in sorted({order for order, _ in column} - {own}):
             if not states_order(words, order):
                 _require_evident(column, order, own)
@@ -70,7 +72,7 @@ def settle(ledger: Ledger, marks: list[int], schema: Schema, told: str) -> tuple
 
 
 def described(schema: Schema, field: str) -> Schema:
-    """The schema of a record's dotted field; empty if it has none."""
+    """The schema of an object's dotted field; empty if it has none."""
     if not field:
         return schema
     name, _, rest = field.partition(".")
@@ -79,6 +81,15 @@ def described(schema: Schema, field: str) -> Schema:
         if isinstance(inner, dict):
             return described(inner, rest)
     return {}
+
+
+def _described(ledger: Ledger, schema: Schema, one: Printing) -> Schema:
+    if one.record is None:
+        return described(schema, one.field)
+    for name in ledger.main_list:
+        schema = schema["properties"][name]
+        schema = schema.get("items", schema)
+    return described(schema, one.field)
 
 
 def _ordered_dates(ledger: Ledger, marks: list[int], schema: Schema) -> Iterator[tuple[str, Printing]]:
@@ -90,7 +101,7 @@ def _ordered_dates(ledger: Ledger, marks: list[int], schema: Schema) -> Iterator
         mark for mark in marks if mark not in patterns and re.match(US_DATE, ledger.marks[mark].text)
     ]
     for one in printings(ledger, unfiltered):
-        if described(schema, one.field).get("pattern") == US_DATE:
+        if _described(ledger, schema, one).get("pattern") == US_DATE:
             yield MONTH_FIRST, one
 
 

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from longlist.corpus.document import NEGATIVE, Evidence
+from longlist.corpus.document import NEGATIVE, Evidence, Fragment, record_of
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import origin
-from longlist.generator.family.schema import record_schema
+from longlist.generator.family.schema import answer_schema
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.prove.conventions import Readings, printings, settle
 from longlist.support.errors import CheckFailed
 from longlist.values.conventions import Conventions
 from longlist.values.numbers import as_number
 
+_Printed = TypeVar("_Printed", Evidence, Fragment)
 _UNPRINTED = re.compile(r"<style\b.*?</style>|<[^>]*>", re.DOTALL)
 
 
@@ -21,7 +23,7 @@ def interpret(
     family: Family, ledger: Ledger, marks: list[int], html: Sequence[str]
 ) -> tuple[Conventions, Readings]:
     """The document's conventions, and the readings that go beyond them. `html` has the `marks` still in it."""
-    schema, unsigned = record_schema(family), set(ledger.usage.unsigned)
+    schema, unsigned = answer_schema(family), set(ledger.usage.unsigned)
     told = " ".join([family.rules, *(_UNPRINTED.sub(" ", part) for part in html)])
     amounts = list(printings(ledger, [mark for mark in marks if mark in unsigned]))
     try:
@@ -33,8 +35,8 @@ def interpret(
     }
 
 
-def annotated(evidence: tuple[Evidence, ...], readings: Readings) -> tuple[Evidence, ...]:
+def annotated(evidence: tuple[_Printed, ...], readings: Readings) -> tuple[_Printed, ...]:
     return tuple(
-        replace(line, read_as=reading) if (reading := readings.get((line.record, line.field))) else line
+        replace(line, read_as=reading) if (reading := readings.get((record_of(line), line.field))) else line
         for line in evidence
     )

@@ -3,58 +3,124 @@
 A printed value stays in force until a value that shares no record with it is printed. A heading therefore governs
 the rows beneath it, and a row ends where the next begins. A *block* is all that is in force for a record at once.
 A second block can be joined to what is known when the fields that both print determine the rest of it.
+
+In a whole answer each item of each list is such a record, and an item's values serve all the items within it.
+What is known of one must also tell its parent from every other.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from longlist.corpus.document import leaves
+from longlist.generator.family.items import PARENT
 from longlist.generator.markup.marks import Ledger
 
 Fields = frozenset[str]
+_DEEPER = "\0"
 
 
 def unjoinable(ledger: Ledger, order: Iterable[int]) -> Iterator[tuple[int, list[str]]]:
-    """Each record that cannot be assembled, with the fields that no key leads to. `order` lists printed marks."""
-    rows = ledger.rows[: len(ledger.records)]
+    """Each row that cannot be assembled, with the fields that no key leads to. `order` lists printed marks.
 
-    @cache
-    def flat() -> list[dict[str, Any]]:
-        return [dict(leaves(row)) for row in rows]
+    Where only its parent is in doubt, those are `[PARENT]`.
+    """
+    tree = _Tree(ledger)
 
-    def values(index: int, fields: Fields) -> tuple[Any, ...]:
-        return (str(rows[index].get("record_type")), *(flat()[index].get(field) for field in sorted(fields)))
+    def values(row: int, fields: Fields) -> tuple[Any, ...]:
+        return (tree.kind(row), *(tree.flat[row].get(field) for field in sorted(fields)))
 
     @cache
     def ambiguous(key: Fields, rest: Fields) -> set[tuple[Any, ...]]:
         seen: defaultdict[tuple[Any, ...], set[tuple[Any, ...]]] = defaultdict(set)
-        for index in range(len(rows)):
-            seen[values(index, key)].add(values(index, rest))
+        for row in ledger.answers:
+            seen[values(row, key)].add(values(row, rest))
         return {value for value, found in seen.items() if len(found) > 1}
 
-    def reached(index: int, known: Fields, blocks: Sequence[Fields]) -> Fields:
+    @cache
+    def alike(key: Fields) -> Counter[tuple[Any, ...]]:
+        return Counter(values(row, key) for row in tree.children)
+
+    def reached(row: int, known: Fields, blocks: Sequence[Fields]) -> Fields:
         for block in blocks:
             key, rest = block & known, block - known
-            if rest and values(index, key) not in ambiguous(key, rest):
-                return reached(index, known | block, blocks)
+            if rest and values(row, key) not in ambiguous(key, rest):
+                return reached(row, known | block, blocks)
         return known
 
-    for index, blocks in sorted(_blocks(ledger, order).items()):
-        needed = {field for field, _ in leaves(ledger.records[index])} & frozenset().union(*blocks)
-        if any(needed <= block for block in blocks):
+    def lacking(row: int, needed: Fields, known: Fields) -> Fields:
+        parent = ledger.parent(row)
+        if parent is None or not needed <= known:
+            return needed - known
+        key = frozenset(field for field in known if field.count(_DEEPER) < tree.depth(row))
+        return frozenset([PARENT] if alike(key)[values(parent, key)] > 1 else [])
+
+    for row, blocks in sorted(_blocks(tree, order).items()):
+        own = (tree.name(row, field) for field, _ in leaves(ledger.values(row)))
+        needed = frozenset().union(*blocks).intersection(own)
+        if not needed or any(not lacking(row, needed, block) for block in blocks):
             continue
-        best = needed
-        for start in blocks:
-            best = min(best, needed - reached(index, start, blocks), key=len)
-            if not best:
-                break
-        else:
-            yield index, sorted(best)
+        gaps = (lacking(row, needed, reached(row, start, blocks)) for start in blocks)
+        if best := min(gaps, key=lambda gap: (len(gap - {PARENT}), len(gap))):
+            yield row, sorted(field.lstrip(_DEEPER) for field in best)
 
 
-def _blocks(ledger: Ledger, order: Iterable[int]) -> dict[int, list[Fields]]:
+class _Tree:
+    """The answer's rows by descent. A field is named with its owner's depth, alike for all that inherit it."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.children: dict[
+            int, list[int]
+        ] = {}  # of each item whose list has parents in it, even if it has none
+        lists = {item.names for item in ledger.items if item.parent}
+        for row, item in enumerate(ledger.items):
+            if item.path and any(names[: len(item.names)] == item.names != names for names in lists):
+                self.children[row] = []
+        for row in range(len(ledger.items)):
+            if (parent := ledger.parent(row)) is not None:
+                self.children[parent].append(row)
+
+    @cached_property
+    def flat(self) -> list[dict[str, Any]]:
+        rows = self.ledger.rows
+        return [
+            {self.name(row, field): value for field, value in leaves(rows[row])}
+            for row in self.ledger.answers
+        ]
+
+    def kind(self, row: int) -> object:
+        items = self.ledger.items
+        return items[row].names if items else (), str(self.ledger.rows[row].get("record_type"))
+
+    def depth(self, row: int) -> int:
+        parent = self.ledger.parent(row)
+        return 0 if parent is None else 1 + self.depth(parent)
+
+    def name(self, row: int, field: str) -> str:
+        if not self.children:
+            return field
+        row, field = self.ledger.owner(row, field)
+        return _DEEPER * self.depth(row) + field
+
+    def served(self, rows: Sequence[int], field: str) -> frozenset[int]:
+        """The rows, all within them, and their parents as far up as the field's owner."""
+        if not self.children:
+            return frozenset(rows)
+        found = list(rows)
+        for row in found:
+            found += self.children.get(row, ())
+        for row in rows:
+            owner = self.ledger.owner(row, field)[0]
+            while row != owner and (parent := self.ledger.parent(row)) is not None:
+                found.append(row := parent)
+        return frozenset(found)
+
+
+def _blocks(tree: _Tree, order: Iterable[int]) -> dict[int, list[Fields]]:
+    ledger = tree.ledger
+    root = ledger.row_at.get("")  # There is only one, so its fields need no key.
     blocks: defaultdict[int, list[Fields]] = defaultdict(list)
     in_force: dict[frozenset[int], set[str]] = {}
     shared: dict[Fields, Fields] = {}
@@ -69,9 +135,9 @@ def _blocks(ledger: Ledger, order: Iterable[int]) -> dict[int, list[Fields]]:
 
     for number in order:
         claims = [
-            (field, frozenset(rows))
+            (tree.name(rows[0], field), tree.served(rows, field))
             for field, rows in ledger.marks[number].claims
-            if rows[0] not in ledger.kinds
+            if rows[0] not in ledger.kinds and rows[0] != root
         ]
         if claims:
             if ended := [group for group in in_force if all(group.isdisjoint(rows) for _, rows in claims)]:

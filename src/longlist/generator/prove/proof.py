@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from longlist.corpus.document import Box, Decoy, Evidence, Fragment, leaves
+from longlist.corpus.document import Box, Decoy, Evidence, Fragment, Record, leaves, other_leaves
 from longlist.generator.family.files import Origin
-from longlist.generator.markup.marks import Ledger
+from longlist.generator.family.items import NUMBER, PARENT
+from longlist.generator.markup.marks import Ledger, Place
 from longlist.generator.prove.faults import FIXES, Fault
 from longlist.generator.prove.glue import Beside, misreading
 from longlist.generator.prove.joins import unjoinable
@@ -26,9 +27,15 @@ class Sighting(NamedTuple):
     beside: Beside
 
 
+class Proof(NamedTuple):
+    evidence: tuple[Evidence, ...]
+    other_evidence: tuple[Fragment, ...]
+    decoys: tuple[Decoy, ...]
+
+
 def prove(
     ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, origin: Origin
-) -> tuple[tuple[Evidence, ...], tuple[Decoy, ...]]:
+) -> Proof:
     """The evidence and the printed decoys; or an error naming the first value that a reader could not get.
 
     `order` lists the marks as the markup has them.
@@ -39,37 +46,48 @@ def prove(
             seen[sighting.mark].append(sighting)
 
     evidence: list[Evidence] = []
+    others: list[Fragment] = []
     fragments: defaultdict[int, list[Fragment]] = defaultdict(list)
     for number, lines in seen.items():
+        places: dict[Place, None] = {}  # Rows that inherit one value are one place.
         for field, rows in ledger.marks[number].claims:
             for row in rows:
                 if row in ledger.kinds:
                     fragments[row].extend(Fragment(field, line.page, line.box, line.text) for line in lines)
                 elif ledger.is_target(row, field):
-                    evidence.extend(Evidence(row, field, line.page, line.box, line.text) for line in lines)
+                    places[ledger.place(row, field)] = None
+        for record, field in places:
+            if record is None:
+                others.extend(Fragment(field, line.page, line.box, line.text) for line in lines)
+            else:
+                evidence.extend(Evidence(record, field, line.page, line.box, line.text) for line in lines)
     evidence.sort(key=lambda item: item.record)
 
     printed = (number for number in order if number in seen)
     problems = (
         list(_misprinted(ledger, seen, origin))
         or list(_unprinted(ledger, evidence, origin))
+        or list(_others_unprinted(ledger, others, origin))
         or list(_unjoined(ledger, printed, origin))
     )
     if problems:
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
         raise CheckFailed(f"{family}: {problems[0]}{more}")
     decoys = (
-        Decoy(ledger.kinds[row], dict(leaves(ledger.rows[row])), tuple(fragments[row]))
-        for row in sorted(fragments)
+        Decoy(ledger.kinds[row], _bait(ledger.rows[row]), tuple(fragments[row])) for row in sorted(fragments)
     )
-    return tuple(evidence), tuple(decoys)
+    return Proof(tuple(evidence), tuple(others), tuple(decoys))
+
+
+def _bait(row: Record) -> Record:
+    return {field: value for field, value in leaves(row) if field.split(".")[0] not in (PARENT, NUMBER)}
 
 
 def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
     for number, lines in seen.items():
         text, claims = ledger.marks[number]
         field, rows = claims[0]
-        owner = f"a {ledger.kinds[rows[0]]} decoy" if rows[0] in ledger.kinds else f"record {rows[0]}"
+        owner = ledger.name(rows[0])
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
         # The same markup may be printed more than once, as a repeated heading is.
         reads_back = found == wanted * (len(found) // max(1, len(wanted)))
@@ -114,9 +132,24 @@ def _unprinted(ledger: Ledger, evidence: list[Evidence], origin: Origin) -> Iter
                 yield f'record {index} never prints "{field}"{declared}; add it to {origin.template}'
 
 
+def _others_unprinted(ledger: Ledger, others: list[Fragment], origin: Origin) -> Iterator[str]:
+    if not ledger.items:
+        return
+    printed = {part.field for part in others}
+    for path, _ in other_leaves(ledger.values(ledger.row_at[""]), ledger.main_list):
+        if path not in printed and path.rpartition(".")[2] != "record_type":
+            yield f'the answer\'s "{path}" is never printed; add it to {origin.template}'
+
+
 def _unjoined(ledger: Ledger, order: Iterable[int], origin: Origin) -> Iterator[str]:
     for row, fields in unjoinable(ledger, order):
-        yield (
-            f'record {row} prints "{fields[0]}" apart from the rest, in a block with no key that identifies the '
-            f"record; print a unique key in each block in {origin.printing(fields[0])}"
-        )
+        if fields == [PARENT]:
+            yield (
+                f"nothing tells that {ledger.name(row)} belongs to {ledger.items[row].parent}; in {origin.template}, "
+                f"print above or beside it a field that no other parent shares, or else the parent's {NUMBER}"
+            )
+        else:
+            yield (
+                f'{ledger.name(row)} prints "{fields[0]}" apart from the rest, in a block with no key that identifies '
+                f"the record; print a unique key in each block in {origin.printing(fields[0])}"
+            )

@@ -6,7 +6,7 @@ from functools import partial
 
 import pypdfium2 as pdfium
 
-from longlist.corpus.document import Box, Evidence, Record, leaves
+from longlist.corpus.document import Box, Evidence, Fragment, Record, leaves, record_of
 from longlist.generator.prove.glue import misreading
 from longlist.generator.prove.reading import read_boxes
 from longlist.values.text import squeezed
@@ -20,13 +20,14 @@ def trusts_text(stressors: Iterable[str]) -> bool:
 
 
 def recheck(
-    pdf: bytes, evidence: Iterable[Evidence], *, text_layer: bool, records: Sequence[Record] = ()
+    pdf: bytes, evidence: Iterable[Evidence | Fragment], *, text_layer: bool, records: Sequence[Record] = ()
 ) -> Iterator[str]:
     """Each way in which the PDF does not bear the evidence out.
 
-    Without a `text_layer` to trust, only ink is checked. With `records`, so is how each value reads in its line.
+    Without a `text_layer` to trust, only ink is checked. With `records`, so is how each value reads in its line:
+    for evidence outside the main list, the one record is the whole answer.
     """
-    pages: defaultdict[int, dict[tuple[Box, str], Evidence]] = defaultdict(dict)
+    pages: defaultdict[int, dict[tuple[Box, str], Evidence | Fragment]] = defaultdict(dict)
     for item in evidence:
         pages[item.page].setdefault((item.box, item.text), item)
     try:
@@ -43,7 +44,8 @@ def recheck(
             contents = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
             for item, (_, text, fault, beside) in zip(found.values(), contents, strict=True):
-                place = f'record {item.record}, "{item.field}", page {number}'
+                owner = f"record {item.record}, " if isinstance(item, Evidence) else ""
+                place = f'{owner}"{item.field}", page {number}'
                 if fault:
                     yield f"{place}: {item.text!r} is {fault}"
                 elif text_layer and squeezed(text) != squeezed(item.text):
@@ -52,5 +54,6 @@ def recheck(
                     yield f"{place}: {problem}"
 
 
-def _value(records: Sequence[Record], item: Evidence) -> object:
-    return dict(leaves(records[item.record])).get(item.field) if 0 <= item.record < len(records) else None
+def _value(records: Sequence[Record], item: Evidence | Fragment) -> object:
+    index = record_of(item) or 0
+    return dict(leaves(records[index])).get(item.field) if 0 <= index < len(records) else None

@@ -16,7 +16,10 @@ FORMAT_VERSION = 1
 
 
 def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]:
-    """The audit file of one transcript. A value is a miss when none of its printings survives whole."""
+    """The audit file of one transcript. A value is a miss when none of its printings survives whole.
+
+    Every value of the answer counts towards `complete`. The ceiling, like recall, is of the main list.
+    """
     if document.records and not document.evidence:
         raise Error(f"{document.id}: has no evidence to audit against; make it with `longlist generate`")
     marks, printings = collect(document)
@@ -29,23 +32,28 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
     lost: dict[Mark, Loss] = {}
     for number, page in pages.items():
         lost |= losses(page, texts[number], attached)
-    misses = [
-        {"record": record, "field": field, **described(copies[0], lost)}
-        for (record, field), copies in sorted(printings.items())
+    missed = {
+        place: {"field": place[1], **described(copies[0], lost)}
+        for place, copies in printings.items()
         if all(any(mark in lost for mark in copy) for copy in copies)
+    }
+    misses = [
+        {"record": one[0], **missed[one]} for one in sorted(one for one in missed if one[0] is not None)
     ]
+    others = [miss for (record, _), miss in missed.items() if record is None]
     records = len(document.records)
     intact = records - len({miss["record"] for miss in misses})
     return {
         "format_version": FORMAT_VERSION,
         "condition": condition,
         "values": len(printings),
-        "values_lost": len(misses),
+        "values_lost": len(missed),
         "records": records,
         "records_intact": intact,
         "ceiling": intact / records if records else 1.0,
-        "complete": not misses,
+        "complete": not missed,
         "misses": misses,
+        **({"other_misses": others} if document.other_evidence else {}),
     }
 
 

@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from longlist.corpus.document import Box, Document, Evidence, Fragment, leaves
+from longlist.corpus.document import Box, Document, Evidence, Fragment, Record, leaves, other_leaves
+
+_INDEX = re.compile(r"\.\d+(?=\.|$)")
 
 
 @dataclass(eq=False, slots=True)
 class Mark:
-    """One printed fragment. `owners` are the records that it serves; decoys count down from -1.
+    """One printed fragment. `owners` are the records that it serves. The other objects of a whole answer are
+    numbered on from the records, and decoys down from -1.
 
     An open end is where a value wraps or touches another, so that a transcript need leave no space there.
     """
@@ -25,8 +28,11 @@ class Mark:
     open_end: bool = False
 
 
-def collect(document: Document) -> tuple[list[Mark], dict[tuple[int, str], list[list[Mark]]]]:
-    """Every mark, and for each record and field the marks of each time that it is printed."""
+def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str], list[list[Mark]]]]:
+    """Every mark, and for each record and field the marks of each time that it is printed.
+
+    Outside the main list the record is None, and the field is a path in the answer.
+    """
     marks: dict[tuple[int, Box, str], Mark] = {}
 
     def marked(part: Evidence | Fragment, owner: int) -> Mark:
@@ -35,15 +41,24 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int, str], list[
         marks[key].owners.add(owner)
         return marks[key]
 
-    fragments: defaultdict[tuple[int, str], list[Mark]] = defaultdict(list)
+    fragments: defaultdict[tuple[int | None, str], list[Mark]] = defaultdict(list)
     for line in document.evidence:
         if line.text.strip():
             fragments[line.record, line.field].append(marked(line, line.record))
+    objects: dict[str, int] = {}
+    for part in document.other_evidence:
+        if part.text.strip():
+            item = part.field[: max((found.end() for found in _INDEX.finditer(part.field)), default=0)]
+            item = item or part.field  # A header's values share no row.
+            owner = objects.setdefault(item, len(document.records) + len(objects))
+            column = replace(part, field=_INDEX.sub("", part.field))
+            fragments[None, part.field].append(marked(column, owner))
     for number, decoy in enumerate(document.decoys, 1):
         for part in decoy.fragments:
             if part.text.strip():
                 marked(part, -number)
-    values = [dict(leaves(record)) for record in document.records]
+    values: dict[int | None, Record] = {n: dict(leaves(record)) for n, record in enumerate(document.records)}
+    values[None] = dict(other_leaves(document.answer, document.main_list))
     printings = {
         (record, name): _printings(parts, values[record].get(name))
         for (record, name), parts in fragments.items()

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
-from longlist.generator.markup.views import View, lookup, raw, together
+from longlist.generator.markup.views import View, has, lookup, raw, together
 from longlist.support.errors import Error
 
 
@@ -25,8 +25,11 @@ class Tables:
 
     @property
     def main(self) -> "Table | None":
-        """The longest table of records, where stressors that must happen somewhere do."""
-        return max(self.of_records, key=lambda table: len(table.rows), default=None)
+        """The longest table of the main list's records, where stressors that must happen somewhere do."""
+        count = len(self.composition.ledger.records)
+        return max(
+            self.of_records, key=lambda one: (one.rows[0].rows[0] < count, len(one.rows)), default=None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,12 +144,12 @@ def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
 
 
 def key_counts(table: Table) -> Counter[tuple[str, ...]]:
-    """How many of the document's records have each value of the table's key."""
+    """How many of the document's records, and of its other items, have each value of the table's key."""
     ledger, counts = table.composition.ledger, table.among.key_counts
     names = tuple(one.name for one in table.key)
     if names not in counts:
-        rows = ledger.rows[: len(ledger.records)]
-        having = (row for row in rows if all(name.split(".")[0] in row for name in names))
+        rows = (ledger.rows[row] for row in ledger.answers)
+        having = (row for row in rows if all(has(row, name) for name in names))
         counts[names] = Counter(tuple(repr(lookup(row, name)) for name in names) for row in having)
     return counts[names]
 
