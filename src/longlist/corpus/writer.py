@@ -12,6 +12,7 @@ from longlist.corpus.document import Decoy, Document, Evidence, Fragment
 from longlist.corpus.entry import AuditTotals, Entry, Files, Generation, StoredConventions, artifact
 from longlist.corpus.manifest import FORMAT_VERSION, GENERATOR, MANIFEST, Manifest, named_files, totals
 from longlist.support.errors import Error
+from longlist.support.ownership import check_folder
 from longlist.values.conventions import US, Conventions
 
 PATHS = {
@@ -134,11 +135,8 @@ def check_replaceable(root: Path) -> None:
         raise refusal from error
     if old.generator != GENERATOR:
         raise refusal
-    if others := sorted(set(checksums.present(root)) - named_files(old)):
-        more = f" and {len(others) - 1} more" if others[1:] else ""
-        raise Error(
-            f"{root}: holds {others[0]}{more}, which a rebuild would delete; move that, or name a new folder"
-        )
+    written = {checksums.FILE, *named_files(old)}
+    check_folder(root, lambda name: name in written)
 
 
 def put(path: Path, content: str | bytes) -> None:

@@ -215,3 +215,10 @@ def test_two_runs_with_no_record_right_are_inconclusive():
     old = saved("old", records("x"))
     Slot(old, "b").prediction.write_text(json.dumps(records("x")))
     assert formats.headline(compare(old, old)).startswith("Inconclusive: neither run has one record right")
+
+
+@pytest.mark.parametrize("code", ["sys.exit('no key')", "pass"])
+def test_a_run_without_one_answer_says_so_and_is_no_baseline(code, monkeypatch, capsys):
+    err = cli(monkeypatch, capsys, "run", "corpus", "--extractor", python(code), "--out", "old")[2]
+    assert "no call gave an answer" in err
+    assert cli(monkeypatch, capsys, "compare", "old", "old")[0] == 2
