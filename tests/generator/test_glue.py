@@ -5,10 +5,12 @@ from decimal import Decimal
 
 import pytest
 from helpers.toy import Part, make
+from pypdfium2 import PdfDocument
 
 from longlist import Fixture
 from longlist.generator.prove.glue import Beside, misreading
 from longlist.generator.prove.recheck import recheck
+from longlist.generator.render.finishing import TURNS, finish, turned
 from longlist.support.errors import CheckFailed
 
 RENDERERS = pytest.mark.parametrize("renderer", ["weasyprint", "plutoprint"])
@@ -42,7 +44,7 @@ def test_digits_and_points_change_the_digits(line):
             "|75|-",
             "|75|-\t12",
         ),
-        *("(|75|)", "($\t|75.00|)", "Fee (|$75|)", "|75|CR", "|75.00| CR"),
+        *("(|75|)", "($\t|75.00|)", "Fee (|$75|)", "(|75|%)", "|75|CR", "|75.00| CR"),
     ],
 )
 def test_signs_must_be_the_value_s_own(line):
@@ -66,12 +68,26 @@ def test_signs_must_be_the_value_s_own(line):
             "+|75|",
         ),
         *("10-|75|", "|75|-90", "|$75|-$90", "5%-|75|%", "INV-|75|-A", "Fuel - |75|", "|75| - fuel"),
-        *(".....|75|", ". . .|75|", "-----|75|", "Bags (|75|)", "(|75| lb)", "|75| CRAT", "|75|\tCR"),
+        *(
+            ".....|75|",
+            ". . .|75|",
+            "-----|75|",
+            "Bags (|75|)",
+            "Tax (|75.0|%)",
+            "(|75| lb)",
+            "|75| CRAT",
+            "|75|\tCR",
+        ),
         *("00|75|", "$|75|.00"),
     ],
 )
 def test_what_a_reader_sets_aside_passes(line):
     assert reading(line, 75) is None
+
+
+def test_a_negative_value_takes_no_second_minus():
+    assert "two signs" in reading("-|(75.00)|", -75)
+    assert reading("-90-|-75|", -75) is None
 
 
 def test_a_code_has_digits_but_no_sign():
@@ -142,3 +158,12 @@ def test_a_template_may_print_the_sign_of_a_negative_value(tmp_path):
     wrong = replace(doc, records=[{**doc.records[0], "price": 8.5}])
     (problem,) = recheck(wrong.pdf, wrong.evidence, text_layer=True, records=wrong.records)
     assert "reads '($8.50)' in its line" in problem
+
+
+@pytest.mark.parametrize("turn", TURNS)
+def test_lines_are_read_whichever_way_the_page_is_turned(tmp_path, turn):
+    doc = printed(tmp_path, "<u>-{{ r.price | number(2, unsigned=true) }}<sup>4</sup></u>", price="-1250.75")
+    size = PdfDocument(doc.pdf).get_page_size(0)
+    evidence = [replace(item, box=turned(item.box, size, turn)) for item in doc.evidence]
+    (problem,) = recheck(finish(doc.pdf, [turn]), evidence, text_layer=True, records=[{"price": 1250.75}])
+    assert "makes it negative" in problem

@@ -2,16 +2,19 @@
 
 import base64
 import io
+import re
 from dataclasses import replace
 
 import pytest
-from helpers.toy import make
+from helpers.toy import Part, make
 from PIL import Image, ImageDraw
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import DecodedStreamObject
 
+from longlist import Fixture
 from longlist.generator.prove.recheck import recheck
 from longlist.support.errors import CheckFailed
+from longlist.support.pdf import opened
 
 RENDERERS = pytest.mark.parametrize("renderer", ["weasyprint", "plutoprint"])
 OTHERS = "{{ r.bin }} {{ r.code }} {{ r.name }}"
@@ -124,6 +127,29 @@ def test_recheck_notices_a_line_drawn_later(plain):
     (problem,) = recheck(struck_out(plain, plain.pdf), plain.evidence, text_layer=True)
     assert problem.startswith('record 1, "price", page 1')
     assert problem.endswith("is covered or struck through")
+
+
+@pytest.mark.parametrize(
+    ("true", "shown"), [("3", "8"), ("8", "3"), ("6", "5"), ("0", "8"), (",", "."), ("-", " ")]
+)
+def test_a_picture_that_changes_one_character_is_noticed(tmp_path, true, shown):
+    def printed(character):
+        part = Part(bin="Top", code=f"14{character}27", name="Hinge", price=1)
+        return make(tmp_path, page(line()), records=1, layout="mainframe", fixture=lambda *_: Fixture([part]))
+
+    def pasted(doc):
+        image = io.BytesIO()
+        with opened(doc.pdf) as pdf:
+            pdf.picture(1, grey=True).save(image, "PDF", resolution=144, quality=100)
+        writer, result = PdfWriter(clone_from=PdfReader(io.BytesIO(honest.pdf))), io.BytesIO()
+        writer.pages[0].merge_page(PdfReader(image).pages[0])
+        writer.write(result)
+        return list(recheck(result.getvalue(), honest.evidence, text_layer=True))
+
+    honest = printed(true)
+    assert pasted(honest) == []
+    (problem,) = pasted(printed(shown))
+    assert re.search('"code".* is covered', problem)
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def _draw(page: Any, width: int, height: int, *, grey: bool, annotations: bool) 
         raw.FPDF_RenderPageBitmap(*place)
         if annotations and page.formenv:
             raw.FPDF_FFLDraw(page.formenv, *place)
-        pixels: NDArray[np.uint8] = bitmap.to_numpy().copy()
+        pixels: NDArray[np.uint8] = bitmap.to_numpy()  # The buffer is Python's, and outlives the bitmap.
     return pixels.reshape(height, width) if grey else pixels
 
 

@@ -24,7 +24,7 @@ _MINUS_BEFORE = re.compile(
 )
 _MINUS_AFTER = re.compile(rf"{_DASH}(?![\w{CURRENCIES}]|{_DASH}{{2}})| ?(?:CR|Cr)\b")
 _OPENED = re.compile(rf"\( ?(?:{_SYMBOL}\s?)?$")
-_CLOSED = re.compile(rf"(?: ?{_SYMBOL})? ?\)")
+_CLOSED = re.compile(rf"(?: ?{_SYMBOL}|%)? ?\)")
 _ASIDE = re.compile(r"\w ?\($")
 
 
@@ -47,6 +47,8 @@ def misreading(text: str, beside: Beside, value: Callable[[], Any]) -> str | Non
         effect = "changes its digits"
     elif _gains_sign(text, before, after) and (_amount(value()) or 0) > 0:
         effect = "makes it negative"
+    elif _NUMBER.fullmatch(text) and text[0] in "-\u2212(" and _MINUS_BEFORE.search(before):
+        effect = "gives it two signs"
     else:
         return None
     line = before.rpartition("\t")[2] + text + after.partition("\t")[0]
@@ -77,7 +79,7 @@ def _is_padded(text: str, before: str, after: str, value: Any) -> bool:
 def _gains_sign(text: str, before: str, after: str) -> bool:
     if _MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after):
         return True
-    is_aside = text.isdecimal() and _ASIDE.search(before)  # as in "Pallets (3)"
+    is_aside = _ASIDE.search(before) and (text.isdecimal() or after[:1] == "%")  # "Bags (3)", "Tax (7.5%)"
     return bool(_OPENED.search(before) and _CLOSED.match(after) and not is_aside)
 
 

@@ -58,13 +58,23 @@ class Ink:
 
     def defaced(self, runs: Sequence[Run], lines: Lines) -> Mask:
         """Whether the page differs from its text alone, in the body of any glyph of each run."""
-        owners = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
-        own, bodies = self._glyphs.boxes[[glyph for run in runs for glyph in run]], _bodies(lines)[owners]
-        low, high = np.maximum(own[:, :2], bodies[:, :2]), np.minimum(own[:, 2:], bodies[:, 2:])
+        bodies = _bodies(lines)
+        # Most text stands on white or a tint, so that the two drawings agree as they are.
+        unlike = [
+            number
+            for number, (left, top, right, bottom) in enumerate(_windows(bodies, self._drawn).tolist())
+            if cv2.norm(self._drawn[top:bottom, left:right], self._text[top:bottom, left:right], cv2.NORM_INF)
+            > SHADING
+        ]
+        owners = np.array([number for number in unlike for _ in runs[number]], int)
+        own = self._glyphs.boxes[[glyph for number in unlike for glyph in runs[number]]]
+        low, high = np.maximum(own[:, :2], bodies[owners, :2]), np.minimum(own[:, 2:], bodies[owners, 2:])
         windows = _windows(np.hstack([low, high]), self._drawn)
         differs = _differs(self._drawn, self._text, windows)
-        if differs.any():  # Reversed type does not show on white.
-            differs[differs] = _differs(self._drawn, self._blackened, windows[differs])
+        # Reversed type hardly shows on white, so it gets a drawing of its own.
+        light = [n for n in np.flatnonzero(differs) if 255 - _crop(self._text, own[n]).min() < STRONG]
+        if light:
+            differs[light] = _differs(self._drawn, self._blackened, windows[light])
         return np.bincount(owners[differs], minlength=len(runs)) > 0
 
     def is_text(self, box: Boxes) -> bool:
@@ -168,11 +178,7 @@ def _differs(drawn: Pixels, text: Pixels, windows: NDArray[np.int_]) -> Mask:
             sliding_window_view(pixels, (height, width))[top, left].reshape(len(chosen), -1)
             for pixels in (drawn, text)
         )
-        unlike = (seen != meant).any(axis=1)  # Most text stands on white, and is the same in both.
-        if unlike.any():
-            differs[chosen[unlike]] = _misfits(
-                seen[unlike].astype(np.float32), meant[unlike].astype(np.float32)
-            )
+        differs[chosen] = _misfits(seen.astype(np.float32), meant.astype(np.float32))
     return differs
 
 

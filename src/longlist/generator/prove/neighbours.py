@@ -58,13 +58,13 @@ def _beside(
     tracking = max(0, min(steps[len(line) :], default=0))
     gaps = ["" if step < TOUCHING + tracking else " " if step < SPACE + tracking else "\t" for step in steps]
 
+    feet = upright(glyphs.boxes[line], turn)[:, 3]
+    raised = {line[place] for place in np.flatnonzero(feet < span[3] - (DESCENT + RAISED) * em)}
+
     def shown(glyph: int) -> str:
         character = glyphs.characters[glyph]
-        if character.isdecimal():
-            lift = span[3] - DESCENT * em - upright(glyphs.boxes[[glyph]], turn)[0, 3]
-            if lift > RAISED * em and glyphs.lines([[glyph]]).sizes[0] < em:
-                return MARKER
-        return character
+        is_marker = glyph in raised and character.isdecimal() and glyphs.lines([[glyph]]).sizes[0] < em
+        return MARKER if is_marker else character
 
     def joins(own: int, other: int, gap: str) -> bool:
         return not gap and other in marked and (glyphs.characters[own] + glyphs.characters[other]).isalpha()
