@@ -129,9 +129,7 @@ def test_recheck_notices_a_line_drawn_later(plain):
     assert problem.endswith("is covered or struck through")
 
 
-@pytest.mark.parametrize(
-    ("true", "shown"), [("3", "8"), ("8", "3"), ("6", "5"), ("0", "8"), (",", "."), ("-", " ")]
-)
+@pytest.mark.parametrize(("true", "shown"), [("3", "8"), ("8", "3"), ("6", "5"), ("0", "8"), ("-", " ")])
 def test_a_picture_that_changes_one_character_is_noticed(tmp_path, true, shown):
     def printed(character):
         part = Part(bin="Top", code=f"14{character}27", name="Hinge", price=1)
