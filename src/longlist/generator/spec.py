@@ -7,7 +7,7 @@ pass it here untouched.
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from longlist.generator.design.request import design_request
@@ -27,7 +27,7 @@ class Spec:
     seed: int
     records: int
     layout: str
-    traits: Mapping[str, Any]
+    traits: Mapping[str, Any] = field(hash=False)
     stressors: tuple[str, ...]
     scan: str | None
     renderer: str
