@@ -7,7 +7,8 @@ from helpers.parcels import DOC, PARCELS, named
 
 from longlist import score
 from longlist.evaluate.read.predictions import read
-from longlist.evaluate.shapes import dated, shape_of
+from longlist.evaluate.shapes import shape_of, under
+from longlist.values.conventions import EUROPEAN
 
 HEAD = ["ID", "Town", "Status", "Net kg"]
 ROWS = [[str(value) for value in record.values()] for record in PARCELS]
@@ -119,7 +120,7 @@ def test_a_title_is_a_heading():
 
 def test_dates_of_a_day_first_document_are_not_turned_round():
     row = closed(id="string", sent={"type": "string", "format": "date"})
-    shape = dated(shape_of(document([], row).schema), lambda: True)
+    shape = under(shape_of(document([], row).schema), EUROPEAN)
     found = read("id,sent\nA,25/03/2025\nB,02/01/2025\nC,45659\n", shape)
     assert [record["sent"] for record in found.records] == ["25/03/2025", "02/01/2025", "2025-01-02"]
 

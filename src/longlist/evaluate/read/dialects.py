@@ -53,5 +53,5 @@ def elides(remark: str) -> bool:
 def is_placeholder(item: object) -> bool:
     """Whether a line, an item or a row stands for further records, as `"..."` and `{"sku": "..."}` do."""
     if isinstance(item, dict):
-        return bool(item) and all(isinstance(value, str) and is_placeholder(value) for value in item.values())
+        return is_placeholder(next(iter(item.values()), None)) and all(map(is_placeholder, item.values()))
     return isinstance(item, str) and bool(_PLACEHOLDER.match(item))

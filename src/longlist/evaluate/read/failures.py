@@ -28,11 +28,7 @@ _ERROR_LINE = re.compile(r"^[\w.]*(?:error|exception)(?: code)?:.*", re.IGNORECA
 def reported(value: Any, fields: Collection[str], layers: int = 4) -> str:
     """Why a value is no answer, if it reports an error. The schema's own `fields` are data."""
     if isinstance(value, dict):
-        lowered = {name.lower() for name in fields}
-        # A payment's status may be "failed", but then no message comes with it.
-        explained = any(name in value and name not in fields for name in _MESSAGES)
-        tried = {key: item for key, item in value.items() if explained or key.lower() not in lowered}
-        if signs := {key: item for key, item in tried.items() if _is_sign(key, item)}:
+        if signs := _signs(value, fields):
             return f"it reports an error: {show(_message(value) or signs, 200)}"
         value = [item for key, item in value.items() if key not in fields]
     if not isinstance(value, list) or not layers:
@@ -44,6 +40,15 @@ def in_prose(text: str) -> str:
     """The same for a line such as a traceback ends in."""
     line = _ERROR_LINE.search(text)
     return f"it reports an error: {show(line[0], 200)}" if line else ""
+
+
+def _signs(value: dict[str, Any], fields: Collection[str]) -> dict[str, Any]:
+    signs = {key: item for key, item in value.items() if _is_sign(key, item)}
+    # A payment's status may be "failed", but then no message comes with it.
+    if not signs or any(name in value and name not in fields for name in _MESSAGES):
+        return signs
+    own = set(map(str.lower, fields))
+    return {key: item for key, item in signs.items() if key.lower() not in own}
 
 
 def _is_sign(key: str, value: Any) -> bool:

@@ -9,6 +9,7 @@ from longlist.evaluate.read import dialects
 from longlist.support.display import show
 
 MAX_DEPTH = 32
+_STRICT_TRIES = 8
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(
@@ -84,12 +85,15 @@ def check_depth(value: Any) -> None:
 def search(text: str) -> list[Found]:
     """Each outermost list or object in `text`, outside the model's tagged reasoning."""
     found: list[Found] = []
-    position = 0
+    position = misses = 0
     unclosed: set[str] = set()
     while match := _START.search(text, position):
         position = match.end()
         if not (tag := match["tag"]):
-            found.append(_scan(text, match.start()))
+            # A failure of the strict decoder costs a pass over the text, so it is given only so many.
+            strict = _strict(text, match.start()) if misses < _STRICT_TRIES else None
+            misses += strict is None
+            found.append(strict or _scan(text, match.start()))
             position = max(found[-1].end, match.start() + 1)
         elif match["slash"]:
             # Some chat templates put the opening tag in the prompt, so all before this was reasoning.
@@ -106,6 +110,15 @@ def cut_string(text: str) -> str | None:
     if match := _CUT_STRING.fullmatch(text.strip()):
         return str(loads(f'"{match[1]}"'))
     return None
+
+
+def _strict(text: str, start: int) -> Found | None:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError):
+        return None
+    check_depth(value)
+    return Found(start, end, value)
 
 
 def _scan(text: str, start: int) -> Found:

@@ -25,10 +25,14 @@ _OTHER_LIST = re.compile(
 
 @dataclass(frozen=True)
 class Finder:
-    """`from_text` reads text that a value has inside it, such as what a model said."""
+    """`from_text` reads text that a value has inside it, such as what a model said.
+
+    Unless the text `has_cells`, records are not searched for `{"value": ...}`, which is slow.
+    """
 
     wanted: Wanted
     from_text: Callable[[str], Prediction]
+    has_cells: bool
 
     def find(self, value: Any) -> Prediction | None:
         """The answer that a value is or holds, or the failure that it reports. A lone record is neither."""
@@ -43,7 +47,7 @@ class Finder:
 
     def listed(self, items: list[Any]) -> Prediction:
         """The main list, without what is plainly no attempt at a record."""
-        records = [annotations.bare(item, self.wanted.record) for item in items]
+        records = [annotations.bare(item, self.wanted.record) for item in items] if self.has_cells else items
         opened = any(new is not old for new, old in zip(records, items, strict=True))
         given = [item for item in records if not dialects.is_placeholder(item)]
         kept = [item for item in given if self.wanted.is_record(item) or not _is_metadata(item)]
@@ -102,7 +106,7 @@ class Finder:
         is_nested = len(path) > 1 and path[0] in value
         if not is_nested and wanted.beside.isdisjoint(value):
             return self._under_a_key(value)
-        answer = annotations.bare(value, wanted.whole)
+        answer = annotations.bare(value, wanted.whole) if self.has_cells else value
         repairs = [annotations.UNWRAPPED] if answer is not value else []
         records = answers.main_list(answer, path) if is_nested else None
         if records and not any(map(wanted.is_record, records)):

@@ -13,6 +13,7 @@ from longlist.evaluate.results import Prediction
 _PAGE_LABEL = re.compile(r"\bpages?\W{0,3}\d", re.IGNORECASE)
 _FENCE_ENDS = re.compile(r"```\w*\s*\Z")
 _LANGUAGES = ("", "json", "jsonl", "jsonc", "json5", "python")
+_MAX_QUOTATIONS = 50
 
 Piece = tuple[Found, Prediction]
 
@@ -32,7 +33,7 @@ def read(text: str, finder: Finder, error: ValueError) -> Prediction | None:
 
     lists = _answers(text, lists, finder)
     if lists and _length([one for one, _ in lists]) >= _length(loose) + _length(damaged):
-        loose = [one for one in loose if _adds_to(text, one, lists)]
+        loose[:_MAX_QUOTATIONS] = [one for one in loose[:_MAX_QUOTATIONS] if _adds_to(text, one, lists)]
         damaged = [one for one in damaged if _is_a_line(text, one) and one.start > lists[0][0].start]
     elif loose and all(_is_a_line(text, one) for one in damaged) and _is_flat(text, loose + damaged):
         lists = [(one, found) for one, found in lists if found.records]

@@ -91,7 +91,7 @@ def _prediction(found: list[Sheet], wanted: Wanted) -> Prediction:
 def _plain_dates(rows: Rows, shapes: dict[str, Shape]) -> bool:
     """Where the document itself puts the day first, scoring reads figures so, and only day numbers need help."""
     columns = [name for name, inner in shapes.items() if inner.kind == "date"]
-    if not any(shapes[name].day_first() for name in columns):
+    if not any(shapes[name].conventions.day_first for name in columns):
         return conventions.plain_dates(rows, columns)
     for name in columns:
         conventions.plain_dates([row for row in rows if str(row.get(name)).isdecimal()], [name])

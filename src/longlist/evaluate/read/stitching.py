@@ -7,7 +7,8 @@ from longlist.support.display import counted
 from longlist.values.tabular.grids import Cell, Grid
 from longlist.values.tabular.headings import Headings
 
-_TITLE_ROWS = 20
+_TITLE_ROWS = 50
+_ROWS_COMPARED = 5
 
 
 @dataclass
@@ -27,7 +28,8 @@ def stitch(grids: list[Grid], headings: Headings) -> Stitched:
         # A summary may share a heading or two with the list.
         if stack and 2 * stack.fit > best:
             above = grid[: stack.end]
-            result.grids.append([stack.cells])
+            if not result.grids or result.grids[-1][0] != stack.cells:
+                result.grids.append([stack.cells])
             rows = [row for row in grid[stack.end :] if row not in above]
             if stack.end - stack.start > 1:
                 result.repairs.append("joined headings that stand on several rows")
@@ -53,7 +55,7 @@ def _continues(table: Grid, grid: Grid) -> bool:
     first = next((row for row in grid if any(map(_is_filled, row))), [])
     if len(first) != len(table[0]):
         return False
-    last = [row for row in table[1:][-5:] if len(row) == len(first)]
+    last = [row for row in table[max(1, len(table) - _ROWS_COMPARED) :] if len(row) == len(first)]
     starts = [
         cell
         for cell, *above in zip(first, *last, strict=True)

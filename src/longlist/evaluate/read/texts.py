@@ -17,7 +17,7 @@ def read(text: str, wanted: Wanted, layers: int = 4) -> Prediction:
         return failed("empty", "the prediction is empty; an answer with no records is []")
     if not layers:
         return no_list(wanted)
-    finder = Finder(wanted, lambda inner: _inner(inner, wanted, layers - 1))
+    finder = Finder(wanted, lambda inner: _inner(inner, wanted, layers - 1), has_cells="value" in text)
     try:
         value = json_text.loads(text)
     except ValueError as error:
