@@ -164,4 +164,4 @@ def test_a_layout_without_the_list_says_so():
 
 
 def test_a_table_of_huge_spans_is_refused():
-    assert score(DOC, "<table>" + "<tr><td colspan=1000>x" * 20_001 + "</table>").status == "refused"
+    assert score(DOC, "<table>" + "<tr><td colspan=1000>x" * 5_001 + "</table>").status == "refused"

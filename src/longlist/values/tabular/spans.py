@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from longlist.values.tabular.grids import MAX_CELLS, Grid, TooLarge
+from longlist.support import limits
+from longlist.values.tabular.grids import Grid
 
 
 class Span(NamedTuple):
@@ -20,8 +21,8 @@ def grid(spans: Iterable[Span]) -> Grid:
     height = max((cell.row + 1 for cell in cells), default=0)
     width = max((cell.column + cell.columns for cell in cells), default=0)
     covered = sum(min(cell.rows, height) * cell.columns for cell in cells)
-    if max(height * width, covered) > MAX_CELLS:
-        raise TooLarge(f"a table has more than {MAX_CELLS:,} cells")
+    if max(height * width, covered) > limits.CELLS:
+        raise limits.TooLarge(f"a table has more than {limits.CELLS:,} cells")
     rows: Grid = [[""] * width for _ in range(height)]
     for cell in cells:
         for row in rows[cell.row : cell.row + cell.rows]:
