@@ -42,7 +42,7 @@ def test_holds_neither_the_seed_nor_any_hash_of_the_answers(corpus, blind):
     source = load(corpus)
     secrets = [str(SEED), source.digest(), source.manifest.canary.split()[-1]]
     for one in source.instances:
-        secrets += [one.entry.sha256(kind) for kind in ("ground_truth", "evidence", "decoys")]
+        secrets += [one.entry.sha256(kind) for kind in ("ground_truth", "answer", "evidence", "decoys")]
     everything = b"".join(name.encode() + data for name, data in tree(blind).items())
     assert [secret for secret in secrets if secret[:12].encode() in everything] == []
 
@@ -60,7 +60,7 @@ def test_no_byte_of_it_depends_on_the_answers(corpus, blind, tmp_path):
     other = copy(corpus, tmp_path / "other")
     manifest = read(other / "manifest.json")
     first, second = manifest["instances"][:2]
-    for kind in ("ground_truth", "evidence", "decoys"):
+    for kind in ("ground_truth", "answer", "evidence", "other_evidence", "decoys"):
         shutil.copy(other / second["files"][kind], other / first["files"][kind])
         first["artifacts"][f"{kind}_sha256"] = second["artifacts"][f"{kind}_sha256"]
     first |= {

@@ -3,12 +3,14 @@ import json
 
 import pyarrow.parquet as pq
 import pytest
+from helpers import estate, ledger
 from helpers.building import FAST, longlist
 from helpers.exporting import exported, lines, read, save, tool
 from jsonschema import Draft202012Validator
 
+from longlist import load
 from longlist.corpus.document import leaves
-from longlist.exports.omniextractbench import closed
+from longlist.exports.omniextractbench import closed, write
 
 VERDICTS = ("matched", "misread", "unfound", "fabricated", "invented_item", "invented_field")
 
@@ -44,6 +46,13 @@ def test_gold_is_the_truth_and_fits_a_closed_schema_without_unions(corpus, folde
         assert "Which rows count" in schema["description"]
         Draft202012Validator(schema).validate(gold)
         assert not Draft202012Validator(schema).is_valid(damaged(gold)[0])
+
+
+def test_gold_is_the_whole_answer_even_where_the_main_list_is_empty(tmp_path):
+    vacant = estate.answer() | {"buildings": []}
+    root = ledger.write_corpus(tmp_path / "corpus", estate.estate(), estate.estate(vacant, id="vacant"))
+    write(load(root), tmp_path / "out")
+    assert [gold for _, _, gold in documents(tmp_path / "out")] == [estate.ANSWER, vacant]
 
 
 def test_kinds_of_record_merge_into_one_whose_other_fields_may_be_null():

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+from helpers.estate import answer, estate
 from helpers.runs import SCHEMA, records
 
 from longlist.corpus.document import Document
@@ -109,7 +110,7 @@ class SwitchLab(RuleLab):
         super().__init__(rule)
         self.family = SimpleNamespace(name="trips", stressors=("watermark",), layouts=("form",))
 
-    def survey(self, cases, optional):
+    def survey(self, cases, optional=()):
         return super().survey([*cases, *optional])
 
 
@@ -127,3 +128,27 @@ def test_shrink_tells_an_extractor_that_never_works_from_one_that_a_document_bre
     crash = Prediction(status="crashed")
     assert not shrink(RuleLab(lambda *_: crash), START, 1).ever_answered
     assert shrink(RuleLab(lambda case, _: crash if case.records > 9 else False), START, 1).ever_answered
+
+
+class EstateLab(SwitchLab):
+    """`rule(case)` gives the answer to a document with a header and several lists."""
+
+    def attempt(self, case, repeat):
+        return Trial(score(estate(), self.rule(case)), 1.0)
+
+
+def test_a_switch_that_costs_only_the_header_hurts():
+    def ablated(marked):
+        lab = EstateLab(lambda case: marked if case.stressors else answer())
+        result = ablate(lab, Case(0, 9, "form"), range(3), ["watermark"])
+        assert result.blamed == ["watermark"]
+        return as_text(result)
+
+    assert "hurts: wrong total in header" in ablated(answer() | {"total": 1})
+    assert "hurts: header went missing" in ablated(estate().records)
+
+
+def test_probes_say_what_was_not_scored():
+    lab, case = EstateLab(lambda _: estate().records), Case(0, 9, "form")
+    assert as_text(ablate(lab, case, range(2), ["watermark"])).endswith("came back: header, buildings, fees")
+    assert sweep(lab, case, range(2), [9]).unscored == ("header", "buildings", "fees")

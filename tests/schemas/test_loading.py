@@ -6,6 +6,8 @@ from helpers.json_schemas import INTEGER, NUMBER, TEXT, listing, record
 from jsonschema import Draft7Validator
 
 from longlist import Error
+from longlist.generator.family.contract import contract
+from longlist.generator.family.schema import record_schema
 
 PART = record(sku=TEXT, quantity=INTEGER)
 WRAPPER = record(parts=listing(PART))
@@ -138,3 +140,9 @@ def test_what_cannot_be_honoured_is_refused_by_name(family_of, schema, message):
 def test_the_lists_own_limits_bound_the_count(family_of):
     family = family_of(listing(PART, minItems=2, maxItems=30))
     assert (family.sizes, family.size) == (range(2, 31), 30)
+
+
+def test_a_tuple_is_published_as_one_and_its_order_is_asked_for(family_of):
+    family = family_of(record(sku=TEXT, size={"type": "array", "prefixItems": [NUMBER, NUMBER]}))
+    assert record_schema(family)["properties"]["size"]["prefixItems"] == [NUMBER, NUMBER]
+    assert "list of number, in the order printed" in contract(family)

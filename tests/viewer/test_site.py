@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers.estate import estate
 from helpers.ledger import box, claims, ledger, write_corpus
 from PIL import Image, ImageDraw
 from pypdf import PdfWriter
@@ -262,3 +263,15 @@ def test_a_damaged_file_is_named_and_the_earlier_site_stays(tmp_path, path, cont
     with pytest.raises(Error, match="ledger"):
         view(root)
     assert (tmp_path / "corpus-view/documents/ledger/1.webp").is_file()
+
+
+def test_the_header_and_each_list_of_a_whole_answer_can_be_chosen(visit, tmp_path):
+    page = visit(corpus_of(tmp_path, estate(id="ledger", pdf=paper().pdf)))
+    assert page.locator("[data-list^=part]").all_text_contents() == ["header", "buildings 3", "fees 2"]
+    press(page, "4", "j", "l")
+    assert chosen(page) == ("Header", "owner.name", 2)
+    press(page, "1", *"jjjj")
+    page.click(".field.parent")
+    assert (chosen(page)[0], "Birch Court" in page.inner_text("#detail")) == ("buildings.1", True)
+    page.reload()
+    assert chosen(page)[0] == "buildings.1"

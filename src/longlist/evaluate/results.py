@@ -148,11 +148,6 @@ class Mistake:
     path: str = ""
 
     @property
-    def subject(self) -> int | str | None:
-        """What of the truth this is about, alike for every prediction; None for an extra."""
-        return None if self.kind == "extra" else self.path if self.part else self.record
-
-    @property
     def page(self) -> int | None:
         return self.places[0].page if self.places else None
 

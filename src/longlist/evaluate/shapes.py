@@ -94,12 +94,16 @@ class Shape:
 TEXT = Shape("text")
 
 
+def answer_shape(schema: Mapping[str, Any]) -> Shape:
+    return _declared(schema) or TEXT
+
+
 def shape_of(schema: Mapping[str, Any], records: Sequence[Any] = (), main_list: Sequence[str] = ()) -> Shape:
     """The shape of one record of the main list, which unless named is the schema's first.
 
     Fields that only `records` have are typed by their values.
     """
-    whole = _declared(schema) or TEXT
+    whole = answer_shape(schema)
     lists = [*whole.tables(), *((name,) for name, inner in whole.fields.items() if inner.item)]
     path = tuple(main_list) if whole.row(main_list) else next(iter(lists), ())
     declared = whole.row(path)

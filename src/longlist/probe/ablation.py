@@ -8,11 +8,12 @@ from typing import Any
 from longlist.evaluate.compare.failures import Calls
 from longlist.evaluate.compare.formats import aligned
 from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, Change, paired, points
-from longlist.evaluate.results import Score
+from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
+from longlist.evaluate.results import Score, ratio
 from longlist.generator.paper.scan import PROFILES
 from longlist.probe import charts
-from longlist.probe.lab import Case, Lab, commonest_cause
-from longlist.support.display import counted, percent
+from longlist.probe.lab import Case, Lab, commonest_cause, not_scored, unscored_parts
+from longlist.support.display import counted, percent, printable
 from longlist.support.errors import unknown
 
 # Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
@@ -90,14 +91,20 @@ def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = (
 
 def _effect(name: str, kind: str, before: Sequence[Score], after: Sequence[Score]) -> Effect:
     changes = {metric: paired(_values(before, metric), _values(after, metric)) for metric in _METRICS}
+    for part in scored_parts(before):
+        changes[f"part:{part}"] = paired(
+            *([ratio(*f1_counts(part, one), 1.0) for one in side] for side in (before, after))
+        )
     # Errors that the plain document has too are not this change's doing.
     fresh = []
     for old, new in zip(before, after, strict=True):
-        known = {(error.kind, error.record) for error in old.errors if error.record is not None}
-        fresh.append(replace(new, errors=tuple(e for e in new.errors if (e.kind, e.record) not in known)))
+        known = {(e.kind, e.record, e.path) for e in old.errors if e.record is not None or e.path}
+        errors = tuple(e for e in new.errors if (e.kind, e.record, e.path) not in known)
+        fresh.append(replace(new, errors=errors))
     fails_more = Calls.of(after).worse_than(Calls.of(before))
     worse = fails_more or any(change.value < 0 for change in changes.values())
-    cause = commonest_cause(fresh) if worse else ""
+    lost = [part for old, new in zip(before, after, strict=True) for part in lost_parts([old], [new])]
+    cause = f"{printable(lost[0], 60)} went missing" if lost else commonest_cause(fresh) if worse else ""
     return Effect(name, kind, len(after), sum(one.complete for one in after), changes, cause, fails_more)
 
 
@@ -120,12 +127,25 @@ def as_text(result: Ablation) -> str:
         )
     if unclear := sum(effect.verdict == "unclear" for effect in result.effects):
         lines.append(f"Unclear: {counted(unclear, 'change')}; more --seeds will narrow the intervals.")
-    rows = [("change", "recall, points", "precision, points", "complete", "effect")]
+    parts = scored_parts(plain)
+    rows = [
+        (
+            "change",
+            "recall, points",
+            "precision, points",
+            *(f"{printable(part, 30)} F1" for part in parts),
+            "complete",
+            "effect",
+        )
+    ]
     for one in result.effects:
         verdict = f"{one.verdict}: {one.cause}" if one.cause else one.verdict
         recall, precision = (_brief(one.changes[metric]) for metric in _METRICS[:2])
-        rows.append((_label(one), recall, precision, f"{one.complete}/{one.pairs}", verdict))
-    lines += ["", aligned(rows), "", _method(result)]
+        others = (one.changes.get(f"part:{part}", Change(0)) for part in parts)
+        rows.append(
+            (_label(one), recall, precision, *map(_brief, others), f"{one.complete}/{one.pairs}", verdict)
+        )
+    lines += ["", aligned(rows), "", _method(result), *not_scored(unscored_parts(plain))]
     lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items()]
     return "\n".join(lines)
 
@@ -144,6 +164,7 @@ def as_json(result: Ablation) -> dict[str, Any]:
         },
         "effects": [{**asdict(effect), "verdict": effect.verdict} for effect in result.effects],
         "untried": dict(result.untried),
+        **({"unscored": list(left_out)} if (left_out := unscored_parts(result.plain)) else {}),
     }
 
 

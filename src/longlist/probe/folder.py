@@ -17,7 +17,9 @@ MARKER = "probe.json"
 CASE_PATHS = {
     "pdf": "case.pdf",
     "ground_truth": "ground_truth.json",
+    "answer": "answer.json",
     "evidence": "evidence.jsonl",
+    "other_evidence": "other_evidence.jsonl",
     "decoys": "decoys.jsonl",
     "schema": "schema.json",
     "contract": "contract.md",

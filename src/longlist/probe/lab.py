@@ -189,13 +189,23 @@ def commonest_cause(scores: Iterable[Score]) -> str:
         if one.status not in ("ok", "truncated"):
             causes[f"{one.status}: {printable(one.reason, 60)}"] += max(one.ground_truth_count, 1)
             continue
-        if one.errors and not one.predicted_count:
+        if one.ground_truth_count and not one.predicted_count:
             causes["no records returned"] += one.ground_truth_count
             continue
         for error in one.errors:
             unexplained = f"wrong {error.differences[0].field}" if error.differences else f"{error.kind} rows"
-            causes[unexplained if error.cause == "unknown" else CAUSES[error.cause]] += 1
+            where = f" in {printable(error.part, 60)}" if error.part else ""
+            causes[(unexplained if error.cause == "unknown" else CAUSES[error.cause]) + where] += 1
     return next((cause for cause, _ in causes.most_common(1)), "")
+
+
+def unscored_parts(scores: Iterable[Score]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for score in scores for name in score.unscored))
+
+
+def not_scored(parts: Sequence[str]) -> list[str]:
+    """A line of warning, if some answers were scored on their main list alone."""
+    return [printable(f"Not scored where only the main list came back: {', '.join(parts)}")] if parts else []
 
 
 def nearest_size(family: "Family", count: int) -> int:

@@ -62,7 +62,8 @@ def write(lab: Lab, result: Shrunk, repeats: int) -> dict[str, str]:
         timeout=lab.limits.timeout,
     )
     lab.write({**packaged.files, MANIFEST: manifest, DIFF: f"{failure.score}\n", TEST: test})
-    names = {kind: CASE_PATHS[kind] for kind in ("pdf", "ground_truth")} | {"diff": DIFF, "test": TEST}
+    kinds = ("pdf", "ground_truth", "answer") if failure.score.parts else ("pdf", "ground_truth")
+    names = {kind: CASE_PATHS[kind] for kind in kinds} | {"diff": DIFF, "test": TEST}
     return {kind: str(lab.out / name) for kind, name in names.items()}
 
 

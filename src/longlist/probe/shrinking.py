@@ -126,5 +126,7 @@ def _halvings(names: Sequence[str]) -> Iterator[Sequence[str]]:
         yield from _halvings(names[len(names) // 2 :])
 
 
-def _symptoms(score: Score) -> set[str]:
-    return {error.kind for error in score.errors} if score.status == "ok" else {score.status}
+def _symptoms(score: Score) -> set[tuple[str, str]]:
+    return (
+        {(error.kind, error.part) for error in score.errors} if score.status == "ok" else {(score.status, "")}
+    )

@@ -8,7 +8,7 @@ from typing import Any
 
 from longlist.evaluate.compare.formats import aligned
 from longlist.probe import charts
-from longlist.probe.lab import Case, Lab, Trial, commonest_cause
+from longlist.probe.lab import Case, Lab, Trial, commonest_cause, not_scored, unscored_parts
 from longlist.support.display import counted, percent
 
 
@@ -29,6 +29,7 @@ class Length:
 class Sweep:
     base: Case
     lengths: tuple[Length, ...]
+    unscored: tuple[str, ...] = ()
 
     @property
     def effective_length(self) -> int | None:
@@ -40,7 +41,8 @@ class Sweep:
 def sweep(lab: Lab, base: Case, seeds: Sequence[int], lengths: Sequence[int]) -> Sweep:
     cases = {n: [replace(base, records=n, seed=seed) for seed in seeds] for n in sorted(set(lengths))}
     trials = lab.survey([case for group in cases.values() for case in group])
-    return Sweep(base, tuple(_length(n, [trials[case] for case in group]) for n, group in cases.items()))
+    found = tuple(_length(n, [trials[case] for case in group]) for n, group in cases.items())
+    return Sweep(base, found, unscored_parts(trial.score for trial in trials.values()))
 
 
 def _length(records: int, trials: Sequence[Trial]) -> Length:
@@ -62,7 +64,9 @@ def as_text(result: Sweep) -> str:
         shares = percent(one.exact_record_recall), percent(one.exact_record_precision)
         complete = f"{one.complete_documents}/{one.documents}"
         rows.append((f"{one.records:,}", *shares, complete, f"{one.seconds:.1f}", one.cause))
-    return "\n".join([_headline(result), "", aligned(rows), "", _method(result)])
+    return "\n".join(
+        [_headline(result), "", aligned(rows), "", _method(result), *not_scored(result.unscored)]
+    )
 
 
 def as_json(result: Sweep) -> dict[str, Any]:
@@ -74,6 +78,7 @@ def as_json(result: Sweep) -> dict[str, Any]:
         "scan": base.scan,
         "seeds": list(range(base.seed, base.seed + result.lengths[0].documents)),
         "lengths": [asdict(one) for one in result.lengths],
+        **({"unscored": list(result.unscored)} if result.unscored else {}),
     }
 
 

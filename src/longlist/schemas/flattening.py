@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from longlist.schemas import sizes
-from longlist.schemas.nodes import Schema, or_null, quoted, validator
+from longlist.schemas.nodes import Schema, is_listing, or_null, quoted, validator
 from longlist.support import limits, patterns
 from longlist.support.errors import Error, unknown
 
@@ -238,6 +238,8 @@ def _typed(node: Schema, type: str, name: str) -> Schema:
                 raise Error(f'"prefixItems" of {_at(name)} mixes types; make it an object with named fields')
             result.update(items=fixed[0], maxItems=min(len(fixed), result.get("maxItems", len(fixed))))
         result["items"] = _flat(result.get("items", True), f"{name}[]")
+        if fixed and not is_listing(result):  # Kept to say that the order matters.
+            result["prefixItems"] = [result["items"]] * len(fixed)
         if result.get("minItems", 0) > result.get("maxItems", float("inf")):
             raise Error(f'"minItems" of {_at(name)} is above its "maxItems"; lower it')
     return result

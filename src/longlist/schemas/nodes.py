@@ -105,6 +105,8 @@ def published(node: Schema) -> Schema:
         result["anyOf"] = [published(one) for one in options]
     if "items" in node:
         result["items"] = published(node["items"])
+    if "prefixItems" in node:
+        result["prefixItems"] = [published(one) for one in node["prefixItems"]]
     if "properties" in node:
         result["additionalProperties"] = False
         result["properties"] = {

@@ -4,10 +4,12 @@ import io
 from dataclasses import replace
 
 import pytest
+from helpers.estate import answer, estate
 from helpers.ledger import box, ledger, write_corpus
 from PIL import Image, ImageDraw
 
 from longlist import load
+from longlist.corpus.keys import changed
 from longlist.evaluate.report import html
 from longlist.evaluate.score.scoring import score_corpus
 
@@ -95,6 +97,18 @@ def test_what_is_left_out_is_said(report, monkeypatch):
     assert "left out to keep this file small" in text
 
 
+def test_a_whole_answer_shows_its_parts_and_crops_a_wrong_header_field(report):
+    given = answer() | {"total": 1}
+    given["buildings"][1]["tenants"].append(given["buildings"][0]["tenants"].pop())
+    page = report(estate(pdf=blotted().pdf), given)
+    assert "header 0 of 1 2 of 3 fields" in " ".join(page.inner_text("#parts").split())
+    assert "belongs under buildings.0" in page.inner_text("#list")
+    page.click("#parts a >> text=header")
+    assert page.locator(".error h3").all_text_contents() == ["criticalwrong header field total, page 2"]
+    page.wait_for_selector(".error canvas[data-drawn]")
+    assert page.inner_text(".error figcaption") == "Page 2"
+
+
 def test_a_perfect_score_lists_no_errors(report):
     assert report(ledger(1), ledger(1).records).inner_text("#shown") == "No errors"
 
@@ -102,7 +116,7 @@ def test_a_perfect_score_lists_no_errors(report):
 def test_without_evidence_a_record_is_found_by_searching_the_pdf(longlistbench):
     corpus = load(longlistbench)
     [instance] = [one for one in corpus.instances if one.id == "driver_schedule_sparse_001"]
-    corpus = replace(corpus, instances=(instance,))
+    corpus = replace(corpus, manifest=changed(corpus.manifest, instances=[instance.entry]))
     records = instance.records()
     scores = score_corpus(corpus, {instance.id: records[:225] + records[226:]}, rules="longlist")
     assert '"page":9,' in html.render(corpus, scores, "")

@@ -1,9 +1,10 @@
 """Scoring two runs of one corpus and judging the difference."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +12,7 @@ from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Corpus, load
 from longlist.evaluate.compare.failures import Calls, answered, reasons, usable
 from longlist.evaluate.compare.intervals import LARGE_FALL, Change, Counts, ratio, unpaired
+from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
 from longlist.evaluate.results import Mistake, Score
 from longlist.evaluate.run.answered import as_answered
 from longlist.evaluate.run.store import Run, corpus_digest, read_run
@@ -38,7 +40,10 @@ Repeats = Sequence[Score]
 
 @dataclass(frozen=True)
 class Metric:
-    """`unclear` if it has not clearly fallen, yet may have fallen far beyond the tolerance."""
+    """`unclear` if it has not clearly fallen, yet may have fallen far beyond the tolerance.
+
+    That of a header, or of a list other than the main one, is its exact F1, and names its `part`.
+    """
 
     name: str
     before: float
@@ -47,6 +52,7 @@ class Metric:
     judged: bool
     regressed: bool
     unclear: bool
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,8 @@ class DocumentChange:
 
     `unsteady` ones moved less than that. `added` extra rows are in every repeat and were in none; `removed`
     ones the reverse. `failures` says why calls of the new run gave no whole prediction. `lacking` says why the
-    baseline has no usable one, if it has none; the document is then left out of the verdict.
+    baseline has no usable one, if it has none; the document is then left out of the verdict. `lost` names the
+    header or lists that the baseline always gave, and the new run does not.
     """
 
     id: str
@@ -78,6 +85,7 @@ class DocumentChange:
     lacking: tuple[str, ...]
     calls_before: Calls
     calls_after: Calls
+    lost: tuple[str, ...] = ()
 
     @property
     def fails_more(self) -> bool:
@@ -86,7 +94,10 @@ class DocumentChange:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The metrics and the calls cover the documents on which the baseline has a usable answer."""
+    """The metrics and the calls cover the documents on which the baseline has a usable answer.
+
+    `unscored` names the parts of the answers that neither run gives.
+    """
 
     baseline: Run
     run: Run
@@ -97,6 +108,7 @@ class Comparison:
     documents: tuple[DocumentChange, ...]
     calls_before: Calls
     calls_after: Calls
+    unscored: tuple[str, ...] = ()
 
     def count(self, kind: str) -> int:
         """The number of records that are `broken`, `fixed`, `unsteady`, `added` or `removed`."""
@@ -115,7 +127,7 @@ class Comparison:
     def regression(self) -> bool:
         any_worse = any(one.broken or one.added for one in self.documents if not one.lacking)
         fell = any(metric.regressed for metric in self.metrics)
-        return self.fails_more or fell or (self.strict and any_worse)
+        return self.fails_more or fell or bool(self.count("lost")) or (self.strict and any_worse)
 
     @property
     def nothing_right(self) -> bool:
@@ -161,13 +173,20 @@ def judge(
     # Where the baseline has nothing, any answer is a gain, which would offset losses elsewhere.
     held = [index for index, repeats in enumerate(before) if any(map(usable, repeats))]
     old, new = ([side[index] for index in held] for side in (before, after))
+    scores = [score for repeats in (*old, *new) for score in repeats]
+    parts = scored_parts(scores)
+    unscored = (name for score in scores for name in score.unscored if name not in parts)
     return Comparison(
         baseline,
         run,
         rules=rules,
         tolerance=tolerance,
         strict=strict,
-        metrics=tuple(_metric(name, old, new, tolerance) for name in _METRICS),
+        metrics=(
+            *(_metric(name, old, new, tolerance) for name in _METRICS),
+            *(_metric(f"part:{part}", old, new, tolerance, part) for part in parts),
+        ),
+        unscored=tuple(dict.fromkeys(unscored)),
         documents=tuple(_document(was, now, tolerance) for was, now in zip(before, after, strict=True)),
         calls_before=Calls.of([score for repeats in old for score in repeats]),
         calls_after=Calls.of([score for repeats in new for score in repeats]),
@@ -204,15 +223,19 @@ def _scores(run: Run, corpus: Corpus) -> list[Repeats]:
     return list(zip(*scores, strict=True))
 
 
-def _metric(name: str, before: Sequence[Repeats], after: Sequence[Repeats], tolerance: float) -> Metric:
+def _metric(
+    name: str, before: Sequence[Repeats], after: Sequence[Repeats], tolerance: float, part: str = ""
+) -> Metric:
+    measure = partial(f1_counts, part) if part else _METRICS[name]
+
     def counts(side: Sequence[Repeats]) -> Counts:
-        return [[_METRICS[name](score) for score in answered(repeats)] for repeats in side]
+        return [[measure(score) for score in answered(repeats)] for repeats in side]
 
     old, new = counts(before), counts(after)
-    change, judged = unpaired(old, new), name in _JUDGED
+    change, judged = unpaired(old, new), ratio(old) > 0 if part else name in _JUDGED
     regressed = judged and change.at_best < -tolerance
     unclear = judged and not regressed and change.at_worst < -(tolerance + LARGE_FALL)
-    return Metric(name, ratio(old), ratio(new), change, judged, regressed, unclear)
+    return Metric(name, ratio(old), ratio(new), change, judged, regressed, unclear, part)
 
 
 def _document(before: Repeats, after: Repeats, tolerance: float) -> DocumentChange:
@@ -230,23 +253,36 @@ def _document(before: Repeats, after: Repeats, tolerance: float) -> DocumentChan
         lacking=() if any(map(usable, before)) else reasons(before),
         calls_before=Calls.of(before),
         calls_after=Calls.of(after),
+        lost=lost_parts(before, after),
     )
 
 
 def _moved(before: Repeats, after: Repeats) -> Iterator[Moved]:
-    old, new = ({error.record: error for one in side for error in one.errors} for side in (before, after))
-    for record in sorted(index for index in old.keys() | new.keys() if index is not None):
+    old, new = (_failing(side) for side in (before, after))
+    # Of a part that some call left out, nothing is known row by row.
+    unscored = {name for score in (*before, *after) for name in score.unscored}
+    for key in sorted(key for key in old.keys() | new.keys() if key[0] not in unscored):
         was, now = (
-            sum(one.outcomes[record] == "exact" for one in side) / len(side) for side in (before, after)
+            (len(side) - len(found[key])) / len(side) for side, found in ((before, old), (after, new))
         )
         if was != now:
-            yield Moved((new if now < was else old)[record], was, now)
+            yield Moved((new if now < was else old)[key][-1], was, now)
+
+
+def _failing(repeats: Repeats) -> defaultdict[tuple[str, str, int], list[Mistake]]:
+    """The mistakes in each row or header field of the truth, one from each repeat that has it wrong."""
+    found = defaultdict(list)
+    for error in (error for score in repeats for error in score.errors if error.kind != "extra"):
+        found[error.part, error.path, error.record or 0].append(error)
+    return found
 
 
 def _new_extras(before: Repeats, after: Repeats) -> Iterator[Mistake]:
+    unscored = {name for score in (*before, *after) for name in score.unscored}
+
     def extras(score: Score) -> list[tuple[str, Mistake]]:
-        rows = (error for error in score.errors if error.kind == "extra")
-        return [(json.dumps(row.predicted, sort_keys=True, default=str), row) for row in rows]
+        rows = (error for error in score.errors if error.kind == "extra" and error.part not in unscored)
+        return [(json.dumps([row.part, row.predicted], sort_keys=True, default=str), row) for row in rows]
 
     always = Counter(key for key, _ in extras(after[0]))
     for score in after[1:]:

@@ -1,6 +1,7 @@
 """A comparison as text, JSON, Markdown and JUnit XML. Text from predictions stays text in each."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice, zip_longest
@@ -32,11 +33,12 @@ _KINDS = {
 _FAILURES = {
     "lacking": "Why the baseline has no usable answer",
     "failures": "Calls without a whole prediction",
+    "lost": "Parts of the answer that went missing",
 }
 _VERDICTS = {"pass": "No regression", "regression": "Regression", "inconclusive": "Inconclusive"}
 _SHOWN, _NAMED = 20, 5
-_MARKDOWN_SECTION = 8_500
-"""Characters. Seven sections must fit in a comment on a pull request, which GitHub limits to 65,536."""
+_MARKDOWN_SECTION = 7_500
+"""Characters. Eight sections must fit in a comment on a pull request, which GitHub limits to 65,536."""
 
 
 def headline(comparison: Comparison, quote: Callable[[str], str] = str) -> str:
@@ -46,21 +48,28 @@ def headline(comparison: Comparison, quote: Callable[[str], str] = str) -> str:
     )
     if added := comparison.count("added"):
         counts += f", {counted(added, 'new extra row')}"
-    verdict, grounds = _VERDICTS[comparison.verdict], [*_grounds(comparison), counts]
+    verdict, grounds = _VERDICTS[comparison.verdict], [*_grounds(comparison, quote), counts]
     if lacking := comparison.lacking:
         total = len(comparison.documents)
         verdict += f" in {total - len(lacking):,} of {counted(total, 'document')}"
         names = ", ".join(quote(printable(name, 80)) for name in lacking[:_NAMED])
         more = f" and {len(lacking) - _NAMED:,} more" if len(lacking) > _NAMED else ""
         grounds.append(f"the baseline has no usable answer for {names}{more}")
+    if comparison.unscored:
+        grounds.append(
+            f"neither run gives {', '.join(quote(printable(name, 80)) for name in comparison.unscored)}"
+        )
     return f"{verdict}: {'; '.join(grounds)}"
 
 
-def _grounds(comparison: Comparison) -> Iterator[str]:
+def _grounds(comparison: Comparison, quote: Callable[[str], str]) -> Iterator[str]:
     if comparison.calls_after.worse_than(comparison.calls_before):
         yield f"failed calls went from {comparison.calls_before} to {comparison.calls_after}"
     elif comparison.fails_more:
         yield f"more calls fail on {counted(sum(one.fails_more for one in comparison.documents), 'document')}"
+    lost = Counter(name for one in comparison.documents for name in one.lost)
+    for name, count in lost.items():
+        yield f"{quote(printable(name, 80))} went missing from {counted(count, 'document')}"
     if comparison.verdict != "inconclusive":
         return
     if comparison.nothing_right:
@@ -78,7 +87,7 @@ def as_text(comparison: Comparison) -> str:
 
 
 def as_markdown(comparison: Comparison) -> str:
-    head, *rows = (f"| {' | '.join(row)} |" for row in _rows(comparison))
+    head, *rows = (f"| {' | '.join(row)} |" for row in _rows(comparison, _cell))
     verdict = headline(comparison, _code)
     lines = [f"### {verdict}", "", head, "|---|--:|--:|--:|---|", *rows, "", _method(comparison)]
     for title, entries, total in _sections(comparison.documents):
@@ -137,11 +146,19 @@ def as_junit(comparison: Comparison) -> str:
     for document in comparison.documents:
         sections = _sections([document])
         detail = "\n".join("\n".join([f"{title}: {total:,}", *entries]) for title, entries, total in sections)
-        worse = bool(document.broken or document.added or document.recall.regressed or document.fails_more)
+        worse = bool(
+            document.broken
+            or document.added
+            or document.lost
+            or document.recall.regressed
+            or document.fails_more
+        )
         outcome, message = _outcome(failing and worse), _movement(document.recall)
         if document.lacking:
             outcome = "failure" if comparison.strict else "skipped"
             message = "not compared: the baseline has no usable answer"
+        elif document.lost:
+            message = f"went missing: {', '.join(document.lost)}"
         elif document.fails_more:
             message = f"failed calls went from {document.calls_before} to {document.calls_after}"
         cases.append(Case("documents", document.id, outcome, message, detail))
@@ -168,6 +185,10 @@ def _code(line: str) -> str:
     return "`{}`".format(line.replace("`", "'"))
 
 
+def _cell(line: str) -> str:
+    return _code(line).replace("|", "\\|")
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """A plain table. The first and last columns hold words and sit left; figures between them sit right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -176,13 +197,17 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _rows(comparison: Comparison) -> list[tuple[str, ...]]:
+def _rows(comparison: Comparison, quote: Callable[[str], str] = str) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("", "baseline", "run", "change, points", "")]
     for metric in comparison.metrics:
         shares = percent(metric.before), percent(metric.after)
-        rows.append((_LABELS[metric.name], *shares, str(metric.change), _verdict(metric)))
+        rows.append((_label(metric, quote), *shares, str(metric.change), _verdict(metric)))
     calls = str(comparison.calls_before), str(comparison.calls_after)
     return [*rows, ("failed calls", *calls, "", "regression" if comparison.fails_more else "")]
+
+
+def _label(metric: Metric, quote: Callable[[str], str] = str) -> str:
+    return f"exact F1 of {quote(printable(metric.part, 60))}" if metric.part else _LABELS[metric.name]
 
 
 def _verdict(metric: Metric) -> str:
@@ -197,7 +222,7 @@ def _verdict(metric: Metric) -> str:
 
 def _movement(metric: Metric) -> str:
     shares = f"from {percent(metric.before)} to {percent(metric.after)}"
-    return f"{_LABELS[metric.name]} went {shares}: {metric.change} points"
+    return f"{_label(metric)} went {shares}: {metric.change} points"
 
 
 def _method(comparison: Comparison) -> str:
@@ -260,6 +285,7 @@ def _document_json(document: DocumentChange) -> dict[str, Any]:
         "failures": list(document.failures),
         "failed_calls": _calls_json(document),
         "baseline_lacks": list(document.lacking),
+        **({"lost_parts": list(document.lost)} if document.lost else {}),
         **steady,
         "unsteady": [
             {**one.mistake.as_json(), "baseline": one.before, "run": one.after} for one in document.unsteady

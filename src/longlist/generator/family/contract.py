@@ -101,5 +101,7 @@ def _type(field: Schema) -> str:
         names["string"] = "date as MM/DD/YYYY"
     if "items" in field:
         names["array"] = f"list of {_type(field['items'])}"
+    if "prefixItems" in field:
+        names["array"] = f"{names.get('array', 'list')}, in the order printed"
     types = field.get("type", "any value")
     return " or ".join(names.get(name, name) for name in ([types] if isinstance(types, str) else types))

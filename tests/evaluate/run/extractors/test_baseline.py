@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from helpers import estate
 
 from longlist.evaluate.run.extractors.baseline import extract
 from longlist.evaluate.run.extractors.fields import Field, assign, convert
@@ -22,13 +23,31 @@ PAGE = """<style>td, th { padding: 5pt 12pt; text-align: left; vertical-align: t
 </table><p>Page 1 of 1</p>"""
 
 
-def test_a_table_that_no_family_makes_is_read_by_its_schema():
+ESTATE = """<style>td, th { padding: 5pt 12pt; text-align: left }</style>
+<p>Total: 12.50</p>
+<p>Floors: 3</p><table><tr><th>Name<th>Suite<th>Rent<tr><td>Oak Ltd<td>A1<td>5.00<tr><td>Elm Ltd<td>A2<td>6.00</table>
+<p>Floors: 8</p><table><tr><th>Name<th>Suite<th>Rent<tr><td>Ash Ltd<td>B1<td>1.50</table>
+<table><tr><th>Label<th>Amount<tr><td>Lift<td>9.00</table>"""
+
+
+def printed(page):
     import plutoprint
 
     book = plutoprint.Book()
-    book.load_html(PAGE)
+    book.load_html(page)
     book.write_to_pdf_stream(pdf := io.BytesIO())
-    assert extract(pdf.getvalue(), SCHEMA) == [
+    return pdf.getvalue()
+
+
+def test_a_whole_answer_gets_its_header_its_groups_and_each_list():
+    found = extract(printed(ESTATE), estate.SCHEMA)
+    groups = [(one["floors"], [tenant["suite"] for tenant in one["tenants"]]) for one in found["buildings"]]
+    assert groups == [(3, ["A1", "A2"]), (8, ["B1"])]
+    assert (found["total"], found["fees"]) == (12.5, [{"label": "Lift", "amount": 9}])
+
+
+def test_a_table_that_no_family_makes_is_read_by_its_schema():
+    assert extract(printed(PAGE), SCHEMA) == [
         {"shelf": "B7", "title": "A long winter", "published": "2025-03-04", "sale": {"unit_price": 1200.5}},
         {"shelf": "B7", "title": "Returns", "published": "2024-01-02", "sale": {"unit_price": -3}},
     ]

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from helpers import gemini_server
+from helpers import estate, gemini_server
 from helpers.runs import SCHEMA, records, write_corpus
 from PIL import Image
 from pypdf import PdfReader, PdfWriter
@@ -102,6 +102,20 @@ def test_windows_cover_each_page_once_and_keep_identical_rows(monkeypatch, pdf):
     inches = [[round(Image.open(io.BytesIO(image)).width / 150) for image in sent] for sent in images]
     assert inches == [[1, 2], [3]]
     assert "pages 3 to 3 of 3" in parts(server.requests[1])[-1]["text"]
+
+
+def test_windows_of_a_whole_answer_are_put_together(monkeypatch):
+    whole = estate.answer()
+    alder, birch, cedar = whole["buildings"]
+    blank = {"owner": None, "total": None, "note": None, "buildings": [], "fees": []}
+    pages = [
+        {"owner": whole["owner"], "buildings": [alder, birch | {"tenants": birch["tenants"][:1]}]},
+        {"buildings": [{"name": None, "floors": None, "tenants": birch["tenants"][1:]}, cedar]},
+        {"total": whole["total"], "fees": whole["fees"]},
+    ]
+    task = TASK | {"schema": estate.SCHEMA}
+    with openai_server(monkeypatch, *(completion(json.dumps(blank | page)) for page in pages)) as server:
+        assert openai.extract(transcript=TRANSCRIPT, **task, base_url=server.url, window=1) == whole
 
 
 def test_one_unreadable_window_loses_only_its_own_records(monkeypatch, capsys):

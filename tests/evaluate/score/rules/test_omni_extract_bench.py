@@ -4,6 +4,7 @@ import copy
 import random
 
 import pytest
+from helpers import estate
 from helpers.ledger import array, closed, document
 
 from longlist import score
@@ -84,3 +85,51 @@ def test_intended_differences_in_structure():
     assert (ours.f1, theirs["f1"]) == (1, 0)
     ours, theirs = both(document([], row), [{"v": "a"}])
     assert (ours.verdicts["invented_item"], theirs["fabricated"]) == (1, 1)
+
+
+WHOLE_DAMAGE = [
+    lambda one: one.update(total=1.5),
+    lambda one: one.update(note="made up"),
+    lambda one: one.update(colour="red"),
+    lambda one: one["owner"].update(name=None),
+    lambda one: one["owner"]["phones"].append("555 0999"),
+    lambda one: one["fees"].pop(),
+    lambda one: one["fees"].insert(0, {"label": "Lift", "amount": 3.5}),
+    lambda one: one["buildings"].reverse(),
+    lambda one: one["buildings"].pop(1),
+    lambda one: one["buildings"][0].update(name="Somewhere Else"),
+    lambda one: one["buildings"][0]["tenants"][0].update(rent=2.5),
+    lambda one: one["buildings"][-1]["tenants"].pop(0),
+    lambda one: one["buildings"][0]["tenants"].append(one["buildings"][-1]["tenants"].pop()),
+]
+
+
+def both_whole(prediction):
+    return score(estate.estate(), prediction), omni.score(prediction, estate.ANSWER, estate.SCHEMA)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_verdicts_agree_on_whole_answers(seed):
+    prediction = estate.answer()
+    for damage in random.Random(seed).sample(WHOLE_DAMAGE, 1 + seed % 6):
+        damage(prediction)
+    ours, theirs = both_whole(prediction)
+    assert ours.verdicts == {name: theirs[name] for name in VERDICTS}
+    assert ours.recall == pytest.approx(theirs["recall"])
+
+
+def test_intended_differences_in_whole_answers():
+    split, swapped = estate.answer(), estate.answer()
+    first = split["buildings"][0]
+    split["buildings"].append(first | {"tenants": [first["tenants"].pop()]})
+    ours, theirs = both_whole(split)
+    assert (ours.verdicts["unfound"], theirs["unfound"]) == (0, 3)
+    first, second, _ = swapped["buildings"]
+    first["tenants"], second["tenants"] = second["tenants"], first["tenants"]
+    ours, theirs = both_whole(swapped)
+    assert (ours.verdicts["unfound"], ours.verdicts["misread"], theirs["unfound"], theirs["misread"]) == (
+        18,
+        0,
+        0,
+        4,
+    )

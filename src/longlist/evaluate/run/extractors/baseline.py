@@ -6,12 +6,14 @@ the lines beneath as rows, and fills other fields from labelled values above. It
 
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from longlist.corpus.document import Record
-from longlist.evaluate.run.extractors.fields import Field, assign, build, convert, likeness, record_kinds
+from longlist.corpus.parts import Names
+from longlist.evaluate.run.extractors.assembly import Assembly
+from longlist.evaluate.run.extractors.fields import Field, assign, convert, likeness, record_kinds
 
 _SUM = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
 _LABEL = re.compile(r"(?P<label>[^\d:]+?)(?::\s*|\s+(?=\S*\d)|$)(?P<value>.*)")
@@ -57,27 +59,28 @@ class Header:
         return sum(likeness(self.headings[n].text, field) for n, field in self.columns.items())
 
 
-def extract(pdf: bytes, schema: dict[str, Any]) -> list[Record]:
+def extract(pdf: bytes, schema: dict[str, Any]) -> list[Record] | Record:
+    """The records, or the whole answer if the schema has more than one list of them."""
     kinds = record_kinds(schema)
-    everything = [field for fields in kinds for field in fields]
-    records: list[Record] = []
-    labelled: dict[str, str] = {}
+    tables = [fields for fields in kinds if fields and fields[0].part]
+    answer = Assembly(kinds)
     for lines in _pages(pdf):
         header, at = None, 0
         while at < len(lines):
-            if found := _header(lines[at : at + _DEEPEST_HEADING], kinds, labelled):
+            if found := _header(lines[at : at + _DEEPEST_HEADING], tables, answer.labelled):
                 header, at = found, at + found.depth
                 continue
             line, at = lines[at], at + 1
             if not (header and _is_row(line, header)):
-                labelled |= _labelled(line, everything)
+                for part, fields in answer.fields.items():
+                    answer.label(part, _labelled(line, fields))
                 continue
             while at < len(lines) and _wraps(line, lines[at]) and not _is_row(lines[at], header):
                 line, at = _stacked(line, lines[at]), at + 1
             blank = {field.name: "" for field in header.columns.values()}
             texts = {field.name: text for field, text in _under(line, header).items()}
-            records.append(build(header.fields, labelled | blank | texts))
-    return records
+            answer.add(header.fields, blank | texts)
+    return answer.result()
 
 
 def _pages(pdf: bytes) -> Iterator[list[Line]]:
@@ -130,7 +133,7 @@ def _stacked(upper: Line, lower: Line) -> Line:
 
 
 def _header(
-    lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Collection[str]
+    lines: Sequence[Line], kinds: Sequence[Sequence[Field]], filled: Mapping[Names, Collection[str]]
 ) -> Header | None:
     """The header that starts on the first of these lines and may wrap onto the others."""
     headers: list[Header] = []
@@ -142,7 +145,9 @@ def _header(
         if len(headings) < len(line):  # What stands above is a title.
             break
         texts = [cell.text for cell in headings]
-        headers += [Header(headings, assign(texts, fields, filled), fields, depth) for fields in kinds]
+        headers += [
+            Header(headings, assign(texts, fields, filled[fields[0].part]), fields, depth) for fields in kinds
+        ]
     likely = [header for header in headers if len(header.columns) >= max(2, len(header.headings) / 2)]
     return max(likely, key=lambda header: header.fit, default=None)
 

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from longlist.corpus.document import Record
+from longlist.corpus.parts import Names
 from longlist.support import patterns
 
 _FILLER = frozenset({"a", "an", "and", "as", "by", "for", "in", "is", "it", "of", "on", "or", "the", "to"})
@@ -21,10 +22,11 @@ _LEAST_LIKENESS = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """One value of a record. `name` is dotted when it is nested."""
+    """One value of a row. `name` is dotted when it is nested, and `part` names the lists that lead to the row."""
 
     name: str
     schema: Mapping[str, Any]
+    part: Names = ()
 
     @property
     def types(self) -> list[str]:
@@ -32,20 +34,28 @@ class Field:
         return [declared] if isinstance(declared, str) else list(declared)
 
 
-def record_kinds(schema: Mapping[str, Any]) -> list[list[Field]]:
-    """The fields of each kind of record in the answer's list."""
-    items: Any = next(
-        (part["items"] for part in schema.get("properties", {}).values() if "items" in part), {}
-    )
-    return [list(_fields(branch)) for branch in items.get("anyOf", [items])]
+def record_kinds(schema: Mapping[str, Any], part: Names = ()) -> list[list[Field]]:
+    """The fields of the answer's header, which may have none, then of each kind of row in each of its lists."""
+    kinds, below = [], []
+    for branch in schema.get("anyOf", [schema]):
+        fields = list(_fields(branch, part))
+        kinds.append([field for field in fields if not _is_table(field.schema)])
+        for table in (field for field in fields if _is_table(field.schema)):
+            below += record_kinds(table.schema["items"], (*part, table.name))
+    return kinds + below
 
 
-def _fields(schema: Mapping[str, Any], prefix: str = "") -> Iterator[Field]:
-    for name, part in schema.get("properties", {}).items():
-        if "properties" in part:
-            yield from _fields(part, f"{prefix}{name}.")
+def _fields(schema: Mapping[str, Any], part: Names, prefix: str = "") -> Iterator[Field]:
+    for name, inner in schema.get("properties", {}).items():
+        if "properties" in inner:
+            yield from _fields(inner, part, f"{prefix}{name}.")
         else:
-            yield Field(prefix + name, part)
+            yield Field(prefix + name, inner, part)
+
+
+def _is_table(schema: Mapping[str, Any]) -> bool:
+    items = schema.get("items")
+    return isinstance(items, dict) and any("properties" in branch for branch in items.get("anyOf", [items]))
 
 
 def assign(
@@ -123,9 +133,14 @@ def convert(field: Field, text: str) -> Any:
 def build(fields: Sequence[Field], texts: Mapping[str, str]) -> Record:
     record: Record = {}
     for field in fields:
-        *parents, last = field.name.split(".")
-        holder = record
-        for parent in parents:
-            holder = holder.setdefault(parent, {})
+        holder, last = place(record, field.name)
         holder[last] = field.schema.get("const", convert(field, texts.get(field.name, "")))
     return record
+
+
+def place(record: Record, name: str) -> tuple[Record, str]:
+    """The object that holds a dotted name, made if need be, and the name's last step."""
+    *parents, last = name.split(".")
+    for parent in parents:
+        record = record.setdefault(parent, {})
+    return record, last

@@ -18,7 +18,7 @@ def extract(
     send: str = "pdf",
     window: int | None = None,
     max_tokens: int | None = None,
-) -> str | list[Any]:
+) -> llm.Reply:
     client = Client(model)
 
     def ask(parts: Sequence[Part]) -> str:

@@ -18,6 +18,6 @@ def extract(
     send: str = "pdf",
     window: int | None = None,
     max_tokens: int | None = None,
-) -> str | list[Any]:
+) -> llm.Reply:
     ask = partial(Client(model, base_url, llm.log).ask, max_tokens=max_tokens, timeout=llm.SECONDS_A_REQUEST)
     return llm.extract(ask, pdf or transcript, schema, contract, send, window)
