@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from longlist.authoring import determinism, shortcuts
+from longlist.authoring import determinism, headings, nulls, rows, shortcuts
 from longlist.authoring.effects import EFFECTS
 from longlist.corpus.document import Document, Evidence, Fragment, leaves, other_leaves
 from longlist.generator import pipeline
 from longlist.generator.family.contract import contract
 from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.files import origin
-from longlist.generator.family.schema import answer_schema
+from longlist.generator.family.schema import answer_schema, record_schema
+from longlist.generator.markup.outline import outline
 from longlist.generator.prove.recheck import recheck
 from longlist.generator.spec import Spec, plan
 from longlist.support import patterns
@@ -30,7 +31,9 @@ class Checks:
     ) -> None:
         self._family, self._renderer = family, renderer
         self._layout = layout or family.layouts[0]
-        self._documents: dict[Spec, Document] = {}
+        # By the repr of a spec, whose traits cannot be hashed.
+        self._documents: dict[str, Document] = {}
+        self._drafts: dict[str, pipeline.Draft] = {}
         sizes, size = family.sizes, family.size
         large = max(count for count in sizes if count <= 5 * size)
         self.all: dict[str, Callable[[], Problems]] = {
@@ -44,6 +47,7 @@ class Checks:
             "shortcuts": self._shortcuts,
             **{name: partial(self._switch, name) for name in family.stressors},
             **{f"all switches, {name} layout": partial(self._together, name) for name in family.layouts},
+            "one reading": self._one_reading,
             **{
                 f"{count} records": partial(self._size, count) for count in dict.fromkeys([*sizes[:2], large])
             },
@@ -68,19 +72,24 @@ class Checks:
                         pdf.picture(number, 1.4).save(stream, "PNG", compress_level=1)
                         yield f"{layout}-{label}-{number}.png", stream.getvalue()
 
-    def _document(
-        self, switches: str | None, layout: str | None = None, records: int | None = None
-    ) -> Document:
-        spec = plan(
+    def _spec(self, switches: str | None, layout: str | None = None, records: int | None = None) -> Spec:
+        return plan(
             self._family,
             layout=layout or self._layout,
             stressors=switches,
             records=records,
             renderer=self._renderer,
         )
-        if spec not in self._documents:
-            self._documents[spec] = pipeline.produce(self._family, spec)
-        return self._documents[spec]
+
+    def _document(
+        self, switches: str | None, layout: str | None = None, records: int | None = None
+    ) -> Document:
+        spec = self._spec(switches, layout, records)
+        key = repr(spec)
+        if key not in self._documents:
+            keep = partial(self._drafts.__setitem__, key)
+            self._documents[key] = pipeline.produce(self._family, spec, watch=keep)
+        return self._documents[key]
 
     def _records(self, seed: int) -> list[dict[str, Any]]:
         return pipeline.truth(self._family, plan(self._family, seed=seed)).records
@@ -106,6 +115,19 @@ class Checks:
         yield from shortcuts.shared_records(records, self._records(1))
         yield from shortcuts.zipped_sections(self._document(None))
         yield from shortcuts.repeated_prose(self._document(None))
+
+    def _one_reading(self) -> Problems:
+        """The misreadings of the first document that has any."""
+        for layout, switches in [
+            (self._layout, "none"),
+            *((layout, "all") for layout in self._family.layouts),
+        ]:
+            self._document(switches, layout)
+            draft = self._drafts[repr(self._spec(switches, layout))]
+            if problems := list(misreadings(self._family, draft)):
+                where = f"{draft.origin.template} ({layout} layout, switches: {switches})"
+                yield from (f"{where}: {problem}" for problem in problems)
+                return
 
     def _switch(self, name: str) -> Problems:
         plain, document = self._document("none"), self._document(name)
@@ -133,6 +155,16 @@ class Checks:
         text_layer = "broken_text_layer" not in document.stressors
         evidence: list[Evidence | Fragment] = [*document.evidence, *document.other_evidence]
         yield from list(recheck(document.pdf, evidence, text_layer=text_layer))[:1]
+
+
+def misreadings(family: Family, draft: pipeline.Draft) -> Problems:
+    """What would lead a careful reader to another answer than the document's."""
+    ledger, schema = draft.ledger, record_schema(family)
+    lines = outline(part.html for part in draft.parts)
+    yield from rows.printed_twice(ledger, lines)
+    yield from rows.unlabelled_decoys(ledger, lines, css=draft.html.partition("<body")[0])
+    yield from nulls.printed_nulls(ledger, lines, schema, family.rules)
+    yield from headings.misleading_headings(ledger, lines, schema)
 
 
 def _undescribed(schema: dict[str, Any]) -> Iterator[str]:

@@ -58,6 +58,8 @@ class Work:
     built_in: str | None = None
     """The family's name, if it draws on nothing outside longlist."""
     timeout: float = 0
+    watch: "Callable[[Draft], object] | None" = None
+    """Is shown the draft, in the process that composes it."""
 
     def task(self, doing: str, function: Callable[..., Any], *arguments: Any, parts: int = 0) -> Task:
         """A task that holds the whole document, with time in proportion."""
@@ -129,10 +131,12 @@ def stages(work: Work, advance: Callable[[float], object] = lambda share: None) 
     return new
 
 
-def produce(family: Family, spec: Spec, *, built_in: bool = False) -> Document:
+def produce(
+    family: Family, spec: Spec, *, built_in: bool = False, watch: Callable[[Draft], object] | None = None
+) -> Document:
     """All the stages, in this process."""
     with LOCK:
-        made = run_here(stages(Work(lambda: family, spec, family.name if built_in else None)))
+        made = run_here(stages(Work(lambda: family, spec, family.name if built_in else None, watch=watch)))
     return made.document()
 
 
@@ -235,6 +239,8 @@ def _uncollected() -> Iterator[None]:
 def _compose(work: Work) -> "tuple[str, Sealed[Draft], list[tuple[str, Sealed[Part]]]]":
     """The document's key, its draft, and each part with a key of its own, which a scan does not change."""
     draft, surroundings = compose(work.family(), work.spec), _surroundings(work.spec, *CODE)
+    if work.watch:
+        work.watch(draft)
     bare = tuple(replace(part, html="") for part in draft.parts)  # Assembling needs only their page numbers.
     parts = [(cache.digest(surroundings, part), Sealed(part)) for part in draft.parts]
     return cache.digest(surroundings, draft), Sealed(replace(draft, parts=bare)), parts

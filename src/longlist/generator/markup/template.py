@@ -87,6 +87,7 @@ def run_template(
         BY_DECIMAL[composition.design.decimal],
         composition.design.dates,
     )
+    ledger.usage.printed = str(composition.running["printed"])
     css = "\n".join([base, *_STYLE.findall(html)])
     html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))
     return Manuscript(composition, tables, html, css, macros["sheet"])

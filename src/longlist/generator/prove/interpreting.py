@@ -10,7 +10,10 @@ from longlist.generator.family.definition import Family
 from longlist.generator.family.files import origin
 from longlist.generator.family.schema import answer_schema
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.outline import outline
 from longlist.generator.prove.conventions import Readings, printings, settle
+from longlist.generator.prove.signs import require_signs
+from longlist.generator.prove.years import require_years
 from longlist.support.errors import CheckFailed
 from longlist.values.conventions import Conventions
 from longlist.values.numbers import as_number
@@ -28,6 +31,12 @@ def interpret(
     amounts = list(printings(ledger, [mark for mark in marks if mark in unsigned]))
     try:
         conventions, readings = settle(ledger, marks, schema, told)
+        has_yearless = any("Y" not in pattern for pattern in ledger.usage.patterns.values())
+        lines = outline(html) if amounts or has_yearless else []
+        if amounts:
+            require_signs(ledger, amounts, lines)
+        if has_yearless:
+            require_years(ledger, marks, lines, conventions, family.rules)
     except CheckFailed as error:
         raise CheckFailed(f"{family.name}: {error}, in {origin(family).template}") from None
     return conventions, readings | {
