@@ -64,7 +64,7 @@ def _rows(ledger: Ledger, lines: Sequence[Line]) -> list[tuple[_Headed, ...]]:
             is_vague = not heading or cell.shares_heading
             label = cell.own_text if cell.heading is not None or given is None else ""
             place = line.table if line.is_card and given else line
-            rows[place, first.record].append(_Headed(fields.pop(), heading, label, kind, is_vague))
+            rows[place, first.row].append(_Headed(fields.pop(), heading, label, kind, is_vague))
     return list(dict.fromkeys(tuple(dict.fromkeys(row)) for row in rows.values()))
 
 

@@ -26,7 +26,7 @@ class _Place(NamedTuple):
 
 def printed_nulls(ledger: Ledger, lines: Sequence[Line], schema: Schema, rules: str) -> Iterator[str]:
     """A dash or a word for nothing is fine, and so is any text that the rules or the field's description quote."""
-    nulls = [set(_null_fields(record)) for record in ledger.records]
+    nulls = [set(_null_fields(ledger.values(row))) for row in ledger.answers]
     if not any(nulls):
         return
     frames = _frames(ledger, lines, set().union(*nulls))
@@ -53,7 +53,7 @@ def printed_nulls(ledger: Ledger, lines: Sequence[Line], schema: Schema, rules: 
                 ):
                     found.setdefault(
                         field,
-                        f'"{field}" of record {min(owners)} is null, but prints as {filler!r}, which reads as a '
+                        f'"{field}" of {ledger.name(min(owners))} is null, but prints as {filler!r}, which reads as a '
                         'value; print nothing, a dash or "N/A", or say in its description that this text means null',
                     )
     yield from found.values()

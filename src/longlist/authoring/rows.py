@@ -33,7 +33,7 @@ def printed_twice(ledger: Ledger, lines: Sequence[Line]) -> Iterator[str]:
         }
         if repeated and repeated == {field for _, fields in own for field in fields}:
             yield (
-                f"record {row} is printed twice with nothing to say so, and identical rows each count; print it "
+                f"{ledger.name(row)} is printed twice with nothing to say so, and identical rows each count; print it "
                 "once, or put the second printing under a title that says it is repeated"
             )
             return

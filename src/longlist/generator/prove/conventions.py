@@ -22,9 +22,10 @@ Readings = dict[Place, str]
 
 
 class Printing(NamedTuple):
-    """One value of the answer, as one mark prints it."""
+    """One value of the answer, as one mark prints it from a `row` of the ledger."""
 
     mark: int
+    row: int
     record: int | None
     field: str
     value: Any
@@ -40,7 +41,9 @@ def printings(ledger: Ledger, marks: list[int]) -> Iterator[Printing]:
         for field, rows in claims:
             for row in rows:
                 if ledger.is_target(row, field):
-                    yield Printing(mark, *ledger.place(row, field), lookup(ledger.rows[row], field), text)
+                    yield Printing(
+                        mark, row, *ledger.place(row, field), lookup(ledger.rows[row], field), text
+                    )
 
 
 def settle(ledger: Ledger, marks: list[int], schema: Schema, told: str) -> tuple[Conventions, Readings]:

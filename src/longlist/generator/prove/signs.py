@@ -43,22 +43,27 @@ def require_signs(ledger: Ledger, amounts: Sequence[Printing], lines: Sequence[L
                 printed[row].add(field)
     beside = [
         {field: value for field, value in leaves(row) if field in printed[index]}
-        for index, row in enumerate(ledger.rows[: len(ledger.records)])
+        for index, row in enumerate(ledger.rows[: len(ledger.answers)])
     ]
     kinds = _kind_fields(beside)
     # A value that is printed a second time, with its sign, leaves nothing to the page.
-    bare = [one for one in amounts if as_number(one.value) and one.field not in beside[one.record]]
-    balanced = {field for field in {one.field for one in bare} if _has_balance(bare, field, beside)}
+    bare = [one for one in amounts if as_number(one.value) and one.field not in beside[one.row]]
+    balanced = {name for name in set(map(_column, bare)) if _has_balance(bare, name, beside)}
     seen: dict[Hashable, Printing] = {}
     for one in bare:
-        cues = tuple(beside[one.record].get(field) for field in kinds)
-        other = seen.setdefault((one.field, places.get(one.mark), cues), one)
-        if (as_number(other.value) < 0) != (as_number(one.value) < 0) and one.field not in balanced:
+        cues = tuple(beside[one.row].get(field) for field in kinds)
+        other = seen.setdefault((_column(one), places.get(one.mark), cues), one)
+        if (as_number(other.value) < 0) != (as_number(one.value) < 0) and _column(one) not in balanced:
             raise CheckFailed(
-                f"{other} is {other.value} and that of record {one.record} is {one.value}, but both are printed "
+                f"{other} is {other.value} and {one} is {one.value}, but both are printed "
                 "without a sign and nothing on the page tells which is negative; drop unsigned=true, or give "
                 "each sign its own column or label"
             )
+
+
+def _column(one: Printing) -> str:
+    """The field, without the numbers of list items."""
+    return re.sub(r"\.\d+", "", one.field)
 
 
 def _kind_fields(beside: Sequence[dict[str, Any]]) -> list[str]:
@@ -78,16 +83,16 @@ def _kind_fields(beside: Sequence[dict[str, Any]]) -> list[str]:
     ]
 
 
-def _has_balance(amounts: Sequence[Printing], field: str, beside: Sequence[dict[str, Any]]) -> bool:
+def _has_balance(amounts: Sequence[Printing], column: str, beside: Sequence[dict[str, Any]]) -> bool:
     """Whether some printed figure moves by the amount from most rows to the next, in either direction of time."""
-    steps = list(pairwise(one for one in amounts if one.field == field))
+    steps = list(pairwise(one for one in amounts if _column(one) == column))
 
     def moves(name: str, first: Printing, second: Printing) -> bool:
-        before, after = beside[first.record].get(name), beside[second.record].get(name)
+        before, after = beside[first.row].get(name), beside[second.row].get(name)
         if not isinstance(before, int | float) or not isinstance(after, int | float):
             return False
         expected = (float(as_number(second.value)), -float(as_number(first.value)))
         return any(abs(after - before - change) < _HALF_A_CENT for change in expected)
 
-    names = beside[steps[0][0].record] if steps else ()
+    names = beside[steps[0][0].row] if steps else ()
     return any(sum(moves(name, *step) for step in steps) > len(steps) / 2 for name in names)
