@@ -13,7 +13,8 @@ from longlist.api import generate
 from longlist.corpus.document import Document
 from longlist.corpus.transcript import join
 from longlist.evaluate.compare.failures import usable
-from longlist.evaluate.results import CAUSES, Score
+from longlist.evaluate.mistakes import CAUSES
+from longlist.evaluate.results import Score
 from longlist.evaluate.run.calls import Limits, Request, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent

@@ -29,6 +29,11 @@ def plain(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def picked(source: object, *names: str) -> dict[str, Any]:
+    """These attributes of an object, for JSON."""
+    return {name: plain(getattr(source, name)) for name in names}
+
+
 def percent(share: float | None) -> str:
     """A share to one decimal. Only a perfect score shows as 100%, and only nothing as 0%."""
     if share is None:

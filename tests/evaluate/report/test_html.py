@@ -100,7 +100,7 @@ def test_what_is_left_out_is_said(report, monkeypatch):
 def test_a_whole_answer_shows_its_parts_and_crops_a_wrong_header_field(report):
     given = answer() | {"total": 1}
     given["buildings"][1]["tenants"].append(given["buildings"][0]["tenants"].pop())
-    page = report(estate(pdf=blotted().pdf), given)
+    page = report(estate(pdf=blotted()[0].pdf), given)
     assert "header 0 of 1 2 of 3 fields" in " ".join(page.inner_text("#parts").split())
     assert "belongs under buildings.0" in page.inner_text("#list")
     page.click("#parts a >> text=header")

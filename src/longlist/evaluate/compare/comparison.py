@@ -13,7 +13,8 @@ from longlist.corpus.reader import Corpus, load
 from longlist.evaluate.compare.failures import Calls, answered, reasons, usable
 from longlist.evaluate.compare.intervals import LARGE_FALL, Change, Counts, ratio, unpaired
 from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
-from longlist.evaluate.results import Mistake, Score
+from longlist.evaluate.mistakes import Mistake
+from longlist.evaluate.results import Score
 from longlist.evaluate.run.answered import as_answered
 from longlist.evaluate.run.store import Run, corpus_digest, read_run
 from longlist.evaluate.score.scoring import default_rules, score_corpus

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from longlist.corpus.document import leaves
-from longlist.evaluate.results import Place
+from longlist.evaluate.mistakes import Place
 from longlist.support.errors import Error
 from longlist.support.pdf import opened
 

@@ -12,8 +12,9 @@ from jinja2 import Environment, StrictUndefined
 
 from longlist.corpus.document import leaves
 from longlist.corpus.reader import Corpus
+from longlist.evaluate.mistakes import CAUSES, SEVERITIES, Mistake, Place
 from longlist.evaluate.report.crops import Pages
-from longlist.evaluate.results import CAUSES, SEVERITIES, Mistake, Place, Score
+from longlist.evaluate.results import Score
 from longlist.evaluate.score.summary import part_labels, summarise
 from longlist.support import charts
 from longlist.support.display import counted, percent, printable, show

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from longlist.evaluate.results import CAUSES, SEVERITIES, Score
+from longlist.evaluate.mistakes import CAUSES, SEVERITIES
+from longlist.evaluate.results import Score
 from longlist.evaluate.score.summary import summarise
 from longlist.support.display import counted, percent, printable
 

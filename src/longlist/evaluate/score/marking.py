@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from longlist.evaluate.results import VERDICTS, Mistake, Outcome, Tally, Verdict
+from longlist.evaluate.mistakes import VERDICTS, Mistake, Verdict
+from longlist.evaluate.results import Outcome, Tally
 from longlist.evaluate.score.diagnosis.clues import Clues
 from longlist.evaluate.score.diagnosis.mistakes import diagnose
 from longlist.evaluate.score.rules.trees import Comparison, tokens, unpaired

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from longlist.evaluate.results import SEVERITIES, VERDICTS, Part, Score, harmonic, ratio
+from longlist.evaluate.mistakes import SEVERITIES, VERDICTS
+from longlist.evaluate.results import Part, Score, harmonic, ratio
 
 _SUMMED = (
     "ground_truth_count",

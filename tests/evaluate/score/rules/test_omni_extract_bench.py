@@ -8,7 +8,7 @@ from helpers import estate
 from helpers.ledger import array, closed, document
 
 from longlist import score
-from longlist.evaluate.results import VERDICTS
+from longlist.evaluate.mistakes import VERDICTS
 
 omni = pytest.importorskip("omni_extract_bench")
 

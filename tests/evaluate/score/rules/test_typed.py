@@ -7,7 +7,7 @@ from helpers.ledger import array, claims, closed, document, ledger
 from scipy.optimize import linear_sum_assignment
 
 from longlist import Error, score
-from longlist.evaluate.results import VERDICTS
+from longlist.evaluate.mistakes import VERDICTS
 from longlist.evaluate.score.rules import pairing
 
 DATE = {"type": "string", "format": "date"}

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from longlist.corpus.document import Decoy, Evidence, Fragment, Record
-from longlist.evaluate.results import Place, Prediction
+from longlist.evaluate.mistakes import Place
+from longlist.evaluate.results import Prediction
 from longlist.evaluate.score.diagnosis.decoys import Baits
 from longlist.evaluate.score.diagnosis.whereabouts import Whereabouts
 from longlist.evaluate.score.rules.trees import Comparison, Token, identity, tokens

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from longlist.corpus.document import Decoy
-from longlist.evaluate.results import Place
+from longlist.evaluate.mistakes import Place
 from longlist.evaluate.score.rules.trees import Token, Tree, tokens
 from longlist.evaluate.score.rules.typed import tree_of
 from longlist.evaluate.shapes import Shape

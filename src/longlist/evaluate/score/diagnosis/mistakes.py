@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from itertools import cycle
 
-from longlist.evaluate.results import SEVERITIES, Difference, Mistake
+from longlist.evaluate.mistakes import SEVERITIES, Difference, Mistake
 from longlist.evaluate.score.diagnosis.clues import UNKNOWN, Cause, Clues
 from longlist.evaluate.score.diagnosis.records import explain_extra, explain_missing
 from longlist.evaluate.score.diagnosis.severity import grade

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from longlist.evaluate.results import Severity
+from longlist.evaluate.mistakes import Severity
 from longlist.evaluate.score.rules.verdicts import Disagreement
 from longlist.evaluate.shapes import Shape
 

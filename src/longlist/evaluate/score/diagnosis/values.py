@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from longlist.evaluate.results import Place
+from longlist.evaluate.mistakes import Place
 from longlist.evaluate.score.diagnosis.clues import FEW_HOLDERS, UNKNOWN, Cause, Clues
 from longlist.evaluate.score.diagnosis.decoys import Bait
 from longlist.evaluate.score.rules.trees import tokens

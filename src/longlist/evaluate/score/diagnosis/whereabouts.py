@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from longlist.corpus.document import Evidence
-from longlist.evaluate.results import Place
+from longlist.evaluate.mistakes import Place
 
 
 class Whereabouts:

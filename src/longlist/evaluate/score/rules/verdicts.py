@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from longlist.evaluate.results import Verdict
+from longlist.evaluate.mistakes import Verdict
 from longlist.evaluate.score.rules.trees import anchor, identity, unpaired
 from longlist.evaluate.score.rules.typed import align
 
