@@ -38,6 +38,7 @@ COLUMNS = HEAD.strip().split(",")
         (BOTH + "Total,,,14.75\n2 rows\n", "as a footer"),
         (HEAD + FIRST + "Page 1 of 2\n" + HEAD + SECOND, "as a footer"),
         ("Payments in May\n\n" + BOTH, 'row 1 ("Payments in May"), above the headings'),
+        (HEAD + ",,,(GBP)\n" + FIRST + SECOND, "as the units"),
         (f",{HEAD}0,{FIRST}1,{SECOND}", "the column that numbers the rows"),
     ],
 )
@@ -68,6 +69,12 @@ def test_a_last_record_that_is_cut_off_is_no_footer(family_of):
         family_of(SCHEMA, BOTH + "R3,Cy Pa")
 
 
+def test_text_and_figures_read_alike_from_any_keyboard(records_of):
+    right = [{"payee": "Zo\u00eb", "cost": 12.5}]
+    assert records_of(SCHEMA, "payee,cost\nZoe\u0308,\uff11\uff12\uff0e\uff15\n") == right
+    assert records_of(SCHEMA, [{"payee": "Zoe\u0308\0", "cost": 12.5}]) == right
+
+
 def test_headings_may_be_titles_that_differ_by_a_sign(records_of):
     schema = record(cash={**NUMBER, "title": "Change $"}, share={**NUMBER, "title": "Change %"})
     assert records_of(schema, "% change,Change ($)\n1.5,30\n") == [{"cash": 30, "share": 1.5}]
@@ -75,7 +82,7 @@ def test_headings_may_be_titles_that_differ_by_a_sign(records_of):
 
 MONTHS = {
     "May": [COLUMNS, ["R1", "Ada", "Hull", 1]],
-    "June": [["June's payments"], COLUMNS[:3], ["R2", "Ben", "Bath"]],
+    "June": [["June's payments"], COLUMNS, ["R2", "Ben", "Bath"]],
     "By town": [COLUMNS[2:], ["Hull", 1]],
     "Read me": [["Ask Ada"]],
     "Sheet5": [],
@@ -124,7 +131,7 @@ def test_dates_and_times_take_the_form_that_the_schema_demands(records_of, forma
 
 
 def test_a_workbook_s_times_are_said_to_be_taken_as_utc(records_of, caplog):
-    book = workbook({"Log": [["at"], [datetime(2024, 3, 2, 7, 5)]]})  # noqa: DTZ001
+    book = workbook({"Log": [["at"], [datetime(2024, 3, 2, 7, 5)]]})
     assert records_of(record(at={**TEXT, "format": "date-time"}), book) == [{"at": "2024-03-02T07:05:00Z"}]
     assert "in UTC" in caplog.text
 
@@ -151,7 +158,7 @@ def test_the_command_a_suite_and_the_function_take_a_sheet_and_dates(tmp_path):
     schema, book, out = tmp_path / "pay.json", tmp_path / "pay.xlsx", tmp_path / "out"
     schema.write_text(json.dumps(record(ref=TEXT, day=DATE)))
     book.write_bytes(workbook({name: [["ref", "day"], [name, "02/03/24"]] for name in ("May", "June")}))
-    options = {"data": book, "sheet": "June", "dates": "DD/MM/YY", "renderer": "plutoprint"}
+    options = {"data": book, "sheet": "June", "dates": "DD/MM/YY", "renderer": "plutoprint", "id": "pay"}
     flags = [f"--{name}={value}" for name, value in {**options, "out": out, "ocr": "none", "jobs": 1}.items()]
     done = subprocess.run(
         [sys.executable, "-m", "longlist", "generate", schema, *flags],

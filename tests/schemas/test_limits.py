@@ -36,7 +36,7 @@ def nest(wrap, levels, node=TEXT):
 
 
 def doubling_references():
-    levels = {f"d{n}": record(**dict.fromkeys("ab", {"$ref": f"#/$defs/d{n + 1}"})) for n in range(40)}
+    levels = {f"d{n}": record({name: {"$ref": f"#/$defs/d{n + 1}"} for name in "ab"}) for n in range(40)}
     return {"$ref": "#/$defs/d0", "$defs": {**levels, "d40": TEXT}}
 
 
@@ -66,7 +66,7 @@ def cases():
     yield record(code={**TEXT, "pattern": "(" * 20 + "x" + ")+" * 20}), None, "expands to more than"
     yield record(code={**TEXT, "pattern": BACKTRACKS}), b"code\n" + b"a" * 90 + b"!\n", "takes over 1 s"
     yield PLAIN, b"code\n" + b"7\n" * 120_000, "above the limit of 100,000"
-    yield PLAIN, b"code\n" + b"7\n" * 2_000_000, "more than 500,000 rows"
+    yield PLAIN, b"code\n" + b"7\n" * 600_000, "more than 500,000 rows"
     yield PLAIN, b"[" + b"{}," * 3_000_000 + b"{}]", "more than 5,000,000 cells"
     yield PLAIN, b"[" + b'{"code": "a"},' * 100_000 + b"{}]", "above the limit of 100,000"
     yield PLAIN, with_rows(b"<row/>" * 2_000_000), "more than 200 times its size"

@@ -1,6 +1,7 @@
 """From a spreadsheet's cells to the types that a schema asks for. Whatever has two readings is refused."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,7 @@ _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "t", "1"), True),
     **dict.fromkeys(("false", "no", "n", "f", "0"), False),
 }
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _FAILURES = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
 
 
@@ -61,6 +63,12 @@ def typed(value: Any, node: Schema, place: str, known: Shown) -> Any:
     if not fallbacks:
         raise failures[0]
     return fallbacks[0]  # Validation will say what is wrong with it.
+
+
+def composed(text: str, node: Schema) -> str:
+    """With each accent joined to its letter, which macOS stores apart, unless the schema lists it so."""
+    is_listed = any(text in one.get("enum", [one.get("const")]) for one in nodes.branches(node))
+    return text if is_listed else unicodedata.normalize("NFC", text)
 
 
 def _texts(value: Any, node: Schema) -> Iterator[tuple[str, Schema]]:
@@ -111,7 +119,7 @@ def _scalar(cell: Any, node: Schema, known: Shown) -> Any:
             raise Error("write true or false")
         return _BOOLEANS[str(cell).lower()]
     if kind in ("number", "integer"):
-        number = _number(cell, kind, known) if isinstance(cell, str) else cell
+        number = _number(cell.translate(_FULL_WIDTH), kind, known) if isinstance(cell, str) else cell
         return int(number) if kind == "integer" and isinstance(number, float) and number % 1 == 0 else number
     if is_moment(node):
         return _moment(str(cell), node, known)
@@ -119,7 +127,7 @@ def _scalar(cell: Any, node: Schema, known: Shown) -> Any:
         return str(cell).upper()  # as a spreadsheet shows it
     if not isinstance(cell, str) and abs(cell) >= 1e15:
         raise Error("a spreadsheet keeps only 15 digits of a number; format the column as text and retype it")
-    return str(int(cell) if isinstance(cell, float) and cell % 1 == 0 else cell)
+    return composed(str(int(cell) if isinstance(cell, float) and cell % 1 == 0 else cell), node)
 
 
 def _number(text: str, kind: str, known: Shown) -> int | float:

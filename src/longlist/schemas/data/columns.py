@@ -71,7 +71,7 @@ class Part:
         first = Headings(own, titles)
         for name in titles.keys() - own:
             titles[name] = [title for title in titles[name] if not first.name(title)]
-        return Headings(titles, titles)
+        return Headings(titles, titles, enough=1 if len(self.plain) == 1 else 2)
 
     @cached_property
     def shared(self) -> dict[str, Link]:
@@ -102,8 +102,12 @@ def _columns(
             title = field.get("title") or name
             full = f"{heading} {title}".strip()
             yield prefix + name, field, [full, title, name]
-            inner = nodes.items(field) or field
-            yield from _columns(inner, through_lists=through_lists, prefix=f"{prefix}{name}.", heading=full)
+            item = nodes.items(field)
+            inner = _columns(
+                item or field, through_lists=through_lists, prefix=f"{prefix}{name}.", heading=full
+            )
+            # An item's field is only named in full, with the item's number.
+            yield from ((dotted, one, [] if item else titles) for dotted, one, titles in inner)
 
 
 def _wordings(link: Link) -> list[str]:

@@ -79,8 +79,10 @@ def _settled(value: Any, node: Schema, name: str, known: cells.Shown) -> Any:
     """With dates in standard form. Empty text prints as nothing, so it is absent, as an empty cell is."""
     if isinstance(value, list) and (inner := nodes.items(node)):
         return [_settled(item, inner, f"{name}.{n}", known) for n, item in enumerate(value)]
-    if isinstance(value, str) and all(map(cells.is_moment, nodes.branches(node))):
-        return cells.typed(value.strip(), node, name, known)
+    if isinstance(value, str):
+        if all(map(cells.is_moment, nodes.branches(node))):
+            return cells.typed(value.strip(), node, name, known)
+        return cells.composed(value.rstrip("\0"), node)
     if not isinstance(value, dict):
         return value
     fields, found = nodes.properties(node), {}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from longlist.schemas import nodes
+from longlist.schemas.data.cells import is_moment
 from longlist.schemas.data.columns import Part
 from longlist.support.errors import Error
 from longlist.values.tabular import margins
@@ -13,6 +14,7 @@ from longlist.values.tabular.tables import Sheet
 
 _NOTES = {
     "title": "left out {}, above the headings",
+    "units": "left out {}, as the units of the columns",
     "total": "left out {}, as a total",
     "footer": "left out {}, as a footer",
     "doubtful": "kept {} as a record; remove it if it is a total or a heading",
@@ -25,7 +27,9 @@ def records_of(table: Sheet, part: Part, notes: list[str]) -> dict[int, Row]:
     """By their numbers in the file."""
     rows = dict(zip(table.numbers, table.rows, strict=True))
     typed = {
-        name for name, field in part.columns.items() if nodes.kind(field) != "string" or "format" in field
+        name
+        for name, field in part.columns.items()
+        if nodes.kind(field) in ("number", "integer") or is_moment(field)
     }
     kinds = margins.find(rows | table.stub, typed)
     if table.cut and (not table.stub or any(kinds.get(n, "doubtful") == "doubtful" for n in table.stub)):

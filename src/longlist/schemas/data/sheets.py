@@ -82,7 +82,10 @@ def _no_headings(asked: Answer, parts: list[Part], where: str = "") -> Error:
 
 
 def _fit(columns: list[str], part: Part) -> tuple[int, int]:
-    return len(columns), sum(name not in part.links for name in columns)
+    """How many of the columns a row can use, and how many of those are its own."""
+    lists = tuple(f"{name}." for name, kind in part.containers.items() if kind is list)
+    usable = [name for name in columns if not (name in part.columns and name.startswith(lists))]
+    return len(usable), sum(name not in part.links for name in usable)
 
 
 def _claim(sheet: str, top: Grid, parts: list[Part]) -> _Claim | None:
@@ -97,9 +100,7 @@ def _claim(sheet: str, top: Grid, parts: list[Part]) -> _Claim | None:
         columns = tables.columns_in(top, part.headings)
         if not part.path:
             labels = list(_labelled(top, part)[0])
-            columns = max(
-                columns, labels if is_named or len(labels) >= min(2, len(part.plain)) else [], key=len
-            )
+            columns = max(columns, labels if is_named or len(labels) >= part.headings.enough else [], key=len)
         if (fit := _fit(columns, part))[1]:
             scores[part] = (is_named and bool(part.path), *fit, bool(part.path))
     best = [part for part in scores if scores[part] == max(scores.values())]

@@ -21,11 +21,14 @@ class Headings:
 
     A heading names the field that it spells most closely: letter for letter; then but for case, spaces and
     punctuation; then with a sign as a word (`Gain %` is `gain_pct`); then without its signs or its unit. A
-    spelling that fits two fields equally names neither.
+    spelling that fits two fields equally names neither. It takes `enough` names to make a row of headings.
     """
 
-    def __init__(self, names: Iterable[str], titles: Mapping[str, Iterable[str]] | None = None) -> None:
+    def __init__(
+        self, names: Iterable[str], titles: Mapping[str, Iterable[str]] | None = None, *, enough: int = 2
+    ) -> None:
         self.names = tuple(dict.fromkeys(names))
+        self.enough = min(enough, len(self.names))
         own = [(name, name) for name in self.names]
         other = [(title, name) for name in self.names for title in (titles or {}).get(name, ())]
         self._indexes = [

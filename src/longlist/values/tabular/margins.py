@@ -1,4 +1,4 @@
-"""The rows of a table that are no records: totals among or below them, and footers."""
+"""The rows of a table that are no records: units under the headings, totals, and footers."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from longlist.values import numbers
 from longlist.values.tabular.grids import Cell
 
 Row = dict[str, Cell]
-Kind = Literal["total", "footer", "doubtful"]
+Kind = Literal["units", "total", "footer", "doubtful"]
 """A doubtful row may be a total or a heading, but nothing proves it."""
 
 _SUM = (
@@ -27,6 +27,11 @@ _FOOTER = re.compile(
     r"(?:source|notes?|(?:row|record) count) ?:|confidential|copyright|disclaimer)",
     re.I,
 )
+_UNIT = re.compile(
+    r"[(\[].{1,20}[)\]]|[$€£¥%#°]\w{0,3}|usd|eur|gbp|[kcm]?[mgl]|lbs?|mi|gal|ft|hrs?|pcs|each|units|days|"
+    r"[dmy]{2,4}[-/.][dmy]{2,3}[-/.][dmy]{2,4}",
+    re.I,
+)
 _SENTENCE_WORDS = 3
 _FOOTER_CELLS = 3
 _NESTED_TOTALS = 20
@@ -34,13 +39,15 @@ _HALF_A_CENT = Decimal("0.005")
 
 
 def find(rows: dict[int, Row], typed: Collection[str]) -> dict[int, Kind]:
-    """By their numbers in the file. `typed` names the columns that cannot hold free text."""
+    """By their numbers in the file. `typed` names the columns of numbers and dates."""
     table = _Table.of(rows, typed)
     found: dict[int, Kind] = dict(_totals(table))
     if len(table.usual) > 1:
         found |= dict.fromkeys(_footers(table, {n for n in found if found[n] == "total"}), "footer")
     if len(table.usual) > 2:
         found |= {n: "doubtful" for n, row in rows.items() if len(row) == 1 and n not in found}
+    if len(rows) > 1 and _is_units(rows[min(rows)], table):
+        found[min(rows)] = "units"
     return dict(sorted(found.items()))
 
 
@@ -141,6 +148,12 @@ def _footers(table: _Table, totals: set[int]) -> Iterator[int]:
         ):
             is_apart = True
             yield number
+
+
+def _is_units(row: Row, table: _Table) -> bool:
+    """Whether it has no figure, and a unit where a figure is due."""
+    is_unit = [bool(_UNIT.fullmatch(str(cell))) for name, cell in row.items() if name in table.typed]
+    return any(is_unit) and not any(char.isdecimal() for cell in row.values() for char in str(cell))
 
 
 def _is_thin(row: Row, table: _Table) -> bool:

@@ -106,7 +106,7 @@ def _headings(grid: Grid, wanted: Headings) -> tuple[int, int]:
     fits = [len(set(wanted.row(row[:2000])) - {None}) for row in grid[:TITLE_ROWS]]
     best = max(fits, default=0)
     # A single word of prose can spell a field's name.
-    return (best, fits.index(best)) if best and best >= min(2, len(wanted.names)) else (0, 0)
+    return (best, fits.index(best)) if best and best >= wanted.enough else (0, 0)
 
 
 def _table(grid: Grid, start: int, wanted: Headings) -> Sheet:
