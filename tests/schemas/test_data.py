@@ -72,6 +72,10 @@ def test_text_that_looks_like_something_else_stays_text(records_of):
     assert records_of(record(code=TEXT), "\n".join(["code", *texts])) == [{"code": text} for text in texts]
 
 
+def test_a_whole_number_with_a_point_is_an_integer(records_of):
+    assert repr(records_of(record(n=INTEGER), [{"n": 12.0}])) == "[{'n': 12}]"
+
+
 def test_cents_are_a_multiple_of_one_cent(records_of):
     assert records_of(record(a={**NUMBER, "multipleOf": 0.01}), [{"a": 19.99}]) == [{"a": 19.99}]
 
@@ -100,6 +104,8 @@ def test_cents_are_a_multiple_of_one_cent(records_of):
         ("a,b\n1,2\n", "no row of headings"),
         ([RECORDS[0], {**RECORDS[1], "code": 120}], 'record 2: "code" is 120, against "type"'),
         ([{**RECORDS[0], "count": None}], 'record 1: "count" is null'),
+        ('[{"code": "a"},]', "a comma after the last item"),
+        ('[{"code": "a"} // one\n]', "a comment"),
         ('[{"code": "a", "code": "b"}]', 'the key "code" stands twice'),
         (workbook([["a", date(2025, 3, 4), 1, "=A2"]]), "the formula in D2 has no saved result"),
         (workbook([[12345678901234567, date(2025, 3, 4), 1]]), "only 15 digits"),

@@ -92,11 +92,20 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=unique, parse_constant=refuse, parse_float=exact_float)
     except json.JSONDecodeError as error:
-        raise Error(
-            f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}); correct it"
-        ) from None
+        raise Error(f"line {error.lineno}, column {error.colno} is not JSON {_cause(error)}") from None
     except ValueError:
         raise Error("it holds a number of thousands of digits; put that in quotes") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return "(a comment); remove it"
+    if after.startswith("```"):
+        return "(a Markdown fence); remove the lines of backticks"
+    if (before.endswith(",") and after.startswith(("]", "}"))) or "trailing comma" in error.msg:
+        return "(a comma after the last item); remove the comma"
+    return f"({error.msg}); correct it"
 
 
 def exact_float(text: str) -> float:

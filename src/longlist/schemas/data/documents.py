@@ -83,6 +83,8 @@ def _settled(value: Any, node: Schema, name: str, known: cells.Shown) -> Any:
         if all(map(cells.is_moment, nodes.branches(node))):
             return cells.typed(value.strip(), node, name, known)
         return cells.composed(value.rstrip("\0"), node)
+    if isinstance(value, float) and value.is_integer() and nodes.kind(node) == "integer":
+        return int(value)
     if not isinstance(value, dict):
         return value
     fields, found = nodes.properties(node), {}

@@ -31,10 +31,9 @@ class _Claim:
 
 def read_text(text: str, asked: Answer, draft: Draft) -> None:
     parts = [part for part in parts_of(asked.root) if part.is_kin(asked.path)]
-    found = [(part, table) for part in parts if (table := tables.from_text(text, part.headings))]
-    if not found:
+    part = max(parts, key=lambda one: _fit(tables.columns_in_text(text, one.headings), one))
+    if not (table := tables.from_text(text, part.headings)):
         raise _no_headings(asked, parts)
-    part, table = max(found, key=lambda pair: (*_fit(pair[1].columns, pair[0]), pair[0].path == asked.path))
     if len(table.rows) > MOST_RECORDS + _SPARE_ROWS:
         check_count(len(table.rows))
     has_commas = text.count(",") > max(map(text.count, ";\t"))

@@ -62,8 +62,7 @@ def from_text(text: str, names: Names) -> Sheet | None:
         return _table(grid, row, wanted)
     if fenced := re.search(r"^```\w*\n(.*?)(?:^```|\Z)", text, re.MULTILINE | re.DOTALL):
         text = fenced[1]
-    lines = text[:_SAMPLE].split("\n")[:TITLE_ROWS]
-    fits = {one: _headings([list(line.split(one)) for line in lines], wanted)[0] for one in grids.DELIMITERS}
+    fits = {one: _headings(_top(text, one), wanted)[0] for one in grids.DELIMITERS}
     delimiter = max(fits, key=fits.__getitem__)
     if not fits[delimiter]:
         return None
@@ -95,6 +94,15 @@ def columns_in(grid: Grid, names: Names) -> list[str]:
     wanted = _wanted(names)
     fit, row = _headings(grid, wanted)
     return list(dict.fromkeys(filter(None, wanted.row(grid[row])))) if fit else []
+
+
+def columns_in_text(text: str, names: Names) -> list[str]:
+    """As `columns_in`, from the first lines of a text alone."""
+    return max((columns_in(_top(text, one), names) for one in grids.DELIMITERS), key=len)
+
+
+def _top(text: str, delimiter: str) -> Grid:
+    return [list(line.split(delimiter)) for line in text[:_SAMPLE].split("\n")[:TITLE_ROWS]]
 
 
 def _wanted(names: Names) -> Headings:
