@@ -185,3 +185,17 @@ def test_a_main_list_inside_parents_is_found_and_a_parent_goes_on_overleaf():
         found = read_rounds(source)
         assert (found.answer, found.records) == ({"vans": vans}, PARCELS)
     assert read_rounds({"parcels": PARCELS}).records == PARCELS
+
+
+def test_records_outside_their_parents_enter_the_answer_under_none():
+    van = {"plate": "A", "parcels": [ONE]}
+    found = read_rounds(json.dumps({"vans": [{**van, "parcels": [ONE, "..."]}]}) + json.dumps(TWO))
+    assert (found.answer, found.status) == ({"vans": [van, {"parcels": [TWO]}]}, "truncated")
+    found = read_rounds({"carrier": "Kite", "parcels": PARCELS})
+    assert found.answer["vans"] == [{"parcels": PARCELS}]
+
+
+def test_output_cut_off_inside_a_parent_keeps_its_whole_records():
+    text = json.dumps([{"vans": [{"plate": "A", "parcels": PARCELS}]}]).partition("Fort")[0]
+    found = read_rounds(text)
+    assert (found.answer, found.status) == ({"vans": [{"plate": "A", "parcels": [ONE, TWO]}]}, "truncated")

@@ -91,6 +91,11 @@ FORMS = {
     "columns and data": ({"columns": HEAD, "data": ROWS}, "JSON"),
     "keyed by heading": ([dict(zip(HEAD, row, strict=True)) for row in ROWS], "JSON"),
     "camelot's json": ([dict(enumerate(row)) for row in (HEAD, *ROWS)], "JSON"),
+    "stacked, spaced and fenced": (
+        f"```\n{delimited(STACKED[0], [], *STACKED[1:], *ROWS)}```",
+        "several rows",
+    ),
+    "coloured": (markdown(HEAD, *ROWS).replace("| P", "\x1b[32m| P"), "colour"),
     "camelot's pages": (delimited(*STACKED, ROWS[0], *STACKED, *ROWS[1:]), "several rows"),
     "textract's console": (
         delimited(*([f"'{cell}" for cell in row] for row in (HEAD, *ROWS, *CONFIDENCES))),

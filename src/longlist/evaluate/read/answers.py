@@ -5,6 +5,7 @@ from typing import Any
 
 from longlist.evaluate.read.outcomes import is_usable, repaired, truncated
 from longlist.evaluate.results import Prediction
+from longlist.evaluate.shapes import Shape
 from longlist.support.display import show
 
 Path = tuple[str, ...]
@@ -26,6 +27,22 @@ def placed(records: list[Any], path: Path) -> Any:
     return {path[0]: placed(records, path[1:])} if path else records
 
 
+def holding(value: Any, records: list[Any], shape: Shape, path: Path) -> Any:
+    """An answer whose main list is just `records`. Those found outside it go under a parent with no values."""
+    if main_list(value, path) == records:
+        return value
+    if not path:
+        return records
+    if not shape.item:
+        owner = value if isinstance(value, dict) else {}
+        return owner | {path[0]: holding(owner.get(path[0]), records, shape.fields[path[0]], path[1:])}
+    strays, parents = {id(record): record for record in records}, []
+    for parent in value if isinstance(value, list) else []:
+        own = [strays.pop(id(item)) for item in main_list(parent, path) or [] if id(item) in strays]
+        parents.append(holding(parent, own, shape.item, path) if isinstance(parent, dict) else parent)
+    return [*parents, holding({}, list(strays.values()), shape.item, path)] if strays else parents
+
+
 def joined(parts: Sequence[Prediction], path: Path) -> Prediction:
     """The parts' records in order, none dropped as a repeat. A part that failed leaves the whole `truncated`."""
     usable = [part for part in parts if is_usable(part)]
@@ -36,8 +53,6 @@ def joined(parts: Sequence[Prediction], path: Path) -> Prediction:
     answer = (
         _merged([part.answer for part in usable], path, disputed) if any(p.answer for p in usable) else None
     )
-    if answer and len(path) == 1:
-        answer = answer | placed(records, path)
     whole = repaired(
         Prediction(records, answer=answer),
         f"joined {len(usable):,} results, as of pages",

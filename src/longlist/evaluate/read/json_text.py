@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -82,8 +83,11 @@ def check_depth(value: Any) -> None:
     raise TooDeep
 
 
-def search(text: str) -> list[Found]:
-    """Each outermost list or object in `text`, outside the model's tagged reasoning."""
+def search(text: str, list_names: Collection[str]) -> list[Found]:
+    """Each outermost list or object in `text`, outside the model's tagged reasoning.
+
+    One that is cut off keeps the whole items of its innermost list among `list_names`, or else of its outermost.
+    """
     found: list[Found] = []
     position = misses = 0
     unclosed: set[str] = set()
@@ -93,7 +97,7 @@ def search(text: str) -> list[Found]:
             # A failure of the strict decoder costs a pass over the text, so it is given only so many.
             strict = _strict(text, match.start()) if misses < _STRICT_TRIES else None
             misses += strict is None
-            found.append(strict or _scan(text, match.start()))
+            found.append(strict or _scan(text, match.start(), list_names))
             position = max(found[-1].end, match.start() + 1)
         elif match["slash"]:
             # Some chat templates put the opening tag in the prompt, so all before this was reasoning.
@@ -121,11 +125,12 @@ def _strict(text: str, start: int) -> Found | None:
     return Found(start, end, value)
 
 
-def _scan(text: str, start: int) -> Found:
+def _scan(text: str, start: int, list_names: Collection[str]) -> Found:
     opened: list[str] = []
     whole: list[int] = []  # For each open bracket, where its last whole member ends.
+    named: list[bool] = []  # For each, whether it opens one of `list_names`.
     edits: list[_Edit] = []
-    position, previous, comma, is_python = start, "", 0, False
+    position, previous, key, comma, is_python = start, "", "", 0, False
     while (token := _TOKEN.match(text, position)) and (kind := token.lastgroup):
         if kind == "remark":
             edits.append(
@@ -138,6 +143,7 @@ def _scan(text: str, start: int) -> Found:
                 break
             opened.append(token[kind])
             whole.append(token.end())
+            named.append(token[kind] == "[" and previous == "colon" and key[1:-1] in list_names)
             if len(opened) > MAX_DEPTH:
                 raise TooDeep
         elif kind == "close":
@@ -147,6 +153,7 @@ def _scan(text: str, start: int) -> Found:
                 edits.append(_Edit(comma, comma + 1, "", "removed trailing commas"))
             opened.pop()
             whole.pop()
+            named.pop()
             if not opened:
                 return _parsed(text, start, token.end(), edits)
             whole[-1] = token.end()
@@ -157,13 +164,14 @@ def _scan(text: str, start: int) -> Found:
         elif kind == "python" or (is_python and kind == "string"):
             is_python = True
             edits.append(_Edit(*token.span(kind), dialects.as_json(token[kind]), "read a Python literal"))
-        position, previous = token.end(), kind
+        position, previous, key = token.end(), kind, key if kind == "colon" else token[kind]
 
     # The JSON stops here. If it never resumes, it was cut off; otherwise it is damaged in the middle.
     end = _closing(text, position, len(opened))
     if end is not None:
         return Found(start, end, damaged=True)
-    depth = opened.index("[") if "[" in opened else 0
+    outermost = opened.index("[") if "[" in opened else 0
+    depth = max((index for index, is_named in enumerate(named) if is_named), default=outermost)
     closers = "".join(_CLOSERS[bracket] for bracket in reversed(opened[: depth + 1]))
     found = _parsed(text, start, whole[depth], [edit for edit in edits if edit.end <= whole[depth]], closers)
     return replace(found, end=len(text), cut=True)

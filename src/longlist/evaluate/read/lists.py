@@ -125,8 +125,6 @@ class Finder:
             return None  # One field's name among strange keys does not make an object the answer.
         else:
             found = Prediction(repairs=(f"the answer gives no {show(path[-1])}",))
-        if len(path) == 1:
-            answer = answer | answers.placed(found.records, path)
         return repaired(replace(found, answer=answer), *repairs)
 
     def _under_a_key(self, value: dict[str, Any]) -> Prediction | None:

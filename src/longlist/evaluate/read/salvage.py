@@ -21,7 +21,7 @@ Piece = tuple[Found, Prediction]
 def read(text: str, finder: Finder, error: ValueError) -> Prediction | None:
     lists: list[Piece] = []
     loose, damaged = [], []
-    for one in json_text.search(text):
+    for one in json_text.search(text, finder.wanted.list_names):
         if found := finder.find(one.value):
             lists.append((one, found))
         elif finder.wanted.is_record(one.value) or (one.cut and text[one.start] == "{"):

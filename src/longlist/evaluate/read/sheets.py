@@ -25,9 +25,10 @@ def from_workbook(data: bytes, wanted: Wanted) -> Prediction | None:
 def from_text(text: str, wanted: Wanted) -> Prediction | None:
     if found := _marked_up(text, wanted):
         return found
-    if parser_csv.is_textract(text) and (found := from_grids(parser_csv.textract(text), wanted)):
+    inner = markdown.unfenced(text)
+    if parser_csv.is_textract(inner) and (found := from_grids(parser_csv.textract(inner), wanted)):
         return repaired(found, "removed Textract's marks and confidences")
-    if found := from_grids(parser_csv.with_stacked_headings(text, wanted.headings), wanted):
+    if found := from_grids(parser_csv.with_stacked_headings(inner, wanted.headings), wanted):
         return found
     table = tables.from_text(text, wanted.headings)
     return _prediction([table], wanted) if table else None

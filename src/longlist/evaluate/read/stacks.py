@@ -23,18 +23,20 @@ class Stack(NamedTuple):
 def find(grid: Grid, headings: Headings, within: int) -> Stack | None:
     """The best headings in the first rows. A further row is taken in only if more fields are then named."""
     rows = [[str("" if cell is None else cell).strip() for cell in row] for row in grid[:within]]
+    filled = [index for index, row in enumerate(rows) if any(row)]
     best = None
     for height in range(1, _MAX_ROWS + 1):
-        for start in range(len(rows) - height + 1):
-            some = rows[start : start + height]
-            if not all(any(row) and sum(map(is_figure, row)) < 2 for row in some):
+        for first in range(len(filled) - height + 1):
+            indexes = filled[first : first + height]
+            some = [rows[index] for index in indexes]
+            if any(sum(map(is_figure, row)) > 1 for row in some):
                 continue
             if height > 1 and max(map(len, some)) > _MAX_COLUMNS:
                 continue
             cells = _flattened(some, headings) if height > 1 else some[0]
             fit = len(set(headings.row(cells)) - {None})
             if fit >= min(2, len(headings.names)) and fit > (best.fit if best else 0):
-                best = Stack(fit, start, start + height, [*cells])
+                best = Stack(fit, indexes[0], indexes[-1] + 1, [*cells])
                 if fit == len(cells):
                     return best
     return best

@@ -5,16 +5,20 @@ from typing import Any
 
 from longlist.evaluate.read import failures, json_text, layouts, salvage, sheets
 from longlist.evaluate.read.lists import Finder
-from longlist.evaluate.read.outcomes import CUT_OFF, Unusable, failed, truncated
+from longlist.evaluate.read.outcomes import CUT_OFF, Unusable, failed, repaired, truncated
 from longlist.evaluate.read.wanted import Wanted
 from longlist.evaluate.results import Prediction
 from longlist.support.display import show
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 
 
 def read(text: str, wanted: Wanted, layers: int = 4) -> Prediction:
     """`layers` is how many times over JSON may still be found inside a JSON string."""
     if not text.strip():
         return failed("empty", "the prediction is empty; an answer with no records is []")
+    if _COLOUR.search(text) and layers:
+        return repaired(read(_COLOUR.sub("", text), wanted, layers - 1), "removed a terminal's colour codes")
     if not layers:
         return no_list(wanted)
     finder = Finder(wanted, lambda inner: _inner(inner, wanted, layers - 1), has_cells="value" in text)

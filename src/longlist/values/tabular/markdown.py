@@ -51,6 +51,12 @@ def grid(text: str) -> Grid:
     return rows
 
 
+def unfenced(text: str) -> str:
+    """What the first code fence holds, or all of a text that has none."""
+    fenced = re.search(r"^```\w*\n(.*?)(?:^```|\Z)", text, re.MULTILINE | re.DOTALL)
+    return fenced[1] if fenced else text
+
+
 def _shown(match: re.Match[str]) -> str:
     if match["entity"]:
         return html.unescape(match[0])

@@ -60,8 +60,7 @@ def from_text(text: str, names: Names) -> Sheet | None:
     fit, row = _headings(grid, wanted)
     if fit:
         return _table(grid, row, wanted)
-    if fenced := re.search(r"^```\w*\n(.*?)(?:^```|\Z)", text, re.MULTILINE | re.DOTALL):
-        text = fenced[1]
+    text = markdown.unfenced(text)
     fits = {one: _headings(_top(text, one), wanted)[0] for one in grids.DELIMITERS}
     delimiter = max(fits, key=fits.__getitem__)
     if not fits[delimiter]:
