@@ -54,6 +54,7 @@ def test_what_is_no_record_is_left_out_with_a_note(records_of, caplog, data, not
         ("R3,Total Fitness Ltd,,14.75", False),
         ("R3,Count Basie,,2", False),
         ("\nR3,Cy Park,,", False),
+        ("3,Average,,2", True),
         (",,,7", True),
         ("R3,,,", True),
         (",Total Fitness Ltd,,3", True),

@@ -10,6 +10,8 @@ import pytest
 from helpers.json_schemas import TEXT, listing, record
 from helpers.workbooks import workbook
 
+import longlist
+from longlist.release.contents import contradictions
 from longlist.support import limits, patterns
 
 # One process reads every case, with a fresh allowance of time for each.
@@ -117,3 +119,12 @@ def test_no_keyword_escapes_the_limit_on_matching(monkeypatch, schema, value):
 def test_fields_by_pattern_are_validated():
     check = patterns.validator({"patternProperties": {"^x": TEXT}, "additionalProperties": False})
     assert [check.is_valid(one) for one in ({"x1": "a"}, {"x1": 1}, {"y": "a"})] == [True, False, False]
+
+
+def test_verify_reports_a_pattern_that_backtracks(monkeypatch, family_of):
+    monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.01)
+    document = longlist.generate(family_of(PLAIN, [{"code": "a" * 60 + "!"}]), renderer="plutoprint")
+    document.schema["properties"]["records"]["items"]["properties"]["code"]["pattern"] = BACKTRACKS
+    ((kind, problem, _),) = contradictions(document, "records", None, set())
+    assert kind == "schema"
+    assert "takes over" in problem

@@ -1,11 +1,10 @@
 """From a file to a checked answer, and the part of the schema that it answers."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from longlist.corpus.document import Record
+from longlist.corpus.document import Record, rows
 from longlist.schemas import nodes
 from longlist.schemas.data import checking, documents, sheets
 from longlist.schemas.data.draft import Draft, check_count
@@ -29,7 +28,7 @@ class Given:
 
     @property
     def records(self) -> list[Record]:
-        return list(_items(self.answer, self.asked.path))
+        return [record for _, record in rows(self.answer, self.asked.path)]
 
     @property
     def header(self) -> Record:
@@ -46,7 +45,7 @@ class Given:
 def read(data: DataFile, asked: Answer) -> Given:
     """Whatever is left out of the file or the schema is noted."""
     draft = _draft(data, asked)
-    count = sum(1 for _ in _items(draft.answer, asked.path))
+    count = sum(1 for _ in rows(draft.answer, asked.path))
     if not count:
         raise Error(f'it holds no records of "{".".join(asked.path)}"; add some, or leave out --data')
     check_count(count)
@@ -78,15 +77,6 @@ def _draft(data: DataFile, asked: Answer) -> Draft:
     else:
         sheets.read_text(text, asked, draft)
     return draft
-
-
-def _items(value: Any, path: Names) -> Iterator[Any]:
-    """Those of the list at the path, through any lists on the way."""
-    if isinstance(value, list):
-        for item in value:
-            yield from _items(item, path) if path else [item]
-    elif path and isinstance(value, dict):
-        yield from _items(value.get(path[0]), path[1:])
 
 
 def _is_list_alone(value: Any, path: Names) -> bool:

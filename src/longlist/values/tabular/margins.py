@@ -53,17 +53,19 @@ def find(rows: dict[int, Row], typed: Collection[str]) -> dict[int, Kind]:
 
 @dataclass(frozen=True)
 class _Table:
-    """`usual` has the columns that most rows fill, leaving aside those that may be footers."""
+    """`usual` has the columns that most records fill, and `first` is the leftmost of them."""
 
     rows: dict[int, Row]
     typed: Collection[str]
     usual: frozenset[str]
+    first: str
 
     @classmethod
     def of(cls, rows: dict[int, Row], typed: Collection[str]) -> "_Table":
         plain = [row for row in rows.values() if len(row) > 1 and not _labels(row)]
         filled = Counter(name for row in plain for name in row)
-        return cls(rows, typed, frozenset(name for name in filled if 2 * filled[name] > len(plain)))
+        usual = [name for name in filled if 2 * filled[name] > len(plain)]
+        return cls(rows, typed, frozenset(usual), next(iter(usual), ""))
 
 
 class _Sums:
@@ -92,7 +94,6 @@ class _Sums:
 
 
 def _totals(table: _Table) -> Iterator[tuple[int, Kind]]:
-    """A total has no text of its own but a label, and either adds up or leaves gaps that records do not."""
     suspects = {n for n, row in table.rows.items() if _labels(row) or _is_bare(row, table)}
     records = [row for n, row in table.rows.items() if n not in suspects]
     sums, starts, end = _Sums(records), [0], 0
@@ -100,29 +101,32 @@ def _totals(table: _Table) -> Iterator[tuple[int, Kind]]:
         if number not in suspects:
             end += 1
             continue
-        labels = _labels(row)
-        spans = [(start, end) for start in starts[-_NESTED_TOTALS:] if labels or end - start > 1]
-        spans += [(0, len(records))] if labels else []
-        adds = [sums.explain(name, cell, spans) for name, cell in row.items() if _figures(cell)]
-        above = records[end - 1] if end else {}
-        has_text = any(
-            name not in labels and _is_text(cell) and cell != above.get(name) for name, cell in row.items()
-        )
-        has_gaps = any(not _is_filled(row.get(name)) for name in table.usual) or any(
-            name in table.typed for name in labels
-        )
-        is_called_total = any(_IS_TOTAL.fullmatch(str(row[name])) for name in labels)
-        if has_text:
-            is_total = is_called_total and has_gaps and any(adds)
-        elif has_gaps:
-            is_total = is_called_total or any(adds)
-        else:
-            is_total = is_called_total and bool(adds) and all(adds)
-        if is_total:
+        is_labelled = bool(_labels(row))
+        spans = [(start, end) for start in starts[-_NESTED_TOTALS:] if is_labelled or end - start > 1]
+        spans += [(0, len(records))] if is_labelled else []
+        figures = {name: cell for name, cell in row.items() if _figures(cell) and name != table.first}
+        adds = [sums.explain(name, cell, spans) for name, cell in figures.items()]
+        if kind := _verdict(row, records[end - 1] if end else {}, adds, table):
+            yield number, kind
+        if kind == "total":
             starts.append(end)
-            yield number, "total"
-        elif labels and (is_called_total or not has_text) and (has_gaps or not has_text):
-            yield number, "doubtful"
+
+
+def _verdict(row: Row, above: Row, adds: list[bool], table: _Table) -> Kind | None:
+    """`adds` says of each figure whether it is a sum. The more a row is like a record, the more proof it takes."""
+    labels = _labels(row)
+    others = {name: cell for name, cell in row.items() if name not in labels and _is_filled(cell)}
+    has_own = table.first in others or any(_is_text(c) and c != above.get(n) for n, c in others.items())
+    has_gaps = any(not _is_filled(row.get(name)) for name in table.usual)
+    has_gaps = has_gaps or any(name in table.typed for name in labels)
+    is_called_total = any(_IS_TOTAL.fullmatch(str(row[name])) for name in labels)
+    if has_own:
+        if not (is_called_total and has_gaps):
+            return None
+        return "total" if any(adds) else "doubtful"
+    if (is_called_total or any(adds)) if has_gaps else (is_called_total and adds and all(adds)):
+        return "total"
+    return "doubtful" if labels else None
 
 
 def _footers(table: _Table, totals: set[int]) -> Iterator[int]:
@@ -172,8 +176,7 @@ def _labels(row: Row) -> list[str]:
 
 def _is_bare(row: Row, table: _Table) -> bool:
     """Whether it has figures alone, and none in the column by which the records begin."""
-    first = next((name for name in next(iter(table.rows.values())) if name in table.usual), None)
-    return not _is_filled(row.get(first or "")) and not any(map(_is_text, row.values()))
+    return not _is_filled(row.get(table.first)) and not any(map(_is_text, row.values()))
 
 
 def _is_filled(cell: Cell) -> bool:
