@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
-from longlist.generator.design.lengths import RULE
 from longlist.generator.paginate.text import Line, wrap
 
 BLANK = Line("", 0)
@@ -61,7 +60,7 @@ class Grid:
             ruled = strip.style.split()[0] in _RULED
             return (strip.depth + ruled) * (self.type.leading + self.design.spacing)
         sides = 1 if strip.style.startswith("below") else 2
-        return strip.depth * self.type.leading + sides * self.design.spacing + RULE
+        return strip.depth * self.type.leading + sides * self.design.spacing + self.design.rule_room
 
     def draw(self, strips: Sequence[Strip]) -> str:
         if self.design.typed:
@@ -136,7 +135,7 @@ class Grid:
 
 
 def padding(design: Design, type: Type, style: str) -> float:
-    """What a cell takes beside its text. base.css pads cells to match."""
+    """What a cell takes beside its text. tables.css pads cells to match."""
     if design.typed:
         return type.width("0") * (1 if "tight" in style else 2)
-    return 3 if "tight" in style else 9 + RULE
+    return 3 if "tight" in style else 2 * design.padding + design.rule_room

@@ -1,22 +1,107 @@
 """How tables and boxes of labelled values are drawn."""
 
-from typing import Literal
+import math
+from typing import Annotated, Any, Literal
 
-from longlist.generator.design.traits import Traits
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from longlist.generator.design.lengths import PIXEL
+from longlist.generator.design.traits import Colour, InPixels, Traits
+
+_DARK = 0.55  # the brightness under which black type no longer stands out
+
+
+def brightness(colour: str) -> float:
+    """From 0 for black to 1 for white."""
+    digits = colour[1:] if len(colour) == 7 else "".join(digit * 2 for digit in colour[1:])
+    red, green, blue = bytes.fromhex(digits)
+    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
+
+
+def _light(colour: str) -> str:
+    if brightness(colour) < _DARK:
+        raise ValueError("it is too dark to print on; choose a lighter colour")
+    return colour
+
+
+def _by_field(given: Any) -> Any:
+    """A command line has no tables, so it writes `name:120,amount:60`."""
+    if not isinstance(given, str):
+        return given
+    pairs = [part.rpartition(":") for part in given.split(",") if part.strip()]
+    if not all(name for name, _, _ in pairs):
+        raise ValueError("it should be like FIELD:VALUE,FIELD:VALUE")
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+ByField = BeforeValidator(_by_field)
 
 
 class Tables(Traits):
     typed: bool = False
     """Whether tables are lines of monospaced text, with no cells."""
-    rules: Literal["rows", "faint", "grid"] = "rows"
-    """Which rules a table has."""
-    heading_fill: Literal["solid", "tint", "none"] = "solid"
-    """What lies behind the column headings."""
+    emphasis: bool = True
+    """Whether the document has bold and italics. A line printer has neither."""
+
+    rules: Literal["rows", "faint", "grid", "none", "frame", "columns", "fifth", "heading", "ends"] = "rows"
+    """Which rules a table has: under rows, around cells, none, a frame, a frame with verticals, under every fifth row,
+    verticals in the heading only, or only at the heading and the totals."""
+    rule_colour: Colour | None = None
+    """The colour of rules, if not grey."""
+    rule_weight: Annotated[float, Field(ge=0.25, le=1.5)] = 0.75
+    """The thickness of rules, in points."""
     striped: bool = False
-    """Whether every other row is shaded."""
+    """Whether rows are shaded by turns."""
+    stripe_colour: Annotated[Colour, AfterValidator(_light)] | None = None
+    """The colour of stripes, if not a faint grey."""
+    stripe_rows: Annotated[int, Field(ge=1, le=5)] = 1
+    """The rows in a stripe."""
+    band_fill: bool = True
+    """Whether the line that heads a group or a box is tinted."""
+
+    padding: Annotated[float, Field(ge=0.75, le=18), InPixels] = 4.5
+    """The points on each side of a cell's text."""
+    cell_align: Literal["top", "middle", "bottom"] = "top"
+    """Where a cell's text stands when another in its row wraps."""
+
+    heading_fill: Literal["solid", "tint", "none"] = "solid"
+    """What lies behind the column headings: the accent, the tint or nothing."""
+    heading_colour: Colour | None = None
+    """A colour behind the column headings, in place of `heading_fill`."""
+    heading_bold: bool = True
+    """Whether column headings are bold."""
+    heading_capitals: bool = False
+    """Whether column headings are in capitals."""
+    heading_align: Literal["values", "center", "left"] = "values"
+    """Whether column headings are aligned like their values."""
+
     stretched: bool = True
     """Whether a narrow table spreads across the page."""
-    labels: Literal["above", "beside"] = "above"
-    """Where a label stands, in a box of labelled values."""
-    boxes: Literal["boxed", "lined", "gridded"] = "boxed"
+    smallest: Annotated[float, Field(ge=5, le=12)] = 7
+    """The points to which a wide table's type may shrink, before its last columns go beneath the rows."""
+    fitting: Literal["wrap", "shrink"] = "wrap"
+    """What a wide table does first: wrap its cells, or shrink its type."""
+    column_widths: Annotated[dict[str, Annotated[float, Field(gt=0, le=1224)]], ByField] = Field(
+        default={}, examples=["name:120,amount:60"]
+    )
+    """Columns' widths in points, by field. One that is too narrow for a value grows."""
+    column_aligns: Annotated[dict[str, Literal["left", "center", "right"]], ByField] = Field(
+        default={}, examples=["state:center"]
+    )
+    """Columns' alignments, by field."""
+
+    labels: Literal["above", "beside", "inline"] = "above"
+    """Where a label stands, in a box of labelled values: above its value, in a column of labels, or run in."""
+    label_bold: bool = False
+    """Whether those labels are bold."""
+    boxes: Literal["boxed", "lined", "gridded", "plain", "framed", "underlined"] = "boxed"
     """How a box of labelled values is ruled."""
+
+    @property
+    def rule_room(self) -> float:
+        """What a rule takes of a row's height, drawn or not: whole pixels, so that heights add up exactly."""
+        return math.ceil(self.rule_weight / PIXEL) * PIXEL
+
+    @property
+    def heading_ink(self) -> str:
+        return "#fff" if self.heading_colour and brightness(self.heading_colour) < _DARK else "#000"

@@ -109,6 +109,10 @@ def table(
 ) -> Markup:
     composition, rows = tables.composition, list(rows)
     own, groups = as_columns(composition, columns, rows), as_columns(composition, group, rows)
+    aligns = composition.design.column_aligns
+    own, groups = (
+        [replace(one, align=aligns.get(one.name, one.align)) for one in part] for part in (own, groups)
+    )
     if all(one.below for one in own):
         raise Error("a table needs at least one column that is not `below`")
     if not all(one.name for one in groups):

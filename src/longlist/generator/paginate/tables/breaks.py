@@ -1,10 +1,11 @@
 """Breaking a table across pages, and the stressors that live at a break."""
 
 from collections import deque
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from longlist.generator.design.lengths import GAP, RULE
+from longlist.generator.design.lengths import GAP
 from longlist.generator.markup import printing
 from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
@@ -110,7 +111,12 @@ class _TableFlow:
         if page != self._first_page:
             self._table.apply("headerless_continuation")
         alone = any(unit.number == self._orphan for unit in data) and self._table.apply("orphan_last_row")
-        height = self._title_height(title) + sum(map(self._grid.height, strips)) + RULE + GAP
+        height = (
+            self._title_height(title)
+            + sum(map(self._grid.height, strips))
+            + self._grid.design.rule_room
+            + GAP
+        )
         return Piece(title + self._grid.draw(strips), height, forced or alone)
 
     def _carry(self, placed: list[_Unit]) -> None:
@@ -150,9 +156,12 @@ class _TableFlow:
 
     def _units(self) -> list[_Unit]:
         units, number = [], 0
-        for row in self._setting.body.rows:
-            stripe = self._grid.design.striped and row.kind == "data" and number % 2 == 1
+        design, rows = self._grid.design, self._setting.body.rows
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            stripe = design.striped and row.kind == "data" and number // design.stripe_rows % 2 == 1
             strips = self._setting.strips(row, stripe)
+            if _is_ruled(design.rules, row, following, number):
+                strips[-1] = replace(strips[-1], style=f"{strips[-1].style} ruled")
             if len(strips) > 1 or strips[0].depth > 1:
                 self._table.apply("multi_row")
             if sum(strip.depth for strip in strips) <= _DEEPEST:
@@ -195,7 +204,11 @@ class _TableFlow:
                     items.append(unit.row.item)
             band = setting.body.band(items, first.row.group)
             strips.append(setting.spanning(f"{band.label} (continued)", "band"))
-        return title, strips, self._title_height(title) + sum(map(self._grid.height, strips)) + RULE
+        return (
+            title,
+            strips,
+            self._title_height(title) + sum(map(self._grid.height, strips)) + self._grid.design.rule_room,
+        )
 
     def _title_height(self, title: str) -> float:
         return (title.count("\n") + 1) * self._grid.type.leading + 4.5 if title else 0
@@ -205,6 +218,14 @@ class _TableFlow:
 
     def _forward(self, label: str) -> list[Strip]:
         return self._setting.strips(self._setting.body.sums("carried_forward", label, self._carried, {}))
+
+
+def _is_ruled(rules: str, row: Row, following: Row | None, number: int) -> bool:
+    """Whether a rule goes under a row, in a table that has few."""
+    if rules not in ("fifth", "heading", "ends"):
+        return False
+    is_fifth = rules == "fifth" and row.kind == "data" and number % 5 == 4
+    return is_fifth or following is None or following.kind == "total"
 
 
 def _sliced(strip: Strip) -> list[Strip]:

@@ -9,28 +9,37 @@ from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
 from longlist.generator.paginate.grid import Grid, padding
 
-SMALLEST = 7.0
 NARROW = 10  # ems: shorter text is never wrapped
 LONGEST_WORD = 24  # ems: a longer word is broken
+_LONGEST_LINE = 24  # ems: no type shrinks to keep longer text on one line
 
 
 class Demand(NamedTuple):
-    """A column's width in ems: with its heading on one line, with only its cells on one line, and at the least."""
+    """A column's width in ems: with its heading on one line, with only its cells on one line, and at the least.
+
+    `points` is the width that the design gives it, if any.
+    """
 
     ample: float
     natural: float
     least: float
     stretches: bool = True
+    points: float | None = None
 
 
-def fit(design: Design, type: Type, demands: Sequence[Demand], width: float, style: str) -> Grid | None:
+def fit(
+    design: Design, type: Type, demands: Sequence[Demand], width: float, style: str, smallest: float
+) -> Grid | None:
     """The grid in the largest type that fits, if any does."""
-    size = type.size
-    while size >= min(SMALLEST, type.size):
+    sizes = [type.size - step / 2 for step in range(1 + max(0, int(2 * (type.size - smallest))))]
+    trials = [(size, demands) for size in sizes]
+    if design.fitting == "shrink":
+        unwrapped = [one._replace(least=max(one.least, min(one.natural, _LONGEST_LINE))) for one in demands]
+        trials = [*((size, unwrapped) for size in sizes), *trials]
+    for size, wanted in trials:
         sized = replace(type, size=size)
-        if widths := _widths(design, sized, demands, width, style):
+        if widths := _widths(design, sized, wanted, width, style):
             return Grid(design, sized, widths, style)
-        size -= 0.5
     return None
 
 
@@ -44,6 +53,9 @@ def _widths(
         [math.ceil((ems * type.size + pad) / step - 0.001) for ems in level]
         for level in list(zip(*demands, strict=True))[:3]
     )
+    for index, demand in enumerate(demands):
+        if demand.points and "tight" not in style:
+            ample[index] = natural[index] = max(least[index], round(demand.points / step))
     if sum(least) > room:
         return None
     if sum(natural) > room:

@@ -9,6 +9,7 @@ from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.flow import column_width
 from longlist.generator.paginate.grid import BLANK, Cell, Grid, Strip
 from longlist.generator.paginate.tables.fitting import LONGEST_WORD, NARROW, Demand, fit
+from longlist.generator.paginate.tables.headings import worded
 from longlist.generator.paginate.text import extent, plain_text, widest_word
 from longlist.support.errors import Error
 
@@ -25,16 +26,20 @@ class Setting:
 
     def headings(self, caption: str) -> list[Strip]:
         grid, columns = self.grid, [self.body.columns[index] for index in self.across]
+        design = grid.design
+        align = design.heading_align.removeprefix("values")
         strips = [self.spanning(caption, "caption")] if caption else []
         if any(one.over for one in columns) and self.body.table.apply("merged_cells"):
             cells, first = [], 0
             for over, run in groupby(columns, key=lambda one: one.over):
                 span = len(list(run))
-                cells.append(grid.cell(self._capitals(over), first, span, "center", bold=True))
+                cells.append(
+                    grid.cell(self._capitals(worded(over, design)), first, span, "center", bold=True)
+                )
                 first += span
             strips.append(Strip(cells, "over"))
         cells = [
-            grid.cell(self._capitals(one.heading), n, 1, one.align, bold=True)
+            grid.cell(self._capitals(worded(one.heading, design)), n, 1, align or one.align, bold=True)
             for n, one in enumerate(columns)
         ]
         return [*strips, Strip(cells, "head")]
@@ -92,7 +97,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
     labels = max((widest_word(row.label, bold) for row in rows if row.label), default=0)
     ample = max((extent(row.label, bold) for row in rows if row.label), default=0)
 
-    def grid_in(room: float) -> Grid | None:
+    def grid_in(room: float, smallest: float) -> Grid | None:
         wanted = [demands[index] for index in across]
         lead = _lead(body, across)
         if lead:  # totals' labels stand in the leading columns
@@ -104,12 +109,13 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             wanted[lead - 1] = wanted[lead - 1]._replace(
                 ample=max(widened), natural=max(widened[1:]), least=widened[2]
             )
-        return fit(design, type, wanted, room, style)
+        return fit(design, type, wanted, room, style, smallest)
 
-    if len(table.rows) > 3 and table.wants("multi_column") and (grid := grid_in(column_width(width, 2))):
+    halved = len(table.rows) > 3 and table.wants("multi_column")
+    if halved and (grid := grid_in(column_width(width, 2), max(design.smallest, 7))):
         table.apply("multi_column")
         return Setting(body, grid, across, beneath, 2)
-    while not (grid := grid_in(width)):
+    while not (grid := grid_in(width, design.smallest)):
         if len(across) <= body.fixed + 1:
             raise Error(f'the column "{body.columns[across[-1]].heading}" is too wide for the page')
         beneath = sorted([*beneath, across.pop()])
@@ -123,6 +129,7 @@ def _lead(body: Body, across: Sequence[int]) -> int:
 def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
     column, bold = body.columns[index], em.emboldened()
     natural, least = 1.0, 1.0
+    widths = body.table.composition.design.column_widths
     for row in rows:
         if html := row.cells[index]:
             type = bold if row.kind == "total" else em
@@ -133,6 +140,8 @@ def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
                 least = max(
                     least, min(LONGEST_WORD, max(NARROW, widest_word(html, type))) if wraps else whole
                 )
+    design = body.table.composition.design
+    column = replace(column, heading=worded(column.heading, design), over=worded(column.over, design))
     heading = max(widest_word(column.heading, bold), widest_word(column.over, bold))
     # A heading wraps to two lines before any cell does.
     half = min(extent(column.heading, bold), max(heading, bold.width(plain_text(column.heading)) * 0.6))
@@ -140,5 +149,6 @@ def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
         max(natural, extent(column.heading, bold)),
         max(natural, half),
         max(least, heading),
-        stretches=column.source != "",
+        stretches=column.source != "" and column.name not in widths,
+        points=widths.get(column.name),
     )
