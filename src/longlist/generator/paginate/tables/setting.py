@@ -102,7 +102,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
         lead = _lead(body, across)
         if lead:  # totals' labels stand in the leading columns
             short = [
-                need - sum(one[level] for one in wanted[:lead])
+                need - sum(one[:3][level] for one in wanted[:lead])
                 for level, need in enumerate((ample, labels, labels))
             ]
             widened = [own + max(0, lack) for own, lack in zip(wanted[lead - 1][:3], short, strict=True)]
