@@ -93,7 +93,10 @@ def write_corpus(root, *documents, misses=None):
         if misses is not None:
             ceiling = 1 - len({miss[0] for miss in misses}) / len(one.records)
             lost = [dict(zip(("record", "field", "found"), miss, strict=True)) for miss in misses]
-            contents["audit"] = json.dumps({"format_version": 1, "ceiling": ceiling, "misses": lost}).encode()
+            audit = {"format_version": 1, "ceiling": ceiling}
+            for miss in lost:
+                audit.setdefault("other_misses" if miss["record"] is None else "misses", []).append(miss)
+            contents["audit"] = json.dumps({"misses": [], **audit}).encode()
         files = {kind: f"{kind}/{one.id}" for kind in contents}
         for kind, data in contents.items():
             (root / kind).mkdir(parents=True, exist_ok=True)

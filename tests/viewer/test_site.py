@@ -266,7 +266,9 @@ def test_a_damaged_file_is_named_and_the_earlier_site_stays(tmp_path, path, cont
 
 
 def test_the_header_and_each_list_of_a_whole_answer_can_be_chosen(visit, tmp_path):
-    page = visit(corpus_of(tmp_path, estate(id="ledger", pdf=paper().pdf)))
+    page = visit(
+        corpus_of(tmp_path, estate(id="ledger", pdf=paper().pdf), misses=[(None, "fees.1.amount", "4S.75")])
+    )
     assert page.locator("[data-list^=part]").all_text_contents() == ["header", "buildings 3", "fees 2"]
     press(page, "4", "j", "l")
     assert chosen(page) == ("Header", "owner.name", 2)
@@ -275,3 +277,5 @@ def test_the_header_and_each_list_of_a_whole_answer_can_be_chosen(visit, tmp_pat
     assert (chosen(page)[0], "Birch Court" in page.inner_text("#detail")) == ("buildings.1", True)
     page.reload()
     assert chosen(page)[0] == "buildings.1"
+    press(page, "3", "j")
+    assert chosen(page) == ("fees.1", "amount", 2)

@@ -1,6 +1,6 @@
 """A whole answer taken apart: its header, and the rows of each list without the lists within them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from longlist.corpus.document import Evidence, Fragment
@@ -57,17 +57,31 @@ def part_name(names: Names) -> str:
 
 def evidence_of(parts: dict[Names, list[Row]], fragments: Iterable[Fragment]) -> dict[Names, list[Evidence]]:
     """An answer's `other_evidence` as the evidence of each part, whose rows are the records."""
-    owners = {row.path: (names, index) for names, rows in parts.items() for index, row in enumerate(rows)}
+    owners = _owners(parts)
     evidence: dict[Names, list[Evidence]] = {names: [] for names in parts}
     for one in fragments:
-        path, field = next((path, field) for path, field in _cuts(one.field) if path in owners)
-        names, index = owners[path]
+        names, index, field = _locate(one.field, owners)
         evidence[names].append(Evidence(index, field, one.page, one.box, one.text))
     return evidence
 
 
-def _cuts(path: str) -> Iterator[tuple[str, str]]:
-    """Each way to read a path as a row's and a field's, from the innermost row to the header."""
-    steps = path.split(".")
-    for end in reversed(range(len(steps))):
-        yield ".".join(steps[:end]), ".".join(steps[end:])
+def misses_of(parts: dict[Names, list[Row]], audit: Mapping[str, Any]) -> dict[Names, list[dict[str, Any]]]:
+    """An audit's `other_misses` as the misses of each part, whose rows are the records."""
+    owners = _owners(parts)
+    misses: dict[Names, list[dict[str, Any]]] = {names: [] for names in parts}
+    for miss in audit.get("other_misses", ()):
+        names, index, field = _locate(miss["field"], owners)
+        misses[names].append({**miss, "record": index, "field": field})
+    return misses
+
+
+def _owners(parts: dict[Names, list[Row]]) -> dict[str, tuple[Names, int]]:
+    return {row.path: (names, index) for names, rows in parts.items() for index, row in enumerate(rows)}
+
+
+def _locate(path: str, owners: Mapping[str, tuple[Names, int]]) -> tuple[Names, int, str]:
+    """The innermost row that holds a value, or else the header, and the value's name there."""
+    row = path.rpartition(".")[0]
+    while row not in owners:
+        row = row.rpartition(".")[0]
+    return *owners[row], path.removeprefix(f"{row}.") if row else path

@@ -8,7 +8,7 @@ from typing import Any
 from longlist.corpus import transcript
 from longlist.corpus.document import Box, Evidence, Fragment, leaves
 from longlist.corpus.errors import BadFile
-from longlist.corpus.parts import Names, Row, evidence_of, part_name, split
+from longlist.corpus.parts import Names, Row, evidence_of, misses_of, part_name, split
 from longlist.corpus.reader import Instance
 from longlist.evaluate.shapes import shape_of
 from longlist.support.errors import Error
@@ -36,8 +36,10 @@ def contents(instance: Instance) -> dict[str, Any]:
             {"fields": fields(one, evidence[index])} for index, one in enumerate(instance.records())
         ]
         others = []
-        for names, rows, printed in _parts(instance):
-            for index, row in enumerate(rows):
+        parts = _parts(instance)
+        for names, found in evidence_of(parts, instance.other_evidence() if parts else ()).items():
+            printed = _by_record(found)
+            for index, row in enumerate(parts[names]):
                 about = {"path": row.path, "parent": row.parent}
                 if names == instance.main_list:
                     records[index] |= about
@@ -56,7 +58,7 @@ def contents(instance: Instance) -> dict[str, Any]:
         "others": others,
         "decoys": decoys,
         "places": rounded,
-        "misses": list(_misses(instance, len(records))),
+        "misses": list(_misses(instance, len(records), parts)),
     }
 
 
@@ -65,14 +67,10 @@ def transcripts(instance: Instance) -> dict[str, dict[int, str]]:
     return {name: transcript.split(text) or {1: text} for name, text in instance.transcripts().items()}
 
 
-def _parts(instance: Instance) -> Iterator[tuple[Names, list[Row], dict[int, list[Evidence]]]]:
-    """The header and each list of an answer that holds more than its records, with the evidence of each row."""
+def _parts(instance: Instance) -> dict[Names, list[Row]]:
+    """The header and each list, if the answer holds more than its records."""
     shape = shape_of(instance.schema(), (), instance.main_list)
-    if not shape.whole:
-        return
-    parts = split(instance.answer(), shape.lists())
-    for names, evidence in evidence_of(parts, instance.other_evidence()).items():
-        yield names, parts[names], _by_record(evidence)
+    return split(instance.answer(), shape.lists()) if shape.whole else {}
 
 
 def _by_record(evidence: Iterable[Evidence]) -> defaultdict[int, list[Evidence]]:
@@ -91,10 +89,13 @@ def _flat(value: Any, path: str = "") -> Iterator[tuple[str, str | None]]:
         yield path, value if value is None or isinstance(value, str) else json.dumps(value)
 
 
-def _misses(instance: Instance, records: int) -> Iterator[dict[str, Any]]:
+def _misses(instance: Instance, records: int, parts: dict[Names, list[Row]]) -> Iterator[dict[str, Any]]:
     for condition, path in instance.entry.files.audits.items():
-        for miss in instance.audit(condition)["misses"]:
+        audit = instance.audit(condition)
+        for miss in audit["misses"]:
             if miss["record"] not in range(records):
                 problem = f"damaged audit (there is no record {miss['record']})"
                 raise BadFile(instance.root / path, problem, "run `longlist verify`")
             yield {**miss, "condition": condition}
+        for names, misses in misses_of(parts, audit if parts else {}).items():
+            yield from ({**miss, "part": part_name(names), "condition": condition} for miss in misses)

@@ -12,7 +12,6 @@ const lists = {
   record: data.records.map((one, index) => readEntry("record", one, index)),
   decoy: data.decoys.map((one, index) => readEntry("decoy", one, index)),
 };
-lists.miss = data.misses.map(readMiss);
 // The header and the other lists of a whole answer. `rowAt` finds any row by its path in the answer.
 const rowAt = new Map();
 for (const one of data.others) {
@@ -21,6 +20,7 @@ for (const one of data.others) {
   lists[name].push(readEntry(name, one, lists[name].length));
   rowAt.set(one.path, lists[name].at(-1));
 }
+lists.miss = data.misses.map(readMiss);
 const parts = Object.keys(lists).filter((name) => name.startsWith("part:"));
 for (const place of places) {
   const [{ entry, field }] = place.owners;
@@ -74,10 +74,10 @@ function isMisplaced(miss) {
 }
 
 function readMiss(miss, index) {
-  const entry = lists.record[miss.record];
+  const entry = lists[miss.part ? `part:${miss.part}` : "record"][miss.record];
   const field = entry.fields.find((one) => one.name === miss.field);
   field?.misses.push(miss);
-  const summary = `${miss.field}: ${miss.expected ?? field?.value} → ${isMisplaced(miss) ? miss.explanation : miss.found || "nothing"}`;
+  const summary = `${miss.part ? `${entry.title}, ` : ""}${miss.field}: ${miss.expected ?? field?.value} → ${isMisplaced(miss) ? miss.explanation : miss.found || "nothing"}`;
   return { list: "miss", index, kind: miss.condition, entry, field, page: miss.page, summary };
 }
 
@@ -194,8 +194,9 @@ function drawDetail(likely) {
     ...(parent ? [element(
       "button",
       { className: "field parent", onclick: () => choose(parent) },
-      element("span", { className: "quiet" }, `under ${parent.title}`),
+      element("span", { className: "quiet" }, parent.title),
       element("span", { className: "value" }, parent.summary),
+      element("span", { className: "quiet" }, "parent"),
     )] : []),
     ...entry.fields.map((field) => {
       const numbers = [...new Set(field.places.map((place) => place.page))];

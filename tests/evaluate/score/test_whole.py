@@ -4,11 +4,12 @@ import json
 
 import pytest
 from helpers.estate import answer, estate
-from helpers.ledger import array, closed, ledger
+from helpers.ledger import array, closed, ledger, write_corpus
 
-from longlist import score
+from longlist import load, score
 from longlist.evaluate.report import text
 from longlist.evaluate.results import Prediction
+from longlist.evaluate.score.scoring import score_corpus
 from longlist.evaluate.score.summary import report
 
 DOC = estate()
@@ -159,6 +160,19 @@ def test_a_part_of_the_wrong_type_is_wrong(name, junk):
     assert result.errors
     assert json.dumps(result.as_json())
     assert text.render([result])
+
+
+def test_the_audit_explains_errors_outside_the_main_list(tmp_path):
+    corpus = load(
+        write_corpus(tmp_path, DOC, misses=[(None, "total", "9750.5"), (None, "buildings.1.floors", "")])
+    )
+    given = answer() | {"total": 9750.5}
+    given["buildings"][1]["floors"] = None
+    (result,) = score_corpus(corpus, {DOC.id: given})
+    assert [(one.path, one.cause) for one in result.errors] == [
+        ("total", "transcript"),
+        ("buildings.1", "transcript"),
+    ]
 
 
 def test_the_main_list_alone_is_scored_alone_and_the_score_says_so():

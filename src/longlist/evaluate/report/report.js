@@ -81,7 +81,7 @@ function card(error) {
   const headings = ["Field", "Expected", "Predicted"].map((text) => element("th", "", text));
   const table = element("table", "", element("tr", "", ...headings));
   for (const [field, expected, predicted, remark] of error.values) {
-    const cell = (name, text) => element("td", text ? name : "quiet", text || "\u2013");
+    const cell = (name, text) => element("td", !text ? "quiet" : expected === predicted ? "" : name, text || "\u2013");
     const row = [element("td", "", field), cell("expected", expected), cell("predicted", predicted)];
     table.append(element("tr", "", ...row));
     if (remark && remark !== data.causes[error.cause]) {

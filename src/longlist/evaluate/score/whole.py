@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from longlist.corpus.document import leaves
-from longlist.corpus.parts import HEADER, Names, Row, evidence_of, part_name, split
+from longlist.corpus.parts import HEADER, Names, Row, evidence_of, misses_of, part_name, split
 from longlist.evaluate.mistakes import VERDICTS
 from longlist.evaluate.results import Part, Prediction, Tally
 from longlist.evaluate.score.diagnosis.clues import Clues, Truth
@@ -71,10 +71,12 @@ def _truths(truth: Truth, gold: dict[Names, list[Row]]) -> dict[Names, Truth]:
     root = truth.shape.whole
     assert root
     evidence = cache(lambda: evidence_of(gold, truth.other_evidence()))
+    misses = misses_of(gold, truth.audit)
 
     def alone(names: Names) -> Truth:
         values, shape = [row.values for row in gold[names]], root.row(names) or root
-        return replace(truth, records=values, shape=shape, evidence=lambda: evidence()[names], audit={})
+        audit = {"misses": misses[names]} if truth.audit else {}
+        return replace(truth, records=values, shape=shape, evidence=lambda: evidence()[names], audit=audit)
 
     return {names: truth if names == truth.shape.path else alone(names) for names in gold}
 
