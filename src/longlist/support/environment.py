@@ -48,7 +48,7 @@ def _system_version(library: str, function: str) -> str:
 
 
 def _font_packages() -> list[str]:
-    return re.findall(r"^fontpkg-[\w-]+", "\n".join(metadata.requires("longlist") or ()), re.MULTILINE)
+    return re.findall(r"^font(?:pkg)?-[\w-]+", "\n".join(metadata.requires("longlist") or ()), re.MULTILINE)
 
 
 @cache

@@ -50,7 +50,7 @@ def test_a_trait_overrules_a_design_file(tmp_path):
     ("text", "message"),
     [
         ('papr = "a4"', 'unknown trait "papr"; did you mean "paper"'),
-        ('paper = "a9"', "the trait \"paper\" is 'a9': it should be 'letter'"),
+        ('paper = "a9"', "the trait \"paper\" is 'a9': it should be letter, a4"),
         ("margin = 900", 'the trait "margin" is 900: it should be less than'),
         ('accent = "red}"', 'the trait "accent"'),
         ('base = "mainframe"\nfont = "Lato"', "typed tables need a monospaced font"),

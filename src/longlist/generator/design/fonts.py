@@ -1,4 +1,4 @@
-"""The only fonts that a document may use. They come from pinned packages, so pages break alike everywhere."""
+"""The only fonts that a document may use. Their files are pinned, so pages break alike everywhere."""
 
 import math
 from collections.abc import Iterable
@@ -6,17 +6,39 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from longlist.support.errors import Error
 
-# Font: its package, the start of its file names, and the start of its PostScript names.
+
+class Bundled(NamedTuple):
+    """A font's package (none for those in faces/), how its file and PostScript names start, and its CSS kind."""
+
+    package: str | None
+    stem: str
+    postscript: str
+    kind: Literal["sans-serif", "serif", "monospace"]
+
+
 FONTS = {
-    "PT Sans": ("fontpkg_pt_sans", "PT_Sans-Web", "PTSans"),
-    "Lato": ("fontpkg_lato", "Lato", "Lato"),
-    "IBM Plex Sans Condensed": ("fontpkg_ibm_plex_sans_condensed", "IBMPlexSansCondensed", "IBMPlexSansCond"),
-    "PT Serif": ("fontpkg_pt_serif", "PT_Serif-Web", "PTSerif"),
-    "IBM Plex Serif": ("fontpkg_ibm_plex_serif", "IBMPlexSerif", "IBMPlexSerif"),
-    "IBM Plex Mono": ("fontpkg_ibm_plex_mono", "IBMPlexMono", "IBMPlexMono"),
+    "Arimo": Bundled(None, "Arimo", "Arimo", "sans-serif"),  # the widths of Arial and Helvetica
+    "PT Sans": Bundled("fontpkg_pt_sans", "PT_Sans-Web", "PTSans", "sans-serif"),
+    "Lato": Bundled("fontpkg_lato", "Lato", "Lato", "sans-serif"),
+    "Sarabun": Bundled("fontpkg_sarabun", "Sarabun", "Sarabun", "sans-serif"),
+    "IBM Plex Sans Condensed": Bundled(
+        "fontpkg_ibm_plex_sans_condensed", "IBMPlexSansCondensed", "IBMPlexSansCond", "sans-serif"
+    ),
+    "Barlow Semi Condensed": Bundled(
+        "fontpkg_barlow_semi_condensed", "BarlowSemiCondensed", "BarlowSemiCondensed", "sans-serif"
+    ),
+    "Tinos": Bundled(None, "Tinos", "Tinos", "serif"),  # of Times
+    "Caladea": Bundled("font_caladea", "Caladea", "Caladea", "serif"),  # of Cambria
+    "PT Serif": Bundled("fontpkg_pt_serif", "PT_Serif-Web", "PTSerif", "serif"),
+    "IBM Plex Serif": Bundled("fontpkg_ibm_plex_serif", "IBMPlexSerif", "IBMPlexSerif", "serif"),
+    "Crimson Text": Bundled("fontpkg_crimson_text", "CrimsonText", "CrimsonText", "serif"),
+    "Zilla Slab": Bundled("fontpkg_zilla_slab", "ZillaSlab", "ZillaSlab", "serif"),
+    "Cousine": Bundled(None, "Cousine", "Cousine", "monospace"),  # of Courier
+    "IBM Plex Mono": Bundled("fontpkg_ibm_plex_mono", "IBMPlexMono", "IBMPlexMono", "monospace"),
 }
 FALLBACK = "Lato"  # it has the most characters
 SCHEME = "font:"
@@ -29,11 +51,12 @@ class Type:
     font: str
     size: float
     bold: bool = False
+    line_height: float = 1.24
 
     @property
     def leading(self) -> float:
         """The distance between lines, in whole CSS pixels so that heights add up exactly."""
-        return math.ceil(self.size * 1.24 / 0.75) * 0.75
+        return math.ceil(self.size * self.line_height / 0.75) * 0.75
 
     @property
     def css(self) -> str:
@@ -53,13 +76,12 @@ def is_monospaced(font: str) -> bool:
 
 def stack(font: str) -> str:
     """A CSS font-family. The plain names serve whoever opens the released HTML."""
-    generic = "monospace" if "Mono" in font else "serif" if "Serif" in font else "sans-serif"
-    return f'"{_ALIAS} {font}", "{_ALIAS} {FALLBACK}", "{font}", {generic}'
+    return f'"{_ALIAS} {font}", "{_ALIAS} {FALLBACK}", "{font}", {FONTS[font].kind}'
 
 
 def font_faces(fonts: Iterable[str]) -> str:
     return "".join(
-        f'@font-face{{font-family:"{_ALIAS} {font}";{style}src:url("{SCHEME}{FONTS[font][0]}/{face}")}}'
+        f'@font-face{{font-family:"{_ALIAS} {font}";{style}src:url("{SCHEME}{FONTS[font].stem}/{face}")}}'
         for font in fonts
         for face, style in _FACES.items()
     )
@@ -67,16 +89,18 @@ def font_faces(fonts: Iterable[str]) -> str:
 
 def file_at(url: str) -> Path | None:
     """The font that `font_faces` gave this address to."""
-    package, _, face = url.removeprefix(SCHEME).partition("/")
-    for font, (home, _, _) in FONTS.items():
-        if home == package and face in _FACES:
+    stem, _, face = url.removeprefix(SCHEME).partition("/")
+    for font, bundled in FONTS.items():
+        if bundled.stem == stem and face in _FACES:
             return _file(font, face)
     return None
 
 
 def is_bundled(base_font: str) -> bool:
     return (
-        base_font.lstrip("/").rpartition("+")[2].startswith((_ALIAS, *(names[2] for names in FONTS.values())))
+        base_font.lstrip("/")
+        .rpartition("+")[2]
+        .startswith((_ALIAS, *(one.postscript for one in FONTS.values())))
     )
 
 
@@ -105,8 +129,9 @@ def _text_width(text: str, font: str, bold: bool) -> float:
 
 
 def _file(font: str, face: str) -> Path:
-    package, stem, _ = FONTS[font]
-    return Path(str(files(package)), "files", f"{stem}-{face}.ttf")
+    package, stem = FONTS[font][:2]
+    folder = Path(str(files(package)), "files") if package else Path(__file__).parent / "faces"
+    return folder / f"{stem}-{face}.ttf"
 
 
 @cache

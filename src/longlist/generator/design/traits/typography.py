@@ -25,6 +25,8 @@ class Typography(Traits):
     """The face of titles and running text."""
     size: Annotated[float, Field(gt=0, le=72)] = 9
     """The size of tables' type, in points."""
+    line_height: Annotated[float, Field(ge=1.05, le=2)] = 1.24
+    """The distance between lines of text, as a multiple of their size."""
     spacing: Annotated[float, Field(ge=0, le=72), InPixels] = 2.25
     """The points above and beneath the text of a row."""
     titles: Literal["large", "modest", "typed"] = "large"
@@ -34,4 +36,4 @@ class Typography(Traits):
 
     @property
     def type(self) -> Type:
-        return Type(self.font, self.size)
+        return Type(self.font, self.size, line_height=self.line_height)
