@@ -42,15 +42,10 @@ def test_a_corpus_of_the_users_own_records_verifies_and_scores_against_them(tmp_
 def test_nested_records_are_proven_and_an_answer_in_the_users_shape_is_complete(layout):
     file = EXAMPLES / "claims.schema.json"
     document = document_of(family_from_schema(file), records=8, layout=layout, stressors="all")
-    answer = {
-        "policy_number": "P",
-        "insured": "I",
-        "valuation_date": "2025-01-31",
-        "claims": document.records,
-    }
+    answer = document.answer
     Draft202012Validator(json.loads(file.read_text())["json_schema"]["schema"]).validate(answer)
     assert "payments.1.amount" in {item.field for item in document.evidence}
-    assert "Policy Number" in document.html
+    assert {part.field for part in document.other_evidence} == {"policy_number", "insured", "valuation_date"}
     assert longlist.score(document, answer).complete
 
 

@@ -17,6 +17,8 @@ from longlist.values.text import squeezed
 # Widths are in characters of the widest font, at a size that is still easy to read.
 PANEL, PORTRAIT, LANDSCAPE = 56, 108, 150
 WRAPPED = 24  # what a column of running text is given
+KEY = 40  # the longest value that can name a row
+_PARENT_COLUMN = 18
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Arrangement:
 
 def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
     """The key and group that given records happen to have. They are never reordered to make one."""
+    if not records:
+        return Roles()
     columns = {
         name: [squeezed(str(record[name])) for record in records]
         for name in (field.name for field in fields_of(node, records))
@@ -42,7 +46,7 @@ def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
     columns = {
         name: values
         for name, values in columns.items()
-        if max(map(len, values)) <= 40
+        if max(map(len, values)) <= KEY
         and not (isinstance(records[0][name], int) and numbers.quantity(name).adds)
     }
 
@@ -58,8 +62,19 @@ def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
     return Roles(next(distinct, ()), group)
 
 
-def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int) -> Arrangement:
-    """`records` are all of them or a fair sample, and `most` is how many a document may hold."""
+def arrange(
+    node: Schema,
+    records: Sequence[Record],
+    roles: Roles,
+    *,
+    most: int,
+    always_keyed: bool,
+    parent_columns: int,
+) -> Arrangement:
+    """`records` are all of them or a fair sample, and `most` is how many a document may hold.
+
+    If `always_keyed`, rows that have no key are numbered. `parent_columns` stand before their own.
+    """
     fields = columns_of(node, records)
     values = {path: [_at(record, path) for record in records] for path in fields}
     widths = {path: _width(field, values[path]) for path, field in fields.items()}
@@ -74,19 +89,21 @@ def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int)
         if (meaning := numbers.quantity(path[-1])).adds and not (is_mixed and meaning.is_money)
     ][-4:]
 
-    chosen, width = list(fixed), sum(widths[path] for path in fixed)
+    chosen, width = list(fixed), sum(widths[path] for path in fixed) + parent_columns * _PARENT_COLUMN
     for path in dict.fromkeys([*flat[:2], *totals, *flat]):
         if path not in chosen and width + widths[path] <= LANDSCAPE:
             chosen.append(path)
             width += widths[path]
     across = [path for path in fields if path in chosen and path != (roles.group,)]
-    across = across or [next(path for path in fields if path not in chosen)]
+    across = across or [path for path in fields if path not in chosen][:1]
     beneath = [path for path in fields if path not in chosen and path not in across]
     totals = [path for path in totals if path in across]
 
     size = 100 if any(next(leaves(values[path]), None) for path in beneath) else 200
     own = [path for path in across if path not in fixed]
-    keyed, several = bool(roles.key) and most > 3, most > 3
+    if always_keyed and not roles.key:
+        own = own[1:]  # One of them may become the key.
+    keyed, several = (always_keyed or bool(roles.key)) and most > 3, most > 3
     negatives = sum(_negatives(fields[path], values[path]) for path in fields)
     needs = {
         "duplicates multiple_tables merged_cells superseded_rows": most > 0,
@@ -95,7 +112,7 @@ def arrange(node: Schema, records: Sequence[Record], roles: Roles, *, most: int)
         "row_split_across_pages": several and len(own) > 1,
         "tight_columns": len(chosen) > 1,
         "multi_column": several and width <= PANEL and not beneath,
-        "vertical_merges": several and roles.group,
+        "vertical_merges": several and (roles.group or parent_columns),
         "carried_forward": several and totals,
         "negative_styles": negatives > (0 if most == len(records) else 2),
         "late_corrections": keyed and any(_can_be_wrong(fields[path], values[path]) for path in own),

@@ -1,81 +1,128 @@
 """Putting a schema, and perhaps a file of records, together as a family."""
 
+import math
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from longlist.corpus.document import Record, leaves
+from longlist.corpus.document import Record, leaves, rows
 from longlist.fixtures.domain import parties
 from longlist.generator.family.contract import quoted
 from longlist.generator.family.definition import MOST_RECORDS, Family, Fixture
+from longlist.generator.family.schema import is_one_list
 from longlist.generator.family.source import Source
-from longlist.schemas import arranging, nodes
-from longlist.schemas.arranging import Arrangement
+from longlist.schemas import arranging, header, nodes
 from longlist.schemas.data import Given, read
-from longlist.schemas.fields import Field, Lines, columns_of, fields_of
-from longlist.schemas.inventing import drawing, numbers
+from longlist.schemas.fields import Lines
+from longlist.schemas.inventing import drawing
 from longlist.schemas.loading import Answer, about, load
+from longlist.schemas.nodes import Names, Schema
+from longlist.schemas.outline import Listing, Outline
 from longlist.support.errors import Error
+from longlist.support.markdown import code
+from longlist.support.notes import note
+from longlist.values.numbers import as_number
 from longlist.values.tabular.files import DataFile
 from longlist.values.text import printable
 
 SAMPLE = 120
+_SIZE_WITH_INNER_LISTS = 100
 
 
 @dataclass(frozen=True)
 class _Plan:
-    answer: Answer
+    """The outline's sample is the whole answer if that `is_given`."""
+
     title: str
-    owner: str
-    arrangement: Arrangement
-    given: Given | None
+    outline: Outline
+    is_given: bool
 
 
 def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
-    """Its records are invented, or are those of `data`."""
+    """Its answer is invented, or is that of `data`."""
     stem = re.sub(r"(?i)([._-]schema)?\.json$", "", schema.name)
     with about(schema):
         answer = load(schema)
-        title = nodes.label(" ".join(printable(answer.title or stem).split()) or "records")
+        title = _title(answer.title or stem)
         nodes.check_printable(title, "the title")
-        target = answer.path[-1]
-        owner = f"{answer.record.get('title', '')} {title if answer.is_bare else target}"
-        least = answer.listing.get("minItems", 0)
-        most = min(answer.listing.get("maxItems", MOST_RECORDS), MOST_RECORDS)
-        if least > most:
-            raise Error(f'its "minItems" is above the limit of {MOST_RECORDS:,} records; lower it')
+        least, most = _limits(answer)
+    for text in answer.notes:
+        note(f"{schema}: {text}")
     given = None
     if data is not None:
         with about(data.path):
             given = read(data, answer)
-            answer = given.asked
-            if not least <= len(given.records) <= most:
-                raise Error(f"it holds {len(given.records):,} records; {schema} allows {least} to {most:,}")
-        least = most = len(given.records)
+            answer, count = given.asked, len(given.records)
+            if not least <= count <= most:
+                raise Error(f"it holds {count:,} records; {schema} allows {least} to {most:,}")
+        least = most = count
     with about(schema):
-        if given:
-            sample, roles = given.records, arranging.roles_in(answer.record, given.records)
-        else:
-            roles = drawing.roles_of(answer.record, owner)
-            sample = drawing.draw(answer.record, owner, roles, Source("sample"), SAMPLE, unique=False)
-        arrangement = arranging.arrange(answer.record, sample, roles, most=most)
-        plan = _Plan(answer, title, owner, arrangement, given)
-        _header(plan, Source("sample"), [])  # so that a fault in it is reported now, with the file's name
+        plan = _Plan(title, _outline(answer, given, max(least, min(most, SAMPLE)), most), given is not None)
+        listings = plan.outline.listings(plan.outline.sample)
+        header.place(
+            answer, plan.outline.sample, title
+        )  # so that a fault is reported now, with the file's name
+        rules = _rules(plan, listings)
+    main, *inner = [one for one in listings if one.path[: len(answer.path)] == answer.path] or listings
+    signs = [name for one in inner for name in one.arrangement.switches if name == "negative_styles"]
+    size = min(
+        main.arrangement.size, _SIZE_WITH_INNER_LISTS if nodes.outermost_lists(answer.record) else most
+    )
     return Family(
         name=_name(stem),
         record=nodes.published(answer.record),
+        answer=nodes.published(_with_main_list(answer.root, answer.path)),
+        main_list=answer.path,
         fixture=partial(_fixture, plan),
-        rules=_rules(plan),
+        rules=rules,
         template="schema/schema.html",
-        stressors=arrangement.switches,
+        stressors=[*main.arrangement.switches, *signs],
+        usual=["merged_cells"] if any(one.is_nested for one in listings) else [],
         sizes=range(least, most + 1),
-        size=max(least, min(most, arrangement.size)),
-        target=target,
+        size=max(least, min(most, size)),
     )
+
+
+def _limits(answer: Answer) -> tuple[int, int]:
+    """The fewest and the most records that the main list and those around it allow."""
+    chain = [
+        nodes.branches(node)[0] for path, node in nodes.lists(answer.root) if path == answer.path[: len(path)]
+    ]
+    least = chain[-1].get("minItems", 0) * math.prod(max(1, one.get("minItems", 0)) for one in chain[:-1])
+    most = min(math.prod(one.get("maxItems", MOST_RECORDS) for one in chain), MOST_RECORDS)
+    if least > most:
+        raise Error(f'its "minItems" is above the limit of {MOST_RECORDS:,} records; lower it')
+    return least, most
+
+
+def _outline(answer: Answer, given: Given | None, count: int, most: int) -> Outline:
+    lists = dict(nodes.lists(answer.root))
+    if not given:
+        roles = {path: drawing.roles_at(answer, path) for path in lists}
+        return Outline(answer, drawing.draw_answer(answer, Source("sample"), count), roles, most)
+    roles = {
+        path: arranging.roles_in(nodes.item(node), [item for _, item in rows(given.answer, path)])
+        for path, node in lists.items()
+    }
+    return Outline(answer, given.answer, roles, most)
+
+
+def _with_main_list(node: Schema, path: Names) -> Schema:
+    """The object with its main list required, as it is in every document."""
+    if not path or "properties" not in node:
+        return node
+    fields = {**node["properties"], path[0]: _with_main_list(node["properties"][path[0]], path[1:])}
+    return {**node, "properties": fields, "required": list(dict.fromkeys([*node["required"], path[0]]))}
+
+
+def _title(name: str) -> str:
+    """The schema's name as a document would bear it."""
+    title = nodes.label(" ".join(printable(name).split()) or "records")
+    return re.sub(r"(?i)( (schema|extraction|model|response|output))+$", "", title)
 
 
 def _name(stem: str) -> str:
@@ -84,78 +131,85 @@ def _name(stem: str) -> str:
     return name if name[:1].isalpha() else f"schema_{name}".rstrip("_")
 
 
-def _rules(plan: _Plan) -> str:
+def _rules(plan: _Plan, listings: Sequence[Listing]) -> str:
+    answer = plan.outline.answer
+    lists = dict(nodes.lists(answer.root))
     rules = ["One record for each entry of the main table."]
-    if plan.arrangement.beneath:
+    if len(lists) > 1:
+        rules = ["Each list has a table under its name. One record for each entry of such a table."]
+    if any(nodes.outermost_lists(nodes.item(node)) for node in lists.values()):
+        rules.append(
+            "The rows of an inner list are grouped by the entry that they belong to, which a heading or the "
+            "first columns name. An entry that has only a few fields may be printed nowhere else."
+        )
+    if not answer.is_flat:
+        rules.append(
+            "Numbers that only count rows or groups are not part of the answer, unless a field asks for them."
+        )
+    if any(one.beneath for one in listings):
         rules.append(
             "The labelled lines beneath a row belong to it. The items of a list are numbered, or parted by "
             "semicolons or bullets; keep them in order. A list that is not printed is empty."
         )
-    if plan.answer.header.get("properties"):
-        rules.append("The details above the table describe the whole document and are not scored.")
-    if description := plan.answer.listing.get("description"):
+    if path := header.issuer(answer, plan.title):
+        rules.append(f"The letterhead gives {code('.'.join(path))}, unless it has only the document's title.")
+    if is_one_list(answer.root) and (description := answer.listing.get("description")):
         rules.append(quoted("the list", description))
     return " ".join(rules)
 
 
 def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
-    answer, arrangement = plan.answer, plan.arrangement
-    if plan.given:
-        records = plan.given.records
-    else:
-        unique = answer.listing.get("uniqueItems", False)
-        records = drawing.draw(answer.record, plan.owner, arrangement.roles, source, count, unique=unique)
-    fields = columns_of(answer.record, records)
-    across = [
-        replace(one, total=path in arrangement.totals and bool(one.name) and one.is_numeric)
-        for path in arrangement.across
-        for one in [fields[path]]
+    outline, asked = plan.outline, plan.outline.answer
+    answer = outline.sample if plan.is_given else drawing.draw_answer(asked, source, count)
+    listings, placed = outline.listings(answer), header.place(asked, answer, plan.title)
+    landscape = any(one.arrangement.landscape for one in listings)
+    # An invented issuer or date would be taken for that of the answer.
+    issuer, contact = placed.name(answer) if placed.name else "", list[str]()
+    if not header.issuer(asked, plan.title):
+        business = parties.business(source.stream("issuer"))
+        issuer, contact = business.name, list(business.lines)
+    summed = [number for number, one in enumerate(listings) if _is_summed(one, placed, answer)]
+    closing = [*summed[-1:], len(listings) - 1][0]
+    totals = [
+        ""
+        if summed[-1:] == [number] and not one.outer
+        else f"{one.heading} total"
+        if placed.totals
+        else "Total"
+        for number, one in enumerate(listings)
     ]
-    group = arrangement.roles.group
-    beneath = [fields[path] for path in arrangement.beneath]
-    header = _header(plan, source, [_sum(one, records) for one in across if one.total])
     return Fixture(
-        records,
+        answer=answer,
         context={
             "title": plan.title,
-            "issuer": parties.business(source.stream("issuer")),
-            "printed": _printed(records),
-            "landscape": arrangement.landscape,
-            "key": list(arrangement.roles.key),
-            "group": fields[group,] if group else None,
-            "across": across,
-            "beneath": beneath,
-            # Numbers show where a deep row begins, but must not be taken for a field of the same name.
-            "numbered": bool(beneath)
-            and not any(re.match(r"(line|item|no)\b", nodes.words(path[-1])) for path in fields),
-            "header": fields_of(plan.answer.header, [header]) if header else [],
-            "header_values": header,
-            "lines": Lines((arranging.LANDSCAPE if arrangement.landscape else arranging.PORTRAIT) - 24),
+            "issuer": issuer,
+            "contact": contact,
+            "printed": _printed(answer) if is_one_list(asked.root) else None,
+            "landscape": landscape,
+            "header": placed,
+            "listings": list(zip(listings, totals, strict=True)),
+            "titled": len(list(nodes.lists(asked.root))) > 1,
+            "totals_after": closing,
+            "lines": Lines((arranging.LANDSCAPE if landscape else arranging.PORTRAIT) - 24),
         },
     )
 
 
-def _sum(field: Field, records: list[Record]) -> float | None:
-    if not numbers.quantity(field.path[-1]).is_money:
-        return None
-    return round(float(sum(dict(leaves(record)).get(field.name, 0) for record in records)), field.places)
+def _is_summed(listing: Listing, placed: header.Header, answer: Record) -> bool:
+    """Whether one of the header's totals is that of a column, so that they can take the place of the table's own."""
+    figures = {
+        as_number(value)
+        for box in placed.totals
+        for entry in box.entries
+        if type(value := entry.lines[0][0](answer)) in (int, float)
+    }
+    items = [item for _, item in rows(answer, listing.path)]
+    sums = (sum(as_number(one(item) or 0) for item in items) for one in listing.across if one.total)
+    return not figures.isdisjoint(sums)
 
 
-def _header(plan: _Plan, source: Source, sums: list[float | None]) -> Record:
-    """The wrapper's other fields. A total is that of the last column of money, where the schema allows."""
-    if plan.given:
-        return plan.given.header
-    header: dict[str, Any] = drawing.draw_header(plan.answer.header, source)
-    total = next((one for one in reversed(sums) if one is not None), None)
-    for name, field in plan.answer.header.get("properties", {}).items():
-        is_total = re.fullmatch(r"(grand |invoice |sub ?)?total( amount| due)?", nodes.words(name))
-        if is_total and total is not None and nodes.validator(field).is_valid(total):
-            header[name] = total
-    return header
-
-
-def _printed(records: list[Record]) -> date | None:
+def _printed(answer: Record) -> date | None:
     """A few days after the latest date in the records, if they have any."""
-    days = (str(value)[:10] for record in records for _, value in leaves(record))
+    days = (str(value)[:10] for _, value in leaves(answer))
     latest = max((day for day in days if re.fullmatch(r"20\d\d-(0[1-9]|1[0-2])-[0-3]\d", day)), default=None)
     return date.fromisoformat(f"{latest[:8]}01") + timedelta(33) if latest else None

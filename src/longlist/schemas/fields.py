@@ -1,7 +1,7 @@
 """A record's fields as the template needs them: with headings and formats, and nested values set out in lines."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from longlist.corpus.document import Record
 from longlist.generator.markup.views import View, raw
 from longlist.schemas import nodes
 from longlist.schemas.inventing import numbers
-from longlist.schemas.nodes import Schema
+from longlist.schemas.nodes import Names, Schema
 from longlist.values.numbers import places_of
 from longlist.values.text import printable, squeezed
 
@@ -124,6 +124,16 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
             )
         )
     return found
+
+
+def heading_of(names: Names, lists: Mapping[Names, Schema]) -> str:
+    """The title of one of an object's lists, which differs from those of the others."""
+    titles = {path: node.get("title", "").strip() or nodes.label(path[-1]) for path, node in lists.items()}
+    heading = titles[names]
+    if sum(squeezed(one) == squeezed(heading) for one in titles.values()) > 1:
+        heading = " / ".join(map(nodes.label, names))
+    nodes.check_printable(heading, f'the heading of "{names[-1]}"')
+    return " ".join(printable(heading).split())
 
 
 def columns_of(node: Schema, records: Sequence[Record]) -> dict[Path, Field]:

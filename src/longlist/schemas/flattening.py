@@ -1,7 +1,11 @@
-"""Reducing a schema, in any dialect, to the flat form of `nodes`. What cannot be honoured is refused by name."""
+"""Reducing a schema, in any dialect, to the flat form of `nodes`. What cannot be honoured is refused by name.
+
+Open maps and recursion have no fields to invent. They are left out if they may be, or else left empty, with a note.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from typing import Any
 from urllib.parse import unquote
@@ -15,9 +19,11 @@ from longlist.support import limits, patterns
 from longlist.support.errors import Error, unknown
 
 _REFUSED = (
-    *("not", "if", "dependentRequired", "dependentSchemas", "dependencies", "patternProperties"),
-    *("propertyNames", "minProperties", "maxProperties", "contains", "$dynamicRef", "$recursiveRef"),
+    *("not", "if", "dependentRequired", "dependentSchemas", "dependencies"),
+    *("contains", "$dynamicRef", "$recursiveRef"),
 )
+_OF_MAPS = ("patternProperties", "propertyNames", "minProperties", "maxProperties")
+_RECURSION = "x-recursion"
 _ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records", "x-formula")
 _BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf")
 _KEYWORDS = {
@@ -30,17 +36,35 @@ _KEYWORDS = {
     "null": (),
 }
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
+_SPELLINGS = {
+    **dict.fromkeys(("str", "text"), "string"),
+    **dict.fromkeys(("float", "double", "decimal"), "number"),
+    **{"int": "integer", "bool": "boolean", "list": "array", "dict": "object"},
+}
 _UNIONS = ("anyOf", "oneOf")
 _KNOWN = {"type", "enum", "const", *_UNIONS, *(key for keys in _KEYWORDS.values() for key in keys)}
 
 
-def flatten(root: Schema) -> Schema:
+class _Unfillable(Error):
+    """A part with no fields to invent. `empty` is a schema for the empty value that it allows, if there is one."""
+
+    def __init__(self, message: str, reason: str, empty: Schema | None) -> None:
+        super().__init__(message)
+        self.reason, self.empty = reason, empty
+
+
+def flatten(root: Schema) -> tuple[Schema, list[str]]:
+    """The flat schema, and a note of each field that it leaves out or empty."""
     whole = _inlined(root, root, "#", ("#",), count())
     sizes.check_alternatives(whole)
     if problem := best_match(Draft202012Validator(Draft202012Validator.META_SCHEMA).iter_errors(whole)):
         place = "/".join(map(str, ["#", *problem.absolute_path]))
         raise Error(f"{place} is not valid JSON Schema: {problem.message:.120}; correct it")
-    return _flat(whole, "")
+    notes: list[str] = []
+    try:
+        return _flat(whole, "", notes), list(dict.fromkeys(notes))
+    except _Unfillable as error:
+        raise Error(str(error)) from None
 
 
 def _inlined(node: Any, root: Schema, place: str, trail: tuple[str, ...], counter: Iterator[int]) -> Any:
@@ -53,7 +77,7 @@ def _inlined(node: Any, root: Schema, place: str, trail: tuple[str, ...], counte
         raise Error(
             f"it expands to more than {limits.SCHEMA_PARTS:,} parts; keep only the fields that you extract"
         )
-    for keyword in _REFUSED:
+    for keyword in (*_REFUSED, *(_OF_MAPS if node.get("properties") else ())):
         if keyword in node:
             raise Error(f'"{keyword}" at {place} cannot be honoured; remove it')
 
@@ -75,7 +99,7 @@ def _inlined(node: Any, root: Schema, place: str, trail: tuple[str, ...], counte
     if "$ref" in node:
         reference = str(node["$ref"])
         if reference in trail:
-            raise Error(f'"$ref" at {place} is recursive ({reference}); spell out the levels that you need')
+            return {_RECURSION: f'"$ref" at {place} is recursive ({reference})'}
         target = _inlined(_target(root, reference, place), root, reference, (*trail, reference), counter)
         if isinstance(target, dict) and "/properties/" in place and not place.endswith("/items"):
             target.pop("title", None)  # It names the type, which several fields may share.
@@ -107,9 +131,19 @@ def _modern(node: Schema, place: str) -> Schema:
     }
     if "example" in node:
         result.setdefault("examples", [node["example"]])
+    if isinstance(node.get("properties"), dict) and isinstance(node.get("required", False), bool):
+        # In draft 3, each field says whether it is required.
+        fields = node["properties"].items()
+        result["required"] = [
+            key for key, one in fields if isinstance(one, dict) and one.get("required") is True
+        ]
+    elif isinstance(node.get("required"), bool):
+        del result["required"]
+    if result.get("type") == "date":
+        result |= {"type": "string", "format": "date"}
     if "type" in result:
         listed = result["type"] if isinstance(result["type"], list) else [result["type"]]
-        result["type"] = [str(name).lower() for name in listed]
+        result["type"] = [_SPELLINGS.get(name, name) for name in (str(one).lower() for one in listed)]
         for name in result["type"]:
             if name not in _KEYWORDS:
                 raise Error(f"{place}: {unknown('type', name, _KEYWORDS)}")
@@ -141,7 +175,7 @@ def _merged(node: Schema | bool, name: str) -> Schema:
 
 
 def _both(key: str, old: Any, new: Any, name: str) -> Any:
-    if key in (*_ANNOTATIONS, "nullable") or old == new:
+    if key in (*_ANNOTATIONS, "nullable", _RECURSION) or old == new:
         return old
     if key == "properties":
         return {**old, **{field: {"allOf": [old.get(field, True), one]} for field, one in new.items()}}
@@ -161,21 +195,38 @@ def _both(key: str, old: Any, new: Any, name: str) -> Any:
     raise Error(f'{_at(name)} has "{key}" twice, which cannot be honoured; keep one')
 
 
-def _flat(given: Schema | bool, name: str) -> Schema:
+def _flat(given: Schema | bool, name: str, notes: list[str]) -> Schema:
     node = _merged(given, name)
-    notes = {key: node.pop(key) for key in _ANNOTATIONS if key in node}
+    annotations = {key: node.pop(key) for key in _ANNOTATIONS if key in node}
     nullable = node.pop("nullable", False) is True
     union = next((key for key in _UNIONS if key in node), None)
+    if _RECURSION in node:
+        message = f"{node[_RECURSION]}; spell out the levels that you need"
+        raise _Unfillable(message, "it contains itself", {"type": "null"} if nullable else None)
     if union:
         parts = node.pop(union)
-        found = [_flat({**node, "allOf": [part]}, name) for part in parts]
+        found = _fillable([partial(_flat, {**node, "allOf": [part]}, name, notes) for part in parts])
     elif "const" in node or "enum" in node:
         found = _choices(node, name)
     else:
         types = node.get("type", [next((one for one in _KEYWORDS if node.keys() & _KEYWORDS[one]), "string")])
-        found = [_typed(node, one, name) for one in types if one != "integer" or "number" not in types]
-    result = {**_joined(found, union or "anyOf", name), **notes}
+        types = [one for one in types if one != "integer" or "number" not in types]
+        found = _fillable([partial(_typed, node, one, name, notes) for one in types])
+    result = {**_joined(found, union or "anyOf", name), **annotations}
     return or_null(result) if nullable else result
+
+
+def _fillable(alternatives: list[Callable[[], Schema]]) -> list[Schema]:
+    """The alternatives that have something to invent, unless that leaves only null."""
+    found, failures = [], []
+    for flattened in alternatives:
+        try:
+            found.append(flattened())
+        except _Unfillable as error:
+            failures.append(error)
+    if failures and all(one.get("type") == "null" for one in found):
+        raise _Unfillable(str(failures[0]), failures[0].reason, found[0] if found else failures[0].empty)
+    return found
 
 
 def _choices(node: Schema, name: str) -> list[Schema]:
@@ -216,33 +267,56 @@ def _joined(found: list[Schema], union: str, name: str) -> Schema:
     return or_null(result) if nullable else result
 
 
-def _typed(node: Schema, type: str, name: str) -> Schema:
+def _typed(node: Schema, type: str, name: str, notes: list[str]) -> Schema:
     result: Schema = {"type": type, **{key: node[key] for key in _KEYWORDS[type] if key in node}}
     if type == "object":
-        required = result.setdefault("required", [])
-        fields = {key: one for key, one in node.get("properties", {}).items() if one is not False}
-        if not fields:
-            raise Error(
-                f'{_at(name)} has no "properties", and keys under "additionalProperties" cannot be invented; '
-                "list its fields"
-            )
-        fields |= {key: True for key in required if key not in fields}
-        if not all(key.strip() for key in fields):
-            raise Error(f"{_at(name)} has a field with no name; give it one")
-        result["properties"] = {
-            key: _flat(one, f"{name}.{key}" if name else key) for key, one in fields.items()
-        }
+        result["properties"] = _fields(node, result.setdefault("required", []), name, notes)
     if type == "array":
         if fixed := result.pop("prefixItems", None):
             if any(one != fixed[0] for one in fixed):
                 raise Error(f'"prefixItems" of {_at(name)} mixes types; make it an object with named fields')
             result.update(items=fixed[0], maxItems=min(len(fixed), result.get("maxItems", len(fixed))))
-        result["items"] = _flat(result.get("items", True), f"{name}[]")
+        try:
+            result["items"] = _flat(result.get("items", True), f"{name}[]", notes)
+        except _Unfillable as error:
+            empty = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
+            raise _Unfillable(str(error), error.reason, None if result.get("minItems") else empty) from None
         if fixed and not is_listing(result):  # Kept to say that the order matters.
             result["prefixItems"] = [result["items"]] * len(fixed)
         if result.get("minItems", 0) > result.get("maxItems", float("inf")):
             raise Error(f'"minItems" of {_at(name)} is above its "maxItems"; lower it')
     return result
+
+
+def _fields(node: Schema, required: list[str], name: str, notes: list[str]) -> dict[str, Schema]:
+    fields = {key: one for key, one in node.get("properties", {}).items() if one is not False}
+    if not fields:
+        raise _Unfillable(
+            f'{_at(name)} has no "properties", and keys under "additionalProperties" cannot be invented; '
+            "list its fields",
+            'it lists no "properties"',
+            None if required else {"type": "object", "properties": {}, "required": []},
+        )
+    fields |= {key: True for key in required if key not in fields}
+    if not all(key.strip() for key in fields):
+        raise Error(f"{_at(name)} has a field with no name; give it one")
+    found, failures = {}, []
+    for key, one in fields.items():
+        inner = f"{name}.{key}" if name else key
+        try:
+            found[key] = _flat(one, inner, notes)
+        except _Unfillable as error:
+            failures.append(error)
+            if key in required:
+                if error.empty is None:
+                    raise _Unfillable(str(error), error.reason, None) from None
+                found[key] = error.empty
+            notes.append(
+                f'"{inner}" is {"always empty" if key in required else "left out"}, as {error.reason}'
+            )
+    if len(failures) == len(fields):
+        raise _Unfillable(str(failures[0]), failures[0].reason, None)
+    return found
 
 
 def _at(name: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,7 +20,6 @@ from longlist.values.tabular.text import decode
 _ENVELOPES = (
     *("schema", "json_schema", "jsonSchema", "response_format", "text", "format", "output_config"),
     *("output_format", "tools", "function", "parameters", "input_schema", "inputSchema", "data_schema"),
-    *("schema_definition", "extraction_schema", "output_schema", "outputSchema"),
     *("generationConfig", "generation_config", "responseSchema", "response_schema", "responseJsonSchema"),
     "response_json_schema",
 )
@@ -47,14 +46,13 @@ class Answer:
         return nodes.branches(dict(nodes.lists(self.root))[self.path])[0]
 
     @property
-    def header(self) -> Schema:
-        """An object of the fields that stand beside the main list, or beside the objects that hold it."""
-        node, beside, required = self.root, Schema(), []
-        for step in self.path:
-            beside |= {key: one for key, one in node.get("properties", {}).items() if key != step}
-            required += [key for key in node.get("required", ()) if key != step]
-            node = node.get("properties", {}).get(step, {})
-        return {"type": "object", "properties": beside, "required": required}
+    def is_flat(self) -> bool:
+        """Whether the answer is one list, with no field beside it and no list inside it."""
+        return (
+            [path for path, _ in nodes.lists(self.root)]
+            == [tuple(self.root["properties"])]
+            == [self.path[:1]]
+        )
 
     @property
     def record(self) -> Schema:
@@ -127,8 +125,11 @@ def _answer_in(text: str) -> Answer:
     if not text.strip():
         raise Error("it is empty; save a JSON Schema in it")
     name, root = _unwrapped(parse_json(text), "")
-    flat = flatten(root)
-    title = flat.get("title") or name
+    flat, notes = flatten(root)
+    return replace(_asked_by(flat, flat.get("title") or name), notes=tuple(notes))
+
+
+def _asked_by(flat: Schema, title: str) -> Answer:
     if nodes.kind(flat) == "array":
         if not nodes.is_listing(flat):
             raise Error('its list holds plain values; give "items" the type "object" and some "properties"')
@@ -151,6 +152,14 @@ def _unwrapped(found: Any, name: str) -> tuple[str, Schema]:
         for key in _ENVELOPES:
             if isinstance(found.get(key), dict | list):
                 return _unwrapped(found[key], str(found.get("name", name)))
+        # Any other envelope has one schema in it. Several are the fields of an object that was left unsaid.
+        inner = [
+            one for one in found.values() if isinstance(one, dict) and one.keys() & {"type", *_SCHEMA_KEYS}
+        ]
+        if len(inner) == 1 and "properties" in inner[0]:
+            return str(found.get("name", name)), inner[0]
+        if inner and len(inner) == len(found):
+            return name, {"properties": found}
     raise Error('it holds no JSON Schema: there is no "properties" or "items"; records go with --data')
 
 
@@ -164,7 +173,7 @@ def _main_list(root: Schema) -> Names:
     if root.get("x-records"):
         return ()
     lists = dict(nodes.lists(root))
-    outermost = [path for path in lists if not any(path[:end] in lists for end in range(len(path)))]
+    outermost = nodes.outermost_lists(root)
     for paths in (outermost, lists):
         marked = [path for path in paths if lists[path].get("x-records")]
         if len(marked) > 1:

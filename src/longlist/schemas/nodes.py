@@ -61,17 +61,38 @@ def items(node: Schema) -> Schema | None:
 
 def is_listing(node: Schema) -> bool:
     """Whether the node is a list of objects."""
-    item = branches(node)[0].get("items")
-    return item is not None and all(kind(one) == "object" for one in branches(item))
+    inner = branches(node)[0].get("items")
+    return inner is not None and all(kind(one) == "object" for one in branches(inner))
+
+
+def item(listing: Schema) -> Schema:
+    """What a list of objects holds."""
+    found: Schema = branches(listing)[0]["items"]
+    return found
+
+
+def outermost_lists(node: Schema) -> dict[Names, Schema]:
+    """The lists of objects in an object, and in the objects that it holds."""
+    found: dict[Names, Schema] = {}
+    for name, field in node.get("properties", {}).items():
+        inner = {(): field} if is_listing(field) else outermost_lists(field)
+        found |= {(name, *path): one for path, one in inner.items()}
+    return found
 
 
 def lists(node: Schema, path: Names = ()) -> Iterator[tuple[Names, Schema]]:
     """Every list of objects in an object, at any depth, each before those inside it."""
-    for name, field in node.get("properties", {}).items():
-        if is_listing(field):
-            yield (*path, name), field
-            field = branches(field)[0]["items"]
-        yield from lists(field, (*path, name))
+    for names, field in outermost_lists(node).items():
+        yield (*path, *names), field
+        yield from lists(item(field), (*path, *names))
+
+
+def without_lists(node: Schema) -> Schema:
+    """The object without its `outermost_lists`, and without the objects that then hold nothing."""
+    if "properties" not in node:
+        return node
+    fields = {name: without_lists(one) for name, one in node["properties"].items() if not is_listing(one)}
+    return {**node, "properties": {name: one for name, one in fields.items() if one.get("properties", True)}}
 
 
 def scalars(node: Schema) -> Iterator[Schema]:
