@@ -27,3 +27,5 @@ def test_the_tutorial_ends_in_a_verified_release(tmp_path):
     (document,) = longlist.load(tmp_path / "payroll")
     assert len(document.records) == 40
     assert {"prior_period", "corrected", "carried_forward"} <= {decoy.kind for decoy in document.decoys}
+    (run,) = longlist.load(tmp_path / "run")
+    assert {"employer", "crews.2.site", "total"} <= {part.field for part in run.other_evidence}

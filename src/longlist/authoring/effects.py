@@ -10,7 +10,7 @@ from statistics import median
 import pypdfium2 as pdfium
 import pypdfium2.raw as c
 
-from longlist.corpus.document import Box, Document, leaves
+from longlist.corpus.document import Box, Document, item_of, leaves, rows
 from longlist.generator.family.stressors import DISTANT, reach
 from longlist.generator.prove.recheck import recheck
 
@@ -20,10 +20,20 @@ _TABLE = re.compile(r'<table\b.*?</table>|<div class="typed .*?</div>\n</div>', 
 
 
 def served(document: Document) -> dict[Place, set[int]]:
-    """The records that each printed value belongs to, in reading order."""
+    """The records that each printed value belongs to, in reading order. A parent's serve all those within it."""
+    within: defaultdict[str, list[int]] = defaultdict(list)
+    for record, (path, _) in enumerate(rows(document.answer, document.main_list)):
+        while path := item_of(path.rpartition(".")[0]):
+            within[path].append(record)
+    lines = [(item.page, item.box, [item.record]) for item in document.evidence]
+    lines += [
+        (part.page, part.box, within[owner])
+        for part in document.other_evidence
+        if (owner := item_of(part.field)) in within
+    ]
     places: defaultdict[Place, set[int]] = defaultdict(set)
-    for item in sorted(document.evidence, key=lambda item: (item.page, item.box[1], item.box[0])):
-        places[item.page, item.box].add(item.record)
+    for page, box, records in sorted(lines, key=lambda line: (line[0], line[1][1], line[1][0])):
+        places[page, box].update(records)
     return places
 
 
@@ -92,8 +102,8 @@ def _has_orphan(document: Document, plain: Document) -> bool:
 
 def _has_split_row(document: Document, plain: Document) -> bool:
     """Whether a page ends inside a row: a record has values on both sides, or lines beneath it go overleaf."""
-    rows = [re.findall(r'class="(data|below)', page) for page in _pages(document)]
-    if any(page[:1] == ["below"] for page in rows):
+    kinds = [re.findall(r'class="(data|below)', page) for page in _pages(document)]
+    if any(page[:1] == ["below"] for page in kinds):
         return True
     printed = {(item.record, item.field, item.page): item.text for item in document.evidence}
     return any(

@@ -135,3 +135,11 @@ def record_of(line: Evidence | Fragment) -> int | None:
 def field_name(record: int | None, field: str) -> str:
     """A value as an error names it."""
     return f'"{field}"' if record is None else f'"{field}" of record {record}'
+
+
+def item_of(path: str) -> str:
+    """The innermost item of a list that a dotted path leads to or through; empty if there is none."""
+    steps = path.split(".")
+    while steps and not steps[-1].isdecimal():
+        steps.pop()
+    return ".".join(steps)

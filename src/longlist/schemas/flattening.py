@@ -39,7 +39,10 @@ _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(
 _SPELLINGS = {
     **dict.fromkeys(("str", "text"), "string"),
     **dict.fromkeys(("float", "double", "decimal"), "number"),
-    **{"int": "integer", "bool": "boolean", "list": "array", "dict": "object"},
+    "int": "integer",
+    "bool": "boolean",
+    "list": "array",
+    "dict": "object",
 }
 _UNIONS = ("anyOf", "oneOf")
 _KNOWN = {"type", "enum", "const", *_UNIONS, *(key for keys in _KEYWORDS.values() for key in keys)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from longlist.corpus.document import Box, Document, Evidence, Fragment, Record, leaves, other_leaves
+from longlist.corpus.document import Box, Document, Evidence, Fragment, Record, item_of, leaves, other_leaves
 
 _INDEX = re.compile(r"\.\d+(?=\.|$)")
 
@@ -48,8 +48,7 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
     objects: dict[str, int] = {}
     for part in document.other_evidence:
         if part.text.strip():
-            item = part.field[: max((found.end() for found in _INDEX.finditer(part.field)), default=0)]
-            item = item or part.field  # A header's values share no row.
+            item = item_of(part.field) or part.field  # A header's values share no row.
             owner = objects.setdefault(item, len(document.records) + len(objects))
             column = replace(part, field=_INDEX.sub("", part.field))
             fragments[None, part.field].append(marked(column, owner))
