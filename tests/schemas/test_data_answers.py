@@ -7,6 +7,7 @@ import pytest
 from helpers.json_schemas import DATE, INTEGER, NUMBER, TEXT, listing, record
 from helpers.workbooks import workbook
 
+import longlist
 from longlist import Error
 from longlist.schemas import data, loading
 from longlist.values.tabular.files import DataFile
@@ -126,3 +127,7 @@ def test_every_part_of_a_json_answer_is_checked(given):
 def test_a_repeat_in_a_unique_list_names_both_rows(given):
     with pytest.raises(Error, match="row 4: the record repeats row 2"):
         given("tag\nA\nB\nA\n", {**listing(record(tag=TEXT)), "uniqueItems": True})
+
+
+def test_a_workbook_s_answer_is_the_document_s(family_of):
+    assert longlist.generate(family_of(SCHEMA, workbook(SHEETS)), renderer="plutoprint").answer == ANSWER

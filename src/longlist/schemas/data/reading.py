@@ -30,17 +30,6 @@ class Given:
     def records(self) -> list[Record]:
         return [record for _, record in rows(self.answer, self.asked.path)]
 
-    @property
-    def header(self) -> Record:
-        """The values that stand beside the main list, or beside the objects that hold it."""
-        value: Any = self.answer
-        found: Record = {}
-        for step in self.asked.path:
-            if isinstance(value, dict):
-                found |= {name: one for name, one in value.items() if name != step}
-                value = value[step]
-        return found
-
 
 def read(data: DataFile, asked: Answer) -> Given:
     """Whatever is left out of the file or the schema is noted."""
