@@ -25,6 +25,11 @@ def witnesses(switch):
     return [name for name in WITNESSES if switch in families.resolve(name).stressors][:2]
 
 
+def few(name):
+    """A policy prints a page for every two or three records."""
+    return 24 if name.startswith("policy") else FEW_PAGES
+
+
 def own_layout(name):
     layouts = families.resolve(name).layouts
     return layouts[families.BUILT_IN.index(name) % len(layouts)]
@@ -57,11 +62,13 @@ def without_switches_alone(checks):
 def test_family_passes_the_contract(name):
     family = families.resolve(name)
     assert len(family.layouts) >= 3
-    whole = checks_of(name, "plutoprint", family.size)
-    assert problems(whole, without_switches_alone(whole)) == {}
+    whole, short = (checks_of(name, "plutoprint", size) for size in (family.size, few(name)))
+    at_full_size = ["determinism", "shortcuts", f"all switches, {own_layout(name)} layout"]
+    assert problems(whole, at_full_size) == {}
+    assert problems(short, [one for one in without_switches_alone(short) if one not in at_full_size]) == {}
     for switch in family.stressors:
         if name not in witnesses(switch):
-            assert alone(switch, name, "plutoprint", FEW_PAGES) == [], switch
+            assert alone(switch, name, "plutoprint", few(name)) == [], switch
 
 
 @pytest.mark.parametrize("switch", SWITCHES)

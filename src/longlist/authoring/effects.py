@@ -37,6 +37,17 @@ def served(document: Document) -> dict[Place, set[int]]:
     return places
 
 
+def _has_more_tables(document: Document, plain: Document) -> bool:
+    """A moved page break can save as many pieces of table as the switch adds, so new headings count too."""
+    if len(_TABLE.findall(document.html)) > len(_TABLE.findall(plain.html)):
+        return True
+    return bool(_headings(document) - _headings(plain))
+
+
+def _headings(document: Document) -> set[str]:
+    return {" ".join(text.split()) for text in re.findall("<th[^>]*>([^<]*)</th>", document.html)}
+
+
 def _lines(document: Document) -> list[list[tuple[Place, set[int]]]]:
     lines: defaultdict[tuple[int, int], list[tuple[Place, set[int]]]] = defaultdict(list)
     for (page, box), records in served(document).items():
@@ -186,7 +197,7 @@ EFFECTS: dict[str, tuple[Effect, str]] = {
         "no new kind of decoy is printed",
     ),
     "multiple_tables": (
-        lambda document, plain: len(_TABLE.findall(document.html)) > len(_TABLE.findall(plain.html)),
+        _has_more_tables,
         "there are no more tables than without it",
     ),
     "multi_column": (_is_side_by_side, "nothing more runs side by side"),
