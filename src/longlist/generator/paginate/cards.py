@@ -1,12 +1,11 @@
 """Setting labelled values in boxes."""
 
-from dataclasses import replace
-
 from longlist.generator.design.definition import Design
 from longlist.generator.design.lengths import GAP
 from longlist.generator.markup.blocks import Card, Cards
 from longlist.generator.paginate.flow import Flow, Piece, Stack, column_width, side_by_side
-from longlist.generator.paginate.grid import Cell, Grid, Strip, padding
+from longlist.generator.paginate.grid import Grid, padding
+from longlist.generator.paginate.strips import Cell, Strip
 from longlist.generator.paginate.text import Line, extent, widest_word
 
 
@@ -79,4 +78,4 @@ def _strips(grid: Grid, card: Card) -> list[Strip]:
         ]
         strips.append(Strip(cells, "data"))
     strips += [Strip(pair(label, html, 0, count), "data") for label, html in card.wide]
-    return [*strips[:-1], replace(strips[-1], style=strips[-1].style + " last")] if strips else []
+    return [*strips[:-1], strips[-1].styled("last")] if strips else []

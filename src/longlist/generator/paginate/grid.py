@@ -1,45 +1,18 @@
-"""Drawing rows of cells: as a table, or on a mainframe as lines of text."""
+"""Columns of set widths: fitting text to their cells, and measuring and drawing their rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
+from longlist.generator.design.lengths import PARTING
+from longlist.generator.paginate.strips import Cell, Strip
 from longlist.generator.paginate.text import Line, wrap
+from longlist.generator.paginate.typed import is_ruled, typed
 
-BLANK = Line("", 0)
+INDENT = 1.5  # ems
 _HEADINGS = ("head", "over", "caption")
-_RULED = ("head", "total", "band", "title")  # typed with a line of dashes
-
-
-class Cell(NamedTuple):
-    lines: Sequence[Line]
-    span: int = 1
-    align: str = "left"
-    style: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Strip:
-    """One `<tr>`. `style` holds CSS classes; the first says what kind of row it is.
-
-    The first `merged` cells are one cell with those of the strips above that have the same `group`.
-    """
-
-    cells: Sequence[Cell]
-    style: str
-    merged: int = 0
-    group: int = -1
-
-    @property
-    def depth(self) -> int:
-        return max(1, *(len(cell.lines) for cell in self.cells))
-
-    def cut(self, depth: int) -> "tuple[Strip, Strip]":
-        head = [cell._replace(lines=cell.lines[:depth]) for cell in self.cells]
-        tail = [cell._replace(lines=cell.lines[depth:]) for cell in self.cells]
-        return replace(self, cells=head), replace(self, cells=tail)
+_FEWEST_DOTS = 3
 
 
 @dataclass(frozen=True)
@@ -49,27 +22,72 @@ class Grid:
     widths: Sequence[float]
     style: str
 
+    @property
+    def rules_rows(self) -> bool:
+        """Whether a rule stands under every row."""
+        return (
+            self.design.rules in ("rows", "faint", "grid")
+            and not self.design.typed
+            and "tight" not in self.style
+        )
+
+    def room(self, first: int, span: int = 1) -> float:
+        """The width of the text in a cell."""
+        return sum(self.widths[first : first + span]) - padding(self.design, self.type, self.style)
+
     def cell(
-        self, html: str, first: int, span: int = 1, align: str | None = None, *, bold: bool = False
+        self,
+        html: str,
+        first: int,
+        span: int = 1,
+        align: str | None = None,
+        *,
+        bold: bool = False,
+        indent: bool = False,
     ) -> Cell:
-        room = sum(self.widths[first : first + span]) - padding(self.design, self.type, self.style)
-        return Cell(wrap(html, self.type.emboldened() if bold else self.type, room), span, align or "left")
+        type, room = self.type.emboldened() if bold else self.type, self.room(first, span)
+        if not indent:
+            return Cell(wrap(html, type, room), span, align or "left")
+        inset, form = INDENT * type.size, f'<span style="margin-left:{INDENT}em">{{}}</span>'
+        if self.design.typed:
+            inset, form = type.width("  "), "  {}"
+        lines = wrap(html, type, room - inset)
+        return Cell(
+            [Line(line.html and form.format(line.html), line.width + inset) for line in lines],
+            span,
+            align or "left",
+        )
+
+    def led(self, cell: Cell, position: int) -> Cell:
+        """A cell of one line, with dots from its text to its edge."""
+        (html, width), *more = cell.lines
+        room = self.room(position)
+        count, spare = divmod(room - width - self.type.width(" ") + 0.01, self.type.width("."))
+        if more or not html or count < _FEWEST_DOTS:
+            return cell
+        dots = "." * int(count)
+        if not self.design.typed:  # so that the dots of all rows line up
+            dots = f'<span style="margin-left:{spare:.2f}pt">{dots}</span>'
+        return cell._replace(lines=[Line(f"{html} {dots}", room)])
 
     def height(self, strip: Strip) -> float:
         if self.design.typed:
-            ruled = strip.style.split()[0] in _RULED
-            return (strip.depth + ruled) * (self.type.leading + self.design.spacing)
+            return (strip.depth + is_ruled(strip) + strip.has("parted")) * (
+                self.type.leading + self.design.spacing
+            )
         sides = 1 if strip.style.startswith("below") else 2
-        return strip.depth * self.type.leading + sides * self.design.spacing + self.design.rule_room
+        around = sides * self.design.spacing + self.design.rule_room + PARTING * strip.has("parted")
+        return strip.depth * self.type.leading + around
 
     def draw(self, strips: Sequence[Strip]) -> str:
         if self.design.typed:
             style = (
                 f"font-size:{self.type.size:g}pt;line-height:{self.type.leading + self.design.spacing:g}pt"
             )
-            return (
-                f'<div class="typed {self.style}" style="{style}">{"".join(map(self._typed, strips))}</div>'
-            )
+            pitch = self.type.width("0")
+            gap = round(padding(self.design, self.type, self.style) / pitch)
+            lines = (typed(one, self.widths, pitch, gap, dashes="tight" not in self.style) for one in strips)
+            return f'<div class="typed {self.style}" style="{style}">{"".join(lines)}</div>'
         columns = "".join(f'<col style="width:{width:g}pt">' for width in self.widths)
         heads = sum(strip.style.startswith(_HEADINGS) for strip in strips)
         rows = [self._row(strips, index) for index in range(len(strips))]
@@ -89,12 +107,12 @@ class Grid:
         rows = 1
         while strip.merged and not continues and shares(index + rows):
             rows += 1
-        tag = "th" if strip.style.startswith(_HEADINGS) else "td"
         cells = []
         for position, cell in enumerate(strip.cells):
             is_merged = position < strip.merged
             if is_merged and continues:
                 continue
+            tag = "th" if strip.style.startswith(_HEADINGS) or cell.style == "stub" else "td"
             names = (cell.align.removeprefix("left"), cell.style, "merged" if is_merged else "")
             classes = " ".join(filter(None, names))
             attributes = f' class="{classes}"' if classes else ""
@@ -103,35 +121,9 @@ class Grid:
             text = "\n".join(line.html for line in cell.lines)
             cells.append(f"<{tag}{attributes}>{text}</{tag}>")
         # An empty or merged cell would leave the row shorter than we reckoned.
-        own = max(
-            (len(c.lines) for c in strip.cells[strip.merged :] if c.lines and c.lines[-1].html), default=0
-        )
+        own = max((c.depth for c in strip.cells[strip.merged :] if c.lines and c.lines[-1].html), default=0)
         height = f' style="height:{self.height(strip):g}pt"' if own < strip.depth else ""
         return f'<tr class="{strip.style}"{height}>{"".join(cells)}</tr>\n'
-
-    def _typed(self, strip: Strip) -> str:
-        pitch = self.type.width("0")
-        gap = round(padding(self.design, self.type, self.style) / pitch)
-        lines, rule, first = [""] * strip.depth, "", 0
-        for cell in strip.cells:
-            size = round(sum(self.widths[first : first + cell.span]) / pitch) - gap
-            first += cell.span
-            for number in range(strip.depth):
-                html, width = cell.lines[number] if number < len(cell.lines) else BLANK
-                spare = max(0, size - round(width / pitch))
-                before = {"left": 0, "center": spare // 2, "right": spare}[cell.align]
-                html = f'<span class="{cell.style}">{html}</span>' if cell.style and html else html
-                lines[number] += " " * before + html + " " * (spare - before + gap)
-            is_figure = cell.align == "right" and any(line.html for line in cell.lines)
-            underlined = is_figure or strip.style.startswith("head")
-            rule += ("-" if underlined and "tight" not in self.style else " ") * size + " " * gap
-        kind = strip.style.split()[0]
-        if kind == "head":
-            lines.append(rule)
-        elif kind in _RULED:
-            lines.insert(0, rule)
-        text = "\n".join(line.rstrip() or " " for line in lines)
-        return f'<div class="{strip.style}">{text}</div>\n'
 
 
 def padding(design: Design, type: Type, style: str) -> float:

@@ -11,11 +11,12 @@ from longlist.generator.family.definition import Family
 from longlist.generator.family.files import template_file
 from longlist.generator.family.source import Source
 from longlist.generator.family.truth import Truth
-from longlist.generator.markup.marks import SCHEME, Ledger, marks_in
+from longlist.generator.markup.marks import SCHEME, Ledger
 from longlist.generator.markup.tables.appendices import notice
 from longlist.generator.markup.template import Manuscript, blaming_template, run_template
 from longlist.generator.paginate.sections import Page, break_pages
 from longlist.generator.paginate.sheets import for_renderer, framed, released
+from longlist.generator.paginate.tables.turned import marks_as_read
 from longlist.generator.render import renderers
 from longlist.generator.render.parts import Part
 
@@ -55,7 +56,7 @@ def make_pages(
         sheets = framed(manuscript, pages)
         label = f"{family.name} ({template_file(family).name})"
         parts = tuple(_parts(manuscript, pages, sheets, label, renderer))
-    order = [number for page in pages for number in marks_in(page.body)]
+    order = [number for page in pages for number in marks_as_read(page.body)]
     return Pages(
         parts,
         released(manuscript, sheets),

@@ -74,9 +74,24 @@ class Tables(Traits):
     """Whether column headings are in capitals."""
     heading_align: Literal["values", "center", "left"] = "values"
     """Whether column headings are aligned like their values."""
+    headings: Literal["wrapped", "stacked", "upright"] = "wrapped"
+    """How a long column heading is set: wrapped if need be, a word to a line, or running up the page."""
+    abbreviated: bool = False
+    """Whether column headings shorten common words, as in "Acct. no."."""
+
+    record_shape: Literal["rows", "two_lines", "columns"] = "rows"
+    """What a record takes: a row, two lines under two tiers of headings, or a column."""
+    column_order: Literal["given", "swapped", "shuffled"] = "given"
+    """The order of columns: the template's, with like columns swapped, or with all but the first shuffled."""
+    grouping: Literal["columns", "indented"] = "columns"
+    """How a group of rows is shown: by a column that names it, or indented under a line that does."""
+    leaders: bool = False
+    """Whether dots lead from a row's text to the next column."""
 
     stretched: bool = True
     """Whether a narrow table spreads across the page."""
+    fills_width: bool = False
+    """Whether a table that switches leave narrow uses the page, in up to four panels or in clusters of columns."""
     smallest: Annotated[float, Field(ge=5, le=12)] = 7
     """The points to which a wide table's type may shrink, before its last columns go beneath the rows."""
     fitting: Literal["wrap", "shrink"] = "wrap"
@@ -96,6 +111,9 @@ class Tables(Traits):
     """Whether those labels are bold."""
     boxes: Literal["boxed", "lined", "gridded", "plain", "framed", "underlined"] = "boxed"
     """How a box of labelled values is ruled."""
+
+    def is_striped(self, row: int) -> bool:
+        return self.striped and row // self.stripe_rows % 2 == 1
 
     @property
     def rule_room(self) -> float:

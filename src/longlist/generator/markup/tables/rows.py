@@ -14,7 +14,10 @@ from longlist.generator.markup.views import View, lookup, raw, together
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`kind` is data, void, band, total, carried or empty. A `label` spans the columns before the first total."""
+    """`kind` is data, void, band, total, carried or empty. A `label` spans the columns before the first total.
+
+    A `note` is the template's, and a `remark` says why a row is void.
+    """
 
     kind: str
     cells: Sequence[str] = ()
@@ -22,6 +25,7 @@ class Row:
     note: str = ""
     group: int = -1
     item: Any = None
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Body:
     merged: int
     banded: bool
     rows: list[Row] = field(default_factory=list)
+
+    @property
+    def indented(self) -> bool:
+        return self.banded and self.table.composition.design.grouping == "indented"
 
     def sums(self, kind: str, label: str, amounts: Mapping[str, Decimal], scope: Mapping[str, Any]) -> Row:
         """A line of totals. In a table of records it is a decoy, since an extractor may take it for one."""
@@ -57,7 +65,10 @@ class Body:
 def build(table: Table) -> Body:
     composition = table.composition
     merged = bool(table.group) and table.apply("vertical_merges")
-    banded = bool(table.group) and not merged and table.apply("merged_cells")
+    indents = (
+        composition.design.grouping == "indented" and table.is_target and "merged_cells" not in table.without
+    )
+    banded = bool(table.group) and not merged and (table.apply("merged_cells") or indents)
     fixed = [] if banded else [replace(one, below=False, total=False) for one in table.group]
     first = next((one for one in table.columns if not one.below), table.columns[0])
     numbered = table.numbered or (first.total and not fixed)  # a total's label needs a column to stand in
@@ -92,7 +103,8 @@ def build(table: Table) -> Body:
                     else:
                         cells.append(one.cell(composition, printed))
                 note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
-                body.rows.append(Row(kind, cells, note=note, group=index, item=item))
+                remark = "VOID - replaced by the next entry" if kind == "void" else ""
+                body.rows.append(Row(kind, cells, note=note, group=index, item=item, remark=remark))
         if table.group and table.subtotal and (amounts := body.amounts(items)):
             scope = {one.name: raw(lookup(items[0], one.name)) for one in table.group}
             named = table.group[0].cell(composition, {table.group[0].name: scope[table.group[0].name]})

@@ -1,7 +1,6 @@
 """Breaking a table across pages, and the stressors that live at a break."""
 
 from collections import deque
-from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,8 +9,10 @@ from longlist.generator.markup import printing
 from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
-from longlist.generator.paginate.grid import Strip
-from longlist.generator.paginate.tables.setting import Setting, set_table
+from longlist.generator.paginate.strips import Strip
+from longlist.generator.paginate.tables.planning import set_table
+from longlist.generator.paginate.tables.setting import Setting
+from longlist.generator.paginate.tables.turned import turned_flow
 from longlist.generator.paginate.text import wrap
 
 _AT_BREAKS = ("headerless_continuation", "row_split_across_pages")
@@ -34,6 +35,8 @@ class _Unit(NamedTuple):
 
 def table_flow(table: Table, width: float) -> Flow:
     body = build(table)
+    if turned := turned_flow(body, width):
+        return turned
     probes = []
     if table.wants("carried_forward") and body.amounts([]):
         # No running total is wider than this one.
@@ -43,7 +46,9 @@ def table_flow(table: Table, width: float) -> Flow:
         probes = [body.sums("carried_forward", "Brought forward", dict(bounds), {})]  # type: ignore[arg-type]
     setting = set_table(body, width, probes)
     flow = _TableFlow(setting, carries=bool(probes))
-    return Columns([flow, flow], column_width(width, 2)) if setting.panels == 2 else flow
+    return (
+        Columns([flow] * setting.panels, column_width(width, setting.panels)) if setting.panels > 1 else flow
+    )
 
 
 class _TableFlow:
@@ -56,7 +61,7 @@ class _TableFlow:
         self._left = sum(unit.height for unit in self._waiting)
         self._captioned = (
             not setting.body.banded
-            and not any(setting.body.columns[index].over for index in setting.across)
+            and not any(setting.body.columns[index].over for index in setting.places.across)
             and (bool(self._table.title) or self._table.is_main)
             and self._table.apply("merged_cells")
         )
@@ -121,8 +126,8 @@ class _TableFlow:
 
     def _carry(self, placed: list[_Unit]) -> None:
         """Add up what has been printed: of a split row, the values beneath it count where its last lines stand."""
-        body = self._setting.body
-        beneath = {body.columns[index].name for index in self._setting.beneath}
+        body, across = self._setting.body, self._setting.places.across
+        beneath = {one.name for index, one in enumerate(body.columns) if index not in across}
         for unit, following in zip(placed, [*placed[1:], next(iter(self._waiting), None)], strict=True):
             if unit.row.kind == "data":
                 ends = not (following and following.is_tail)
@@ -158,10 +163,10 @@ class _TableFlow:
         units, number = [], 0
         design, rows = self._grid.design, self._setting.body.rows
         for row, following in zip(rows, [*rows[1:], None], strict=True):
-            stripe = design.striped and row.kind == "data" and number // design.stripe_rows % 2 == 1
+            stripe = row.kind == "data" and design.is_striped(number)
             strips = self._setting.strips(row, stripe)
             if _is_ruled(design.rules, row, following, number):
-                strips[-1] = replace(strips[-1], style=f"{strips[-1].style} ruled")
+                strips[-1] = strips[-1].styled("ruled")
             if len(strips) > 1 or strips[0].depth > 1:
                 self._table.apply("multi_row")
             if sum(strip.depth for strip in strips) <= _DEEPEST:

@@ -3,28 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
 from longlist.generator.paginate.grid import Grid, padding
+from longlist.generator.paginate.tables.demands import Demand
 
-NARROW = 10  # ems: shorter text is never wrapped
-LONGEST_WORD = 24  # ems: a longer word is broken
-_LONGEST_LINE = 24  # ems: no type shrinks to keep longer text on one line
-
-
-class Demand(NamedTuple):
-    """A column's width in ems: with its heading on one line, with only its cells on one line, and at the least.
-
-    `points` is the width that the design gives it, if any.
-    """
-
-    ample: float
-    natural: float
-    least: float
-    stretches: bool = True
-    points: float | None = None
+_WIDEST_GAP = 14  # ems that a tight table puts between its clusters of columns
 
 
 def fit(
@@ -34,7 +19,7 @@ def fit(
     sizes = [type.size - step / 2 for step in range(1 + max(0, int(2 * (type.size - smallest))))]
     trials = [(size, demands) for size in sizes]
     if design.fitting == "shrink":
-        unwrapped = [one._replace(least=max(one.least, min(one.natural, _LONGEST_LINE))) for one in demands]
+        unwrapped = [one.unwrapped() for one in demands]
         trials = [*((size, unwrapped) for size in sizes), *trials]
     for size, wanted in trials:
         sized = replace(type, size=size)
@@ -51,7 +36,7 @@ def _widths(
     room = math.floor(width / step) - (0 if design.typed else 1)
     ample, natural, least = (
         [math.ceil((ems * type.size + pad) / step - 0.001) for ems in level]
-        for level in list(zip(*demands, strict=True))[:3]
+        for level in zip(*(one.levels for one in demands), strict=True)
     )
     for index, demand in enumerate(demands):
         if demand.points and "tight" not in style:
@@ -61,6 +46,8 @@ def _widths(
     if sum(natural) > room:
         steps = _between(least, natural, room)
     elif "tight" in style:
+        if design.fills_width:
+            natural = _clustered(demands, natural, room, round(_WIDEST_GAP * type.size / step))
         # The columns huddle at the left, and an empty one gives lines that span them the rest of the page.
         steps = [*natural, room - sum(natural)] if room - sum(natural) > pad / step + 1 else natural
     elif sum(ample) > room:
@@ -72,6 +59,14 @@ def _widths(
         most = [own + spare * demand.stretches for own, demand in zip(ample, demands, strict=True)]
         steps = _between(ample, most, sum(ample) + spare)
     return [count * step for count in steps]
+
+
+def _clustered(demands: Sequence[Demand], steps: list[int], room: int, gap: int) -> list[int]:
+    """Spread a tight table by widening a few columns, those of text first. Most still all but touch."""
+    last = len(demands) - 1
+    inner = [n for n, one in enumerate(demands) if n != {"left": last, "right": 0}.get(one.align or "", n)]
+    widened = sorted(inner, key=lambda n: (demands[n].align != "left", -steps[n]))[: last // 2]
+    return _between(steps, [own + gap * (n in widened) for n, own in enumerate(steps)], room)
 
 
 def _between(low: list[int], high: list[int], room: int) -> list[int]:

@@ -1,48 +1,37 @@
-"""Setting a table's rows in type: column widths, wrapped cells, and lines beneath a row."""
+"""Setting a table's rows in type, once its columns have their places and widths."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from longlist.generator.design.fonts import Type
+from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables.rows import Body, Row
-from longlist.generator.paginate.flow import column_width
-from longlist.generator.paginate.grid import BLANK, Cell, Grid, Strip
-from longlist.generator.paginate.tables.fitting import LONGEST_WORD, NARROW, Demand, fit
-from longlist.generator.paginate.tables.headings import worded
-from longlist.generator.paginate.text import extent, plain_text, widest_word
-from longlist.support.errors import Error
+from longlist.generator.paginate.grid import Grid
+from longlist.generator.paginate.strips import BLANK, Cell, Strip
+from longlist.generator.paginate.tables.headings import heading_cell, over_strip
+from longlist.generator.paginate.tables.places import Places
+from longlist.generator.paginate.typed import capitals
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`across` and `beneath` index the body's columns: those in the grid, and those on a line under each row."""
+    """`headed` are the body's columns under their headings as printed, and `upright` indexes some of them."""
 
     body: Body
     grid: Grid
-    across: Sequence[int]
-    beneath: Sequence[int]
+    places: Places
+    headed: Sequence[Column]
+    upright: Collection[int]
     panels: int
 
     def headings(self, caption: str) -> list[Strip]:
-        grid, columns = self.grid, [self.body.columns[index] for index in self.across]
-        design = grid.design
-        align = design.heading_align.removeprefix("values")
+        columns = [self.headed[index] for index in self.places.across]
         strips = [self.spanning(caption, "caption")] if caption else []
         if any(one.over for one in columns) and self.body.table.apply("merged_cells"):
-            cells, first = [], 0
-            for over, run in groupby(columns, key=lambda one: one.over):
-                span = len(list(run))
-                cells.append(
-                    grid.cell(self._capitals(worded(over, design)), first, span, "center", bold=True)
-                )
-                first += span
-            strips.append(Strip(cells, "over"))
-        cells = [
-            grid.cell(self._capitals(worded(one.heading, design)), n, 1, align or one.align, bold=True)
-            for n, one in enumerate(columns)
-        ]
-        return [*strips, Strip(cells, "head")]
+            strips.append(over_strip(self.grid, columns))
+        if self.places.under:
+            return [*strips, self._tier(self.places.across).styled("open"), self._tier(self.places.under)]
+        return [*strips, self._tier(self.places.across)]
 
     def spanning(self, html: str, style: str) -> Strip:
         return Strip([self.grid.cell(html, 0, len(self.grid.widths), bold=style != "empty")], style)
@@ -50,105 +39,80 @@ class Setting:
     def strips(self, row: Row, stripe: bool = False) -> list[Strip]:
         if row.kind in ("band", "empty"):
             return [self.spanning(row.label, row.kind)]
-        grid, columns, bold = self.grid, self.body.columns, row.kind == "total"
-        lead = _lead(self.body, self.across) if row.label else 0
-        merged = 0 if row.label else self.body.merged
-        cells = [grid.cell(self._capitals(row.label), 0, lead, bold=bold)] if lead else []
-        for position, index in list(enumerate(self.across))[lead:]:
-            cell = grid.cell(row.cells[index], position, 1, columns[index].align, bold=bold)
-            cells.append(cell._replace(style="struck") if row.kind == "void" and position >= merged else cell)
+        bold, merged = row.kind == "total", 0 if row.label else self.body.merged
+        lead = self._lead if row.label else 0
+        label = [self.grid.cell(self._capitals(row.label), 0, lead, bold=bold)] if lead else []
+        first = [*label, *self._cells(row, self.places.across, lead)]
+        if row.kind == "data" and self._leader is not None:
+            first[self._leader] = self.grid.led(first[self._leader], self._leader)
 
         shade = " stripe" if stripe else ""
-        details = [(columns[i].heading, row.cells[i]) for i in self.beneath if row.cells[i]]
+        strips = [Strip(first, row.kind + shade, merged, row.group)]
+        for cells in self._below(row):
+            strips[-1] = strips[-1].styled("open")
+            strips.append(Strip(cells, ("below sum" if bold else "below") + shade, merged, row.group))
+        if self.places.under and not row.label and not self.grid.rules_rows:
+            strips[-1] = strips[-1].styled("parted")
+        return strips
+
+    def _tier(self, indices: Sequence[int | None]) -> Strip:
+        cells = [
+            heading_cell(
+                self.grid, None if i is None else self.headed[i], position, upright=i in self.upright
+            )
+            for position, i in enumerate(indices)
+        ]
+        return Strip(cells, "head")
+
+    def _cells(self, row: Row, indices: Sequence[int | None], first: int = 0) -> list[Cell]:
+        cells = []
+        for position, index in enumerate(indices[first:], first):
+            if index is None:
+                cells.append(Cell([BLANK]))
+                continue
+            indent = position == 0 and self.body.indented and not row.label
+            html, align = row.cells[index], self.body.columns[index].align
+            cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
+            is_struck = row.kind == "void" and position >= self.body.merged
+            cells.append(cell._replace(style="struck") if is_struck else cell)
+        return cells
+
+    def _below(self, row: Row) -> list[list[Cell]]:
+        """The lines under a row's first: its second tier, its labelled values, and its notes."""
+        grid, (across, under, beneath) = self.grid, self.places
+        has_tier = under and (not row.label or any(row.cells[i] for i in under if i is not None))
+        lines = [self._cells(row, under)] if has_tier else []
+        details = [(self.body.columns[i].heading, row.cells[i]) for i in beneath if row.cells[i]]
         labelled = (
             f'<span class="label">{self._capitals(name)}:</span> {html}' if name else html
             for name, html in details
         )
-        texts = [(" | ".join(labelled), "struck" if row.kind == "void" else ""), (row.note, "")]
-        if row.kind == "void":
-            texts.append((self._capitals("VOID - replaced by the next entry"), "label"))
-        indent = min(self.body.fixed, len(self.across) - 1)
-        strips = [Strip(cells, row.kind + shade, merged, row.group)]
-        for html, style in texts:
+        start = min(self.body.fixed, len(across) - 1)
+        for html, style in (
+            (" | ".join(labelled), "struck" if row.kind == "void" else ""),
+            (row.note, ""),
+            (self._capitals(row.remark), "label"),
+        ):
             if html:
-                cell = grid.cell(html, indent, len(grid.widths) - indent, bold=bold)._replace(style=style)
-                strips[-1] = replace(strips[-1], style=strips[-1].style + " open")
-                kind = "below sum" if bold else "below"
-                strips.append(Strip([*[Cell([BLANK])] * indent, cell], kind + shade, merged, row.group))
-        return strips
+                indent = self.body.indented and start == 0
+                cell = grid.cell(
+                    html, start, len(grid.widths) - start, bold=row.kind == "total", indent=indent
+                )
+                lines.append([*[Cell([BLANK])] * start, cell._replace(style=style)])
+        return lines
+
+    @cached_property
+    def _lead(self) -> int:
+        return self.places.lead(self.body)
+
+    @cached_property
+    def _leader(self) -> int | None:
+        """The position whose cells end in dots: the widest column of text that has another to lead to."""
+        if not self.grid.design.leaders:
+            return None
+        columns = list(enumerate(self.body.columns[index] for index in self.places.across[:-1]))
+        texts = [n for n, one in columns[self.body.merged :] if one.align == "left" and not one.format]
+        return max(texts, key=lambda position: self.grid.widths[position], default=None)
 
     def _capitals(self, html: str) -> str:
-        return html.upper() if self.grid.design.typed and "<" not in html and "&" not in html else html
-
-
-def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
-    """Fit the table: in two panels if wanted, else in smaller type, else with its last columns beneath the rows.
-
-    `probes` are rows that may be added later and must fit too.
-    """
-    table, design = body.table, body.table.composition.design
-    type = replace(design.type, size=table.size or design.size)
-    style = "grid tight" if table.apply("tight_columns") else "grid"
-    rows = [row for row in (*body.rows, *probes) if row.cells]
-    demands = [_demand(body, index, rows, replace(type, size=1)) for index in range(len(body.columns))]
-    across = [index for index, one in enumerate(body.columns) if not one.below]
-    beneath = [index for index, one in enumerate(body.columns) if one.below]
-    bold = Type(type.font, 1, bold=True)
-    labels = max((widest_word(row.label, bold) for row in rows if row.label), default=0)
-    ample = max((extent(row.label, bold) for row in rows if row.label), default=0)
-
-    def grid_in(room: float, smallest: float) -> Grid | None:
-        wanted = [demands[index] for index in across]
-        lead = _lead(body, across)
-        if lead:  # totals' labels stand in the leading columns
-            short = [
-                need - sum(one[:3][level] for one in wanted[:lead])
-                for level, need in enumerate((ample, labels, labels))
-            ]
-            widened = [own + max(0, lack) for own, lack in zip(wanted[lead - 1][:3], short, strict=True)]
-            wanted[lead - 1] = wanted[lead - 1]._replace(
-                ample=max(widened), natural=max(widened[1:]), least=widened[2]
-            )
-        return fit(design, type, wanted, room, style, smallest)
-
-    halved = len(table.rows) > 3 and table.wants("multi_column")
-    if halved and (grid := grid_in(column_width(width, 2), max(design.smallest, 7))):
-        table.apply("multi_column")
-        return Setting(body, grid, across, beneath, 2)
-    while not (grid := grid_in(width, design.smallest)):
-        if len(across) <= body.fixed + 1:
-            raise Error(f'the column "{body.columns[across[-1]].heading}" is too wide for the page')
-        beneath = sorted([*beneath, across.pop()])
-    return Setting(body, grid, across, beneath, 1)
-
-
-def _lead(body: Body, across: Sequence[int]) -> int:
-    return next((position for position, index in enumerate(across) if body.columns[index].total), len(across))
-
-
-def _demand(body: Body, index: int, rows: Sequence[Row], em: Type) -> Demand:
-    column, bold = body.columns[index], em.emboldened()
-    natural, least = 1.0, 1.0
-    widths = body.table.composition.design.column_widths
-    for row in rows:
-        if html := row.cells[index]:
-            type = bold if row.kind == "total" else em
-            whole = extent(html, type)
-            natural = max(natural, whole)
-            if whole > least:
-                wraps = whole > NARROW and not column.format
-                least = max(
-                    least, min(LONGEST_WORD, max(NARROW, widest_word(html, type))) if wraps else whole
-                )
-    design = body.table.composition.design
-    column = replace(column, heading=worded(column.heading, design), over=worded(column.over, design))
-    heading = max(widest_word(column.heading, bold), widest_word(column.over, bold))
-    # A heading wraps to two lines before any cell does.
-    half = min(extent(column.heading, bold), max(heading, bold.width(plain_text(column.heading)) * 0.6))
-    return Demand(
-        max(natural, extent(column.heading, bold)),
-        max(natural, half),
-        max(least, heading),
-        stretches=column.source != "" and column.name not in widths,
-        points=widths.get(column.name),
-    )
+        return capitals(html) if self.grid.design.typed else html

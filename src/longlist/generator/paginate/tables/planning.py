@@ -1,0 +1,79 @@
+"""Fitting a table to its page: in panels if wanted, else in smaller type, else with columns beneath the rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from longlist.generator.markup.tables.rows import Body, Row
+from longlist.generator.paginate.flow import column_width
+from longlist.generator.paginate.grid import INDENT, Grid
+from longlist.generator.paginate.tables.demands import Demand, of_cells, of_labels
+from longlist.generator.paginate.tables.fitting import fit
+from longlist.generator.paginate.tables.headings import heading_widths, worded
+from longlist.generator.paginate.tables.places import Places, ordered, placed
+from longlist.generator.paginate.tables.setting import Setting
+from longlist.support.errors import Error
+
+_SMALLEST_IN_PANELS = 7  # points
+_PANEL_ROWS = 4  # the fewest that a third or fourth panel is worth
+
+
+def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
+    """`probes` are rows that may be added later and must fit too."""
+    table, design = body.table, body.table.composition.design
+    type = replace(design.type, size=table.size or design.size)
+    em = replace(type, size=1)
+    style = "grid tight" if table.apply("tight_columns") else "grid"
+    rows = [row for row in (*body.rows, *probes) if row.cells]
+    headed, labels = worded(body.columns, design), of_labels(rows, em)
+
+    demands, upright = [], set()
+    may_stand = design.headings == "upright" and design.record_shape == "rows" and not design.typed
+    for index, column in enumerate(headed):
+        own = of_cells(column, index, rows, em)
+        if (
+            may_stand
+            and "<" not in column.heading
+            and heading_widths(column, em, upright=False)[0] > own.natural
+        ):
+            upright.add(index)
+        if points := design.column_widths.get(column.name):
+            own = own._replace(points=points, stretches=False)
+        demands.append(own.at_least(*heading_widths(column, em, upright=index in upright)))
+
+    def grid_in(room: float, places: Places, smallest: float, *, wraps: bool = True) -> Grid | None:
+        wanted = _by_position(body, places, demands, labels)
+        return fit(
+            design, type, wanted if wraps else [one.unwrapped() for one in wanted], room, style, smallest
+        )
+
+    order = ordered(body)
+    places = placed(body, order)
+    if len(table.rows) > 3 and table.wants("multi_column"):
+        most = min(4, len(table.rows) // _PANEL_ROWS) if design.fills_width else 2
+        for panels in range(max(2, most), 1, -1):
+            smallest = type.size if panels > 2 else max(design.smallest, _SMALLEST_IN_PANELS)
+            if grid := grid_in(column_width(width, panels), places, smallest, wraps=panels == 2):
+                table.apply("multi_column")
+                return Setting(body, grid, places, headed, upright, panels)
+    while not (grid := grid_in(width, places, design.smallest)):
+        if len(order) <= body.fixed + 1:
+            raise Error(f'the column "{body.columns[order[-1]].heading}" is too wide for the page')
+        order.pop()
+        places = placed(body, order)
+    return Setting(body, grid, places, headed, upright, 1)
+
+
+def _by_position(
+    body: Body, places: Places, demands: Sequence[Demand], labels: Sequence[float]
+) -> list[Demand]:
+    """What each position of the grid asks for, with room for an indent and for the labels of totals."""
+    wanted = [demands[stack[0]].at_least(*demands[stack[-1]].levels) for stack in places.stacks]
+    if body.indented:
+        wanted[0] = wanted[0].plus(INDENT)
+    if lead := places.lead(body):
+        ample, natural, least = (
+            own + max(0, need - sum(one.levels[level] for one in wanted[:lead]))
+            for level, (own, need) in enumerate(zip(wanted[lead - 1].levels, labels, strict=True))
+        )
+        wanted[lead - 1] = wanted[lead - 1].at_least(max(ample, natural, least), max(natural, least), least)
+    return wanted
