@@ -18,8 +18,8 @@ documents = [
   { family = "driver_mvr_request_and_roster", records = 30, layout = "portal" },
   { family = "loss_run_external", records = 12, layout = "spreadsheet" },
   { family = "policy_multihop_wc", records = 40, layout = "form" },
-  { id = "typed", family = "ifta_mileage_by_vehicle", records = 41, layout = "mainframe", stressors = ["superseded_rows"] },
-  { id = "miles_083_001", family = "ifta_mileage_by_vehicle", records = 83, layout = "form", stressors = ["superseded_rows", "vertical_merges", "merged_cells", "carried_forward"] },
+  { id = "typed", family = "ifta_mileage_by_vehicle", records = 41, layout = "mainframe", traits = { superseded = "struck_remark" }, stressors = ["superseded_rows"] },
+  { id = "miles_083_001", family = "ifta_mileage_by_vehicle", records = 83, layout = "form", traits = { superseded = "struck" }, stressors = ["superseded_rows", "vertical_merges", "merged_cells", "carried_forward"] },
 ]
 """  # noqa: E501
 

@@ -85,5 +85,6 @@ def preset(name: str, source: Source) -> Design:
         "dates": source.choice(DATES[name]),
         "grouped": source.random() < 0.6,
         "watermark": source.choice(("FILE COPY", "DUPLICATE", "CONFIDENTIAL", "AGENT COPY")),
+        "superseded": source.choice(("struck", "struck", "struck_remark", "remark", "status", "footnote")),
     }
     return checked({"base": name} | drawn | _FIXED[name])

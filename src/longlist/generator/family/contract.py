@@ -24,8 +24,8 @@ GENERAL_RULES = """\
 - A record may run over several lines or pages, or be printed in parts that share a key. Join the parts by
   that key, never by position.
 - Totals, subtotals and carried- or brought-forward lines are not records, unless the rules above say so.
-- Struck-out or void rows are not records. Nor are entries that the document says are repeated from elsewhere
-  in it. Otherwise, identical rows each count.
+- Rows that are struck out, or marked as void or as replaced, are not records. Nor are entries that the document
+  says are repeated from elsewhere in it. Otherwise, identical rows each count.
 - Where a notice corrects a value, give the corrected one.
 - The order of the records does not matter."""
 WHOLE_RULES = """\

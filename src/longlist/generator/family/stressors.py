@@ -21,7 +21,7 @@ SWITCHES = {
     "carried_forward": "Carried- and brought-forward lines are shaped like data.",
     "negative_styles": "Negative numbers print as 12.00-, (12.00), [12.00] or 12.00 CR, with a legend.",
     "tight_columns": "Columns stand a space apart, without rules.",
-    "superseded_rows": "Struck-out rows stand beside their replacements.",
+    "superseded_rows": "Wrong rows, struck out or marked as replaced, stand above their replacements.",
     "late_corrections": "A notice at the end corrects earlier values; the corrected ones are the answer.",
     "watermark": "Large diagonal text lies behind the page.",
     "rotated_pages": "Pages lie sideways, by their content or by the /Rotate flag.",

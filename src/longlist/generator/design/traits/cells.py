@@ -23,6 +23,9 @@ class Cells(Traits):
     """Whether thousands are set apart."""
     negative: Literal["{}-", "({})", "[{}]", "{} CR"] = "({})"
     """How a negative figure prints under the `negative_styles` switch."""
+    superseded: Literal["struck", "struck_remark", "remark", "status", "footnote"] = "struck_remark"
+    """What tells a row of the `superseded_rows` switch: a stroke, a remark beneath it, both, a word in it, or a
+    sign with a footnote."""
 
     @property
     def legend(self) -> str:

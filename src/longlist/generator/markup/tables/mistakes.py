@@ -2,29 +2,36 @@
 
 import copy
 import re
+from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
+from jinja2 import TemplateError
+
 from longlist.generator.family.source import Source
 from longlist.generator.markup.columns import Column
+from longlist.generator.markup.marks import marks_in
 from longlist.generator.markup.tables.table import Correction, Table, key_counts, values_of
 from longlist.generator.markup.views import View, lookup, raw
+from longlist.support.errors import Error
 from longlist.values.dates import as_date, write_date
+from longlist.values.text import squeezed
 
 
 def superseded(table: Table) -> dict[int, View]:
-    """By row number, the void row that stands above it."""
+    """By row number, the void row that stands above it, which prints a value of the answer otherwise."""
     if not table.wants("superseded_rows"):
         return {}
     source = _source(table, "superseded")
     chosen = [number for number in range(len(table.rows)) if source.random() < 0.04]
-    if not chosen and table.is_main:
-        chosen = [source.randrange(len(table.rows))]
-    found = {}
-    for number in chosen:
-        mistake = _mistake(table, table.rows[number], "superseded", source)
-        found[number] = mistake[1] if mistake else copy_of(table.rows[number], "superseded")
+    found = {number: wrong for number in chosen if (wrong := _wrong_row(table, table.rows[number], source))}
+    if not found and table.is_main:
+        for number in source.sample(range(len(table.rows)), len(table.rows)):
+            if wrong := _wrong_row(table, table.rows[number], source):
+                found[number] = wrong
+                break
+    if found:
         table.apply("superseded_rows")
     return found
 
@@ -67,13 +74,50 @@ def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column
     for one in sorted(source.sample(columns, len(columns)), key=lambda one: not one.format):
         wrong = _mistyped(table, one, raw(lookup(row, one.name)), source)
         if wrong is not None:
-            decoy = copy_of(row, kind)
-            data = decoy.data(decoy.rows[0])
-            parent, _, name = ("", "", one.name) if one.name in data else one.name.rpartition(".")
-            holder: Any = lookup(data, parent) if parent else data
-            holder[int(name) if isinstance(holder, list) else name] = wrong
-            return one, decoy
+            return one, _altered(row, kind, dict.fromkeys(filter(None, (one.name, one.also)), wrong))
     return None
+
+
+def _wrong_row(table: Table, row: View, source: Source) -> View | None:
+    """Failing a likely mistake, a slip in any value that the row prints, its key and its macros' included."""
+    printed = _printed(table, row)
+    mistake = _mistake(table, row, "superseded", source)
+    if mistake and _printed(table, mistake[1]) != printed:
+        return mistake[1]
+    for field in reversed(printed):
+        name = ".".join(field.split(".")[len(row.path) :])
+        if row.ledger.is_target(row.rows[0], field):
+            # A macro may look the value up, or print it as what it no longer is.
+            with suppress(Error, LookupError, TemplateError):
+                wrong = _altered(row, "superseded", {name: _slipped(raw(lookup(row, name)))})
+                if _printed(table, wrong).get(field, printed[field]) != printed[field]:
+                    return wrong
+    return None
+
+
+def _printed(table: Table, row: View) -> dict[str, str]:
+    """The text of each field in a row's own cells."""
+    cells = "".join(one.cell(table.composition, row) for one in table.columns)
+    marks = (row.ledger.marks[number] for number in marks_in(cells))
+    return {field: squeezed(text) for text, claims in marks for field, rows in claims if rows == row.rows}
+
+
+def _altered(row: View, kind: str, values: dict[str, Any]) -> View:
+    decoy = copy_of(row, kind)
+    data = decoy.data(decoy.rows[0])
+    for field, value in values.items():
+        parent, _, name = ("", "", field) if field in data else field.rpartition(".")
+        holder: Any = lookup(data, parent) if parent else data
+        holder[int(name) if isinstance(holder, list) else name] = value
+    return decoy
+
+
+def _slipped(value: Any) -> Any:
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return type(value)(Decimal(str(value)) + 1)
+    return value[:-1] + {"1": "2"}.get(value[-1], "1") if value[-1].isdecimal() else value + value[-1]
 
 
 def _mistyped(table: Table, column: Column, value: Any, source: Source) -> Any:

@@ -9,6 +9,7 @@ from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables import mistakes
 from longlist.generator.markup.tables.table import Table
+from longlist.generator.markup.tables.voiding import voided
 from longlist.generator.markup.views import View, lookup, raw, together
 
 
@@ -16,7 +17,7 @@ from longlist.generator.markup.views import View, lookup, raw, together
 class Row:
     """`kind` is data, void, band, total, carried or empty. A `label` spans the columns before the first total.
 
-    A `note` is the template's, and a `remark` says why a row is void.
+    A `note` is the template's, and a `remark` says why a row is void. `footnotes` go under its part of the table.
     """
 
     kind: str
@@ -26,6 +27,8 @@ class Row:
     group: int = -1
     item: Any = None
     remark: str = ""
+    struck: bool = False
+    footnotes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,8 +106,11 @@ def build(table: Table) -> Body:
                     else:
                         cells.append(one.cell(composition, printed))
                 note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
-                remark = "VOID - replaced by the next entry" if kind == "void" else ""
-                body.rows.append(Row(kind, cells, note=note, group=index, item=item, remark=remark))
+                row = Row(kind, cells, note=note, group=index, item=item)
+                if kind == "void":
+                    said = voided(composition, table.columns, cells)._asdict()
+                    row = replace(row, **said, struck=composition.design.superseded.startswith("struck"))
+                body.rows.append(row)
         if table.group and table.subtotal and (amounts := body.amounts(items)):
             scope = {one.name: raw(lookup(items[0], one.name)) for one in table.group}
             named = table.group[0].cell(composition, {table.group[0].name: scope[table.group[0].name]})

@@ -10,6 +10,7 @@ from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
 from longlist.generator.paginate.strips import Strip
+from longlist.generator.paginate.tables.footnotes import footnotes
 from longlist.generator.paginate.tables.planning import set_table
 from longlist.generator.paginate.tables.setting import Setting
 from longlist.generator.paginate.tables.turned import turned_flow
@@ -57,6 +58,7 @@ class _TableFlow:
         self._carries = carries
         self._carried: dict[str, Decimal] = setting.body.amounts([])
         self._first_page = 0
+        self._footnote_room = sum(map(self._grid.height, footnotes(self._grid, setting.body.rows)))
         self._waiting = deque(self._units())
         self._left = sum(unit.height for unit in self._waiting)
         self._captioned = (
@@ -78,7 +80,7 @@ class _TableFlow:
 
     @property
     def left(self) -> float:
-        return max(self._left, 1) + self._top(0)[2] if self._waiting else 0
+        return max(self._left, 1) + self._top(0)[2] + self._footnote_room if self._waiting else 0
 
     @property
     def least(self) -> float:
@@ -112,6 +114,7 @@ class _TableFlow:
             self._carry(placed)
             if self._waiting and self._table.apply("carried_forward"):
                 strips += self._forward("Carried forward")
+        strips += footnotes(self._grid, [unit.row for unit in placed])
         self._left -= sum(unit.height for unit in placed)
         if page != self._first_page:
             self._table.apply("headerless_continuation")
@@ -219,7 +222,8 @@ class _TableFlow:
         return (title.count("\n") + 1) * self._grid.type.leading + 4.5 if title else 0
 
     def _foot(self) -> float:
-        return sum(map(self._grid.height, self._forward("Carried forward"))) if self._carries else 0
+        carried = self._forward("Carried forward") if self._carries else []
+        return sum(map(self._grid.height, carried)) + self._footnote_room
 
     def _forward(self, label: str) -> list[Strip]:
         return self._setting.strips(self._setting.body.sums("carried_forward", label, self._carried, {}))

@@ -73,7 +73,7 @@ class Setting:
             indent = position == 0 and self.body.indented and not row.label
             html, align = row.cells[index], self.body.columns[index].align
             cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
-            is_struck = row.kind == "void" and position >= self.body.merged
+            is_struck = row.struck and position >= self.body.merged
             cells.append(cell._replace(style="struck") if is_struck else cell)
         return cells
 
@@ -89,7 +89,7 @@ class Setting:
         )
         start = min(self.body.fixed, len(across) - 1)
         for html, style in (
-            (" | ".join(labelled), "struck" if row.kind == "void" else ""),
+            (" | ".join(labelled), "struck" if row.struck else ""),
             (row.note, ""),
             (self._capitals(row.remark), "label"),
         ):

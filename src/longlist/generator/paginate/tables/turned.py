@@ -14,6 +14,7 @@ from longlist.generator.paginate.grid import Grid, padding
 from longlist.generator.paginate.strips import Strip
 from longlist.generator.paginate.tables.demands import NARROW, Demand, of_cells, of_labels
 from longlist.generator.paginate.tables.fitting import fit
+from longlist.generator.paginate.tables.footnotes import footnotes
 from longlist.generator.paginate.tables.headings import worded
 from longlist.generator.paginate.text import extent, widest_word
 
@@ -49,7 +50,7 @@ def turned_flow(body: Body, width: float) -> Flow | None:
         strips = [
             Strip([own.cell(html, 0, len(own.widths), bold=True)], kind) for html, kind in spanning if html
         ]
-        strips += _strips(body, own, headings, rows)
+        strips += _strips(body, own, headings, rows) + footnotes(own, rows)
         pieces.append(Piece(own.draw(strips), sum(map(own.height, strips)) + design.rule_room + GAP))
     if max(piece.height for piece in pieces) > _TALLEST * min(design.body(way)[1] for way in (False, True)):
         return None
@@ -124,8 +125,6 @@ def _strips(body: Body, grid: Grid, headings: Sequence[str], rows: Sequence[Row]
         cells = [grid.cell(heading, 0, bold=True)._replace(style="stub")]
         for position, (row, html) in enumerate(zip(rows, texts, strict=True), 1):
             cell = grid.cell(f"<b>{html}</b>" if row.kind == "total" and html else html, position, 1, align)
-            cells.append(
-                cell._replace(style="struck") if row.kind == "void" and number < len(headings) else cell
-            )
+            cells.append(cell._replace(style="struck") if row.struck and number < len(headings) else cell)
         strips.append(Strip(cells, "data stripe" if grid.design.is_striped(number) else "data"))
     return [*strips[:-1], strips[-1].styled("ruled")]
