@@ -1,1 +1,6 @@
-"""Inventing a whole answer that fits a schema, and that a reviewer would believe."""
+"""Inventing a whole answer that fits a schema, and that a reviewer would believe.
+
+`slots` gives each field a meaning, from the `vocabulary` and the `hints` in its description. `values` chooses how to
+make it, among the ways of `texts`, `numbers` and `dates`; the fields of one object agree because they share one of the
+`scenes`. `relations` finds the `formulas` that tie figures together, and `drawing` puts all this to work.
+"""

@@ -1,42 +1,25 @@
-"""Inventing records that are valid against a flat schema."""
+"""Inventing a whole answer: its objects and lists, with each formula worked out once all that it reads is there."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
 from decimal import Decimal
-from itertools import chain
 from typing import Any
 
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.source import Source
-from longlist.generator.family.truth import plain
 from longlist.schemas import nodes
-from longlist.schemas.inventing import numbers, texts
-from longlist.schemas.inventing.scenes import Scene
-from longlist.schemas.inventing.texts import Maker
+from longlist.schemas.inventing import dates, numbers, relations, sizes, values, vocabulary
+from longlist.schemas.inventing.computing import Computer, Misfit
+from longlist.schemas.inventing.scenes import Maker, Scene, Way
+from longlist.schemas.inventing.slots import Slot
+from longlist.schemas.inventing.values import TRIES
 from longlist.schemas.loading import Answer
 from longlist.schemas.nodes import Names, Schema
-from longlist.support.errors import Error, unknown
+from longlist.support.errors import Error
 from longlist.values.text import squeezed
 
-ABSENT = 0.15
-_TRIES = 200
-_GROUPS = (
-    r"\b(department|category|region|warehouse|branch|location|vendor|supplier|site|division|type)( name)?$"
-)
-_PARTIES = (
-    r"\b(bill|ship|origin|destination|from|to|sender|recipient|manager|agent|adjuster|physician|\w+ by)"
-)
-# These read the clock or give no text, whatever the seed.
-_UNSEEDED = (
-    r"date|time|past_|future_|^(iso8601|year|month|day_of|am_pm|century|credit_card_(exp|full)|passport_)"
-)
-_ARITHMETIC = (
-    r"quantity|qty|units|hours",
-    r"(unit )?(price|rate)|unit cost",
-    r"(line |extended |net )?(amount|total)|(total|extended) (price|cost|amount)",
-)
+_ALWAYS = 3  # The first fields of a row are there even if nothing is required.
 
 
 @dataclass(frozen=True)
@@ -47,285 +30,210 @@ class Roles:
     group: str | None = None
 
 
-def roles_of(record: Schema, owner: str) -> Roles:
-    fields = {
-        name: field
-        for name, field in record.get("properties", {}).items()
-        if "." not in name and nodes.kind(field) in ("string", "integer")
-    }
-    scene = _scene(Source("roles"))
-
-    def variety(name: str) -> int:
-        make = _value(fields[name], name, owner, scene, distinct=1000)
-        return len({squeezed(str(make(scene.another()))) for _ in range(300)})
-
-    # Three hundred draws with hardly a repeat: there are values enough for a long list.
-    named = [name for name in fields if re.search(texts.IDENTIFIER, nodes.words(name))]
-    named = [name for name in named if not re.search("phone|zip|post|line|page", nodes.words(name))]
-    key = next((name for name in named if variety(name) >= 295), None)
-    groups = [name for name in fields if re.search(_GROUPS, nodes.words(name)) and name != key]
-    groups += [name for name in fields if "enum" in fields[name] and "currency" not in name.lower()]
-    group = next((name for name in groups if variety(name) > 1), None) if len(fields) > 2 else None
-    return Roles((key,) if key else (), group)
+def draw_answer(answer: Answer, source: Source, count: int) -> Record:
+    """A whole answer, whose main list has `count` items over all its parents."""
+    return Inventor(answer, source, count).answer()
 
 
 def roles_at(answer: Answer, path: Names) -> Roles:
     """The roles that `draw_answer` keeps in the list at `path`."""
-    return roles_of(nodes.branches(dict(nodes.lists(answer.root))[path])[0]["items"], path[-1])
+    inventor = Inventor(answer, Source("roles"), 0)
+    return inventor.roles(inventor.root.at(path))
 
 
-def draw_answer(answer: Answer, source: Source, count: int) -> Record:
-    """A whole answer, whose main list has `count` items over all its parents."""
+class Inventor:
+    """Invents one answer. Afterwards, `ways` tells how each plain value was made."""
 
-    def filled(node: Schema, path: Names, source: Source, count: int) -> Record:
-        step = answer.path[len(path)]
-        here, field = (*path, step), nodes.branches(node["properties"][step])[0]
-        beside = {name: one for name, one in node["properties"].items() if name != step}
-        found = draw_header({"properties": beside}, source)
-        if here == answer.path:
-            found[step] = draw(answer.record, step, roles_at(answer, here), source, count, unique=False)
-        elif "items" in field:
-            parents = max(1, round(count**0.5 / 2))
-            found[step] = [
-                filled(nodes.branches(field["items"])[0], here, source.stream(n), (count + n) // parents)
-                for n in range(parents)
-            ]
-        else:
-            found[step] = filled(field, here, source.stream(step), count)
-        return {name: found[name] for name in node["properties"]}
+    def __init__(self, answer: Answer, source: Source, count: int) -> None:
+        self.root, self._main, self._count = Slot.root(answer), answer.path, count
+        self.formulas = relations.formulas_of(self.root, answer.path, source.stream("constants"))
+        self.ways: dict[Names, Way] = {}
+        months = dates.months_stated(self.root)
+        self._scene = Scene.opening(source.stream("records"), months)
+        self._trial = Scene.opening(source.stream("trials"), None)
+        self._spine = [one for one in reversed(self.root.at(answer.path).lineage) if one.is_list]
+        self._quota = count  # of records, for the object that is being made
 
-    return filled(answer.root, (), source, count)
+        scopes: dict[Names, Names] = {}
+        self._computers: dict[Names, list[Computer]] = defaultdict(list)
+        for formula in self.formulas:
+            waits = [scopes[one.slot.path] for one in formula.names.values() if one.slot.path in scopes]
+            scopes[formula.target.path] = scope = min([formula.scope, *waits], key=len)
+            self._computers[scope].append(Computer(formula))
+        self._derived = set(scopes)
+        read = [name.slot for formula in self.formulas for name in formula.names.values()]
+        needed = [*read, *(formula.target for formula in self.formulas), self._spine[-1]]
+        self._needed = {one.path for slot in needed for one in slot.lineage}
 
-
-def draw(
-    record: Schema, owner: str, roles: Roles, source: Source, count: int, *, unique: bool
-) -> list[Record]:
-    """`unique` forbids equal records."""
-    scene = _scene(source)
-    special: dict[str, Maker] = {}
-    for name in roles.key:
-        special[name] = _unrepeated(
-            _value(record["properties"][name], name, owner, scene, distinct=count), name
-        )
-    if roles.group:
-        one = _value(record["properties"][roles.group], roles.group, owner, scene)
-        pool = list(dict.fromkeys(one(scene.another()) for _ in range(40 + count // 20)))[: 3 + count // 40]
-        special[roles.group] = lambda scene: scene.source.choice(pool)
-    make = (
-        _object(record, owner, scene, special) if "properties" in record else _value(record, "", owner, scene)
-    )
-    make = _such_that(make, lambda value: next(leaves(value), None), "a record needs a value to print")
-    make = _unrepeated(make, "the record") if unique else make
-    records = [make(scene.another()) for _ in range(count)]
-    dates = [name for name, field in nodes.properties(record).items() if field.get("format") == "date"]
-    order = [*([roles.group] if roles.group else []), *dates[:1]]
-    return sorted(records, key=lambda record: [str(record.get(name) or "~") for name in order])
-
-
-def draw_header(header: Schema, source: Source) -> Record:
-    """Values for the fields that stand beside the list."""
-    scene = _scene(source, "header")
-    closing = Scene(scene.source, scene.start, scene.start + timedelta(190))
-    return {
-        name: _value(field, name, "", scene)(closing.of(_party(name, field)))
-        for name, field in header.get("properties", {}).items()
-    }
-
-
-def _scene(source: Source, purpose: str = "records") -> Scene:
-    period = source.stream("period")
-    return Scene(source.stream(purpose), date(period.randint(2023, 2025), period.randint(1, 12), 1))
-
-
-def _value(node: Schema, name: str, owner: str, trial: Scene, *, distinct: int = 0) -> Maker:
-    """A maker of values that are not null. `trial` serves choices that hold for the whole document."""
-    notes = {key: node[key] for key in ("description", "examples", "x-faker") if key in node}
-    options = [{**one, **notes} for one in nodes.branches(node)]
-    if len(options) > 1:
-        # A page cannot show whether 12 is text or a number, so only objects take turns.
-        objects = all(nodes.kind(one) == "object" for one in options)
-        each = [
-            _value(one, name, owner, trial, distinct=distinct) for one in options[: None if objects else 1]
-        ]
-        return _such_that(
-            lambda scene: scene.source.choice(each)(scene),
-            nodes.validator(node).is_valid,
-            f'the "oneOf" of "{name or owner}" has branches that overlap; use "anyOf"',
-        )
-    node = options[0]
-    match nodes.kind(node):
-        case "null":
-            return lambda scene: None
-        case "object":
-            return _object(node, f"{node.get('title', '')} {name or owner}", trial, {})
-        case "array":
-            return _list(node, name, owner, trial)
-    try:
-        return _scalar(node, name, _candidates(node, name, owner, trial, distinct), trial)
-    except Error as error:
-        raise Error(f'"{name}": {error}') from None
-
-
-def _candidates(node: Schema, name: str, owner: str, trial: Scene, distinct: int) -> Iterator[Maker]:
-    if "x-faker" in node:
-        yield _faker(node, trial)
-    elif "const" in node or "enum" in node:
-        options = [
-            one for one in node.get("enum", [node.get("const")]) if one is not None and str(one).strip()
-        ]
-        for option in options:
-            nodes.check_printable(str(option), '"enum"')
-        if options and "currency" in name.lower():  # Totals need a single one.
-            options = [trial.source.choice(options)]
-        yield lambda scene: scene.source.choice(options or [""])
-    elif nodes.kind(node) == "boolean":
-        yield lambda scene: scene.source.random() < 0.4
-    elif nodes.kind(node) != "string":
-        yield numbers.maker(node, name, distinct=distinct)
-    else:
-        if "format" not in node and re.search(r"\b(amount|price|total|cost|balance)$", nodes.words(name)):
-            amount = numbers.maker({"type": "number"}, name)
-            for form in ("{:.2f}", "${:,.2f}", "${:.2f}", "${:,.0f}"):
-                yield lambda scene, form=form: form.format(abs(amount(scene)))  # type: ignore[misc]
-        yield from texts.makers(node, name, owner)
-
-
-def _scalar(node: Schema, name: str, candidates: Iterator[Maker], trial: Scene) -> Maker:
-    """The first candidate that usually fits, so that a column keeps to one form; else the one that fits most."""
-    allowed = nodes.validator(node)
-
-    def fits(value: Any) -> bool:
-        is_clean = not isinstance(value, str) or (value.strip() and value.isprintable())
-        return value is not None and bool(is_clean) and allowed.is_valid(value)
-
-    best, most = None, 0
-    for make in candidates:
-        passed = sum(fits(make(trial.another())) for _ in range(8))
-        passed = passed * 25 if passed > 2 else sum(fits(make(trial.another())) for _ in range(_TRIES))
-        if passed > most:
-            best, most = make, passed
-        if most > _TRIES / 4:
-            break
-    limits = [key for key in node if key not in ("type", "title", "description", "default", "examples")]
-    problem = f"no value was found that fits its {', '.join(map(nodes.quoted, limits))}; loosen that"
-    problem += "" if "x-faker" in node else ', or add "x-faker"'
-    if best is None:
-        raise Error(problem)
-    return _such_that(best, fits, f'"{name}": {problem}', tries=20 * _TRIES)
-
-
-def _faker(node: Schema, trial: Scene) -> Maker:
-    """`x-faker` names a method of Faker, alone or as `{"method": {arguments}}`."""
-    given = node["x-faker"]
-    name, arguments = (
-        next(iter(given.items())) if isinstance(given, dict) and len(given) == 1 else (given, {})
-    )
-    if not isinstance(name, str) or not isinstance(arguments, dict):
-        raise Error('"x-faker" must be a name such as "company", or {"bothify": {"text": "??-###"}}')
-    known = sorted({one for part in trial.source.fake.providers for one in dir(part) if one[0].islower()})
-    method = nodes.words(name.rpartition(".")[2]).replace(" ", "_")  # faker.js writes person.firstName
-    method = name if name in known else method
-    if method not in known:
-        raise unknown('"x-faker" method', name, known)
-    if re.search(_UNSEEDED, method):
-        raise Error(f'the "x-faker" method {name} reads the clock; use "format": "date" or "date-time"')
-
-    def make(scene: Scene) -> Any:
-        try:
-            value = plain(getattr(scene.source.fake, method)(**arguments))
-        except Exception as error:  # Faker raises many kinds for wrong arguments.
-            raise Error(f'the "x-faker" method {name} failed ({error}); correct it') from error
-        if isinstance(value, list | dict):
-            raise Error(f'the "x-faker" method {name} gives several values; choose one that gives one')
-        return ", ".join(str(value).splitlines()) if nodes.kind(node) == "string" else value
-
-    return make
-
-
-def _list(node: Schema, name: str, owner: str, trial: Scene) -> Maker:
-    inherited: Schema = {key: node[key] for key in ("description", "x-faker") if key in node}
-    singular = re.sub("(?<![su])s$", "", re.sub("ies$", "y", name))
-    item = _value({**inherited, **node["items"]}, singular, owner, trial)
-    least = node.get("minItems", 0)
-    most = min(node.get("maxItems", least + 3), least + 3)
-    if least > 1000:
-        raise Error(f'"minItems" of "{name}" is too many to print in one record; lower it')
-
-    def make(scene: Scene) -> list[Any]:
-        count = scene.source.randint(min(max(least, 1), most), most)
-        count = least if scene.source.random() < ABSENT else count
-        found: list[Any] = []
-        for attempt in range(count + _TRIES):
-            if len(found) == count or (attempt > 2 * count and len(found) >= least):
-                break
-            value = item(scene.inner())
-            may_repeat = attempt > 2 * count and not node.get("uniqueItems")
-            if next(leaves(value), None) and (may_repeat or value not in found):
-                found.append(value)
-        if len(found) < least:
-            raise Error(f'"{name}" has too few different values for its "minItems"; lower it')
+    def answer(self) -> Record:
+        found: Record = self._value(self.root, self.root.node)(self._scene)
         return found
 
-    return make
+    def roles(self, rows: Slot) -> Roles:
+        """They depend on the schema alone."""
+        fields = [
+            one
+            for name, one in rows.children.items()
+            if "." not in name
+            and one.path not in self._derived
+            and nodes.kind(one.node) in ("string", "integer")
+        ]
+        if len(nodes.branches(rows.item)) > 1:
+            return Roles()
+        trial = Scene.opening(Source("roles"), None)
+
+        def variety(slot: Slot, draws: int) -> int:
+            make = values.way_for(slot, trial, distinct=1000).make
+            return len({squeezed(str(make(values.sample(slot, trial)))) for _ in range(draws)})
+
+        # Three hundred draws with hardly a repeat: there are values enough for a long list.
+        key = next(
+            (one for one in fields if one.meaning and one.meaning.code and variety(one, 300) >= 295), None
+        )
+        groups = [one for one in fields if re.search(vocabulary.table("patterns")["group"], one.words)]
+        groups += [one for one in fields if "enum" in one.node]
+        in_sequence = any(
+            one.target.row is rows and {"running", "remaining"} & {*one.calls} for one in self.formulas
+        )
+        may_group = len(fields) + len(self._derived & {one.path for one in rows.children.values()}) > 2
+        group = None
+        if may_group and not in_sequence:
+            group = next((one for one in groups if one is not key and variety(one, 40) > 1), None)
+        return Roles(key.path[-1:] if key else (), group.path[-1] if group else None)
+
+    def _value(self, slot: Slot, node: Schema, special: dict[str, Maker] | None = None) -> Maker:
+        """A maker of values that are not null. `node` is the slot's own, or that of its items."""
+        options = nodes.branches(node)
+        # A page cannot show whether 12 is text or a number, so only objects take turns.
+        turns = options if all(nodes.kind(one) == "object" for one in options) else options[:1]
+        each = [self._branch(slot, one, special or {}) for one in turns]
+        if len(options) == 1:
+            return each[0]
+        return values.such_that(
+            lambda scene: scene.source.choice(each)(scene),
+            nodes.validator(node).is_valid,
+            f'the "oneOf" of "{slot}" has branches that overlap; use "anyOf"',
+        )
+
+    def _branch(self, slot: Slot, node: Schema, special: dict[str, Maker]) -> Maker:
+        match nodes.kind(node):
+            case "null":
+                return lambda scene: None
+            case "object":
+                return self._object(slot, node, special)
+            case "array":
+                return self._list(slot, node)
+        way = self.ways[slot.path] = values.way_for(slot, self._trial)
+        return values.seldom_repeated(way.make) if slot.meaning and slot.meaning.distinct else way.make
+
+    def _list(self, slot: Slot, node: Schema) -> Maker:
+        is_on_spine = slot in self._spine
+        is_table = is_on_spine or (bool(slot.children) and not slot.lineage[1].row.is_list)
+        roles = self.roles(slot) if is_table and nodes.is_listing(node) else Roles()
+        item = self._value(slot, node["items"], self._keeping(slot, roles))
+        if is_table:
+            item = values.such_that(item, _has_value, "a record needs a value to print")
+
+        def exactly(scene: Scene) -> list[Any]:
+            shares = sizes.shares(self._spine[self._spine.index(slot) :], self._quota, scene.source)
+            make = values.unrepeated(item, "the record") if node.get("uniqueItems") else item
+            quota, found = self._quota, []
+            for self._quota, row in zip(shares, scene.rows(len(shares)), strict=True):
+                found.append(make(row))
+            self._quota = quota
+            return found
+
+        def some(scene: Scene) -> list[Any]:
+            count = sizes.usual(slot, node, scene.source, may_be_empty=slot.path not in self._needed)
+            return _several(item, scene.rows(count), node, slot)
+
+        make = exactly if is_on_spine else some
+        if not (group := roles.group):
+            return make
+        return lambda scene: sorted(make(scene), key=lambda row: str(row[group] or "~"))
+
+    def _keeping(self, rows: Slot, roles: Roles) -> dict[str, Maker]:
+        """The makers of a list's key and group."""
+        special: dict[str, Maker] = {}
+        for name in roles.key:
+            slot = rows.children[name]
+            self.ways[slot.path] = values.way_for(slot, self._trial, distinct=self._count)
+            special[name] = values.unrepeated(self.ways[slot.path].make, name)
+        if roles.group:
+            slot = rows.children[roles.group]
+            special[roles.group] = one = self._value(slot, slot.node)
+            if not (slot.meaning and slot.meaning.is_catalogued):
+                drawn = dict.fromkeys(one(scene) for scene in self._trial.rows(40 + self._count // 20))
+                pool = list(drawn)[: 3 + self._count // 40]
+                special[roles.group] = lambda scene: scene.source.choice(pool)
+        return special
+
+    def _object(self, slot: Slot, node: Schema, special: dict[str, Maker]) -> Maker:
+        fields = {
+            name: one if (one := slot.children.get(name)) and one.node == field else slot.child(name, field)
+            for name, field in node["properties"].items()
+        }
+        makers = {name: special.get(name) or self._value(one, one.node) for name, one in fields.items()}
+        # Where nothing is required, the author has not thought about it; such rows would be mostly gaps.
+        core = [name for n, (name, one) in enumerate(fields.items()) if n < _ALWAYS or one.kind == "number"]
+        always = {*special, *(name for name, one in fields.items() if one.path in self._needed)}
+        always |= {*fields} if not slot.row.is_list else {*([] if node["required"] else core)}
+        optional = {
+            name for name, one in fields.items() if name not in node["required"] and "default" not in one.node
+        }
+        # Lists come last, since their rows lie within the dates of the object.
+        order = sorted(fields.items(), key=lambda pair: pair[1].is_list)
+
+        def drawn(scene: Scene) -> Record:
+            record: Record = {}
+            for name, one in order:
+                is_blank = not values.is_given(one, scene)
+                value = makers[name](scene.of(one.party))
+                is_absent = is_blank or (name not in always and scene.source.random() < sizes.ABSENT)
+                is_absent &= one.path not in self._derived and name not in special
+                # On a page, an empty list or object looks like a null one.
+                if nodes.is_nullable(one.node) and (is_absent or not (name in always or _has_value(value))):
+                    record[name] = None
+                elif not (is_absent and name in optional):
+                    zero = numbers.writer(one)(Decimal(0), 2) if is_blank and one.is_number else None
+                    record[name] = value if zero is None else zero
+            record = {name: record[name] for name in fields if name in record}
+            for computer in self._computers.get(slot.path, ()):
+                computer.settle(record, slot.path)
+            return record
+
+        def make(scene: Scene) -> Record:
+            # Other figures may suit the formulas better, but a whole table is not drawn again for their sake.
+            holds_records = len(slot.path) < len(self._main) and slot.path == self._main[: len(slot.path)]
+            for _ in range(0 if holds_records else TRIES):
+                try:
+                    return drawn(scene)
+                except Misfit:
+                    scene = scene.another()
+            try:
+                return drawn(scene)
+            except Misfit as error:
+                raise Error(str(error)) from None
+
+        return make
 
 
-def _object(node: Schema, owner: str, trial: Scene, special: dict[str, Maker]) -> Maker:
-    fields = node["properties"]
-    makers = {name: special.get(name) or _value(field, name, owner, trial) for name, field in fields.items()}
-    product = [
-        next((name for name in fields if re.fullmatch(pattern, nodes.words(name))), "")
-        for pattern in _ARITHMETIC
-    ]
-    allowed = nodes.validator(fields[product[2]]) if all(product) else None
-    # Where nothing is required, the author has not thought about it; such records would be mostly gaps.
-    core = [
-        name for n, name in enumerate(fields) if n < 3 or fields[name].get("type") in ("number", "integer")
-    ]
-    always = {*special, *(product if allowed else ()), *([] if node["required"] else core)}
-    parties = {name: _party(name, fields[name]) for name in fields}
-    optional = {name for name in fields if name not in node["required"] and "default" not in fields[name]}
-
-    def make(scene: Scene) -> Record:
-        record: Record = {}
-        for name, field in fields.items():
-            value = makers[name](scene.of(parties[name]) if parties[name] else scene)
-            is_absent = name not in always and scene.source.random() < ABSENT
-            # On a page, an empty list or object looks like a null one.
-            if nodes.is_nullable(field) and (is_absent or not next(leaves(value), None)):
-                record[name] = None
-            elif not (is_absent and name in optional):
-                record[name] = value
-        if allowed and all(type(record[name]) in (int, float) for name in product):
-            amount = round(Decimal(str(record[product[0]])) * Decimal(str(record[product[1]])), 2)
-            if allowed.is_valid(fitting := float(amount) if amount % 1 else int(amount)):
-                record[product[2]] = fitting
-        return record
-
-    return make
+def _has_value(value: Any) -> bool:
+    return next(leaves(value), None) is not None
 
 
-def _party(name: str, field: Schema) -> str:
-    """Who or where a field is about, if not the object itself."""
-    match = re.search(_PARTIES, nodes.words(name))
-    return name if nodes.kind(field) == "object" else match[0] if match else ""
-
-
-def _such_that(make: Maker, holds: Any, problem: str, tries: int = _TRIES) -> Maker:
-    def retried(scene: Scene) -> Any:
-        for one in chain([scene], (scene.another() for _ in range(tries))):
-            if holds(value := make(one)):
-                return value
-        raise Error(problem)
-
-    return retried
-
-
-def _unrepeated(make: Maker, name: str) -> Maker:
-    seen: set[str] = set()
-
-    def is_new(value: Any) -> bool:
-        before = len(seen)
-        seen.add(squeezed(str(value)))
-        return len(seen) > before
-
-    return _such_that(make, is_new, f"{name} has too few different values; ask for fewer records")
+def _several(item: Maker, scenes: list[Scene], node: Schema, slot: Slot) -> list[Any]:
+    """An item for each scene, all different as far as that can be done."""
+    found: list[Any] = []
+    least = node.get("minItems", 0)
+    for scene in scenes:
+        is_needed = len(found) < least
+        for attempt in range(TRIES if is_needed else 3):
+            value = item(scene.another() if attempt else scene)
+            may_repeat = attempt > 3 and not node.get("uniqueItems")
+            if _has_value(value) and (may_repeat or value not in found):
+                found.append(value)
+                break
+    if len(found) < least:
+        raise Error(f'"{slot.path[-1]}" has too few different values for its "minItems"; lower it')
+    return found

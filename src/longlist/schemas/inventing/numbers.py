@@ -1,78 +1,120 @@
-"""Plausible numbers for a field, within its bounds."""
+"""Ways to make a number within its bounds, and to write one as its field wants it."""
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
-from longlist.schemas.inventing.scenes import Scene
-from longlist.schemas.inventing.texts import IDENTIFIER, Maker
-from longlist.schemas.nodes import Schema, words
+from longlist.schemas import nodes
+from longlist.schemas.inventing import texts
+from longlist.schemas.inventing.scenes import Maker, Scene, Way
+from longlist.schemas.inventing.slots import Slot
+from longlist.schemas.inventing.vocabulary import Context, Meaning, english, meaning_of
+from longlist.schemas.nodes import Schema
+from longlist.values.numbers import places_of
 
-
-@dataclass(frozen=True)
-class Quantity:
-    """A usual range. `adds` says that a column of it has a total; `signed` that some values are credits."""
-
-    low: float
-    high: float
-    places: int = 2
-    adds: bool = False
-    signed: bool = False
-    is_money: bool = False
+_UNKNOWN = Meaning("a number from 1 to 1,000", range=(1, 1000))
+_FIGURE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+_BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum")
 
 
-_UNKNOWN = Quantity(1, 1000)
-_QUANTITIES = {
-    "years?$|yr|fy": Quantity(2008, 2025, 0),
-    "month|quarter|day|rank|rating|level|priority|floor|page|version": Quantity(1, 4, 0),
-    "zip|postal": Quantity(10_000, 99_999, 0),
-    "line( no| num| number)?$|position|index|seq|sequence": Quantity(1, 999, 0),
-    f"{IDENTIFIER}|phone": Quantity(100_000, 999_999, 0),
-    "age": Quantity(19, 80, 0),
-    "lat|latitude": Quantity(26, 48, 4),
-    "lon|lng|longitude": Quantity(-122, -71, 4),
-    "confidence|probability|ratio|fraction": Quantity(0, 1),
-    "percent|percentage|pct|(tax|vat|interest|discount) rate": Quantity(0, 25, 1),
-    "score|temperature": Quantity(20, 100, 1),
-    "price|rate|unit cost|per|average|avg|mean|min|max": Quantity(2, 400, is_money=True),
-    "balance|limit|deductible|cumulative|running|ytd": Quantity(200, 50_000, is_money=True),
-    "odometer": Quantity(5000, 400_000, 0),
-    "quantity|qty|count|units|pieces|shares|number of": Quantity(1, 60, 0, adds=True),
-    "hours|days": Quantity(1, 60, 1, adds=True),
-    "miles|distance|km|weight|kg|lbs?|gallons|lit(er|re)s|volume": Quantity(5, 4000, 1, adds=True),
-    "salary|wages?|income|revenue": Quantity(30_000, 160_000, adds=True, is_money=True),
-    "tax|vat|fees?|discount|freight|shipping|tip|commission": Quantity(1, 250, adds=True, is_money=True),
-    "amount|adjustment|net|profit": Quantity(10, 9000, adds=True, signed=True, is_money=True),
-    "total|subtotal|cost|charges?|paid|payment|premium|debit|credit|deposit|withdrawal|reserve|incurred|billed"
-    "|gross|pay|sales|dollars|usd": Quantity(10, 9000, adds=True, is_money=True),
-}
+def quantity(name: str) -> Meaning:
+    """What a number of this name is, wherever it stands."""
+    return meaning_of(english(name), "number", Context()) or _UNKNOWN
 
 
-def quantity(name: str, description: str = "") -> Quantity:
-    for text in (words(name), words(description)):
-        for pattern, found in _QUANTITIES.items():
-            if re.search(rf"\b(?:{pattern})\b", text):
-                return found
-    return _UNKNOWN
+def ways(slot: Slot, distinct: int = 0) -> Iterator[Way]:
+    """The most believable first. `distinct` is how many different values are needed."""
+    usual, scale = slot.meaning or _UNKNOWN, Fraction(slot.scale)
+    node = slot.plain if slot.kind == "number" else {"type": "number"}
+    shown = [one for one in slot.item.get("examples", ()) if type(one) in (int, float)]
+    if slot.hints.bounds:
+        low, high = slot.hints.bounds
+        told = {"minimum": float(low), "maximum": float(high), **node}
+        makers = [Way(_ranged(told, usual, scale, 0), "the range in its description")]
+    elif len(set(shown)) > 1:
+        places = max(len(f"{one:g}".partition(".")[2]) for one in shown)
+        like = replace(usual, range=(min(shown), max(shown)), places=min(places, 4), step=0, signed=False)
+        makers = [Way(_ranged(node, like, Fraction(1), distinct), "within the range of its examples")]
+    else:
+        makers = [] if distinct else [replace(way, make=_figure(way.make, slot)) for way in texts.meant(slot)]
+    if slot.meaning or not any(key in node for key in _BOUNDS):
+        makers.append(Way(_ranged(node, usual, scale, distinct), usual.label, is_filler=not slot.meaning))
+    else:
+        makers.append(Way(_ranged(node, usual, scale, distinct), "within its bounds"))
+    for write in _writers(slot):
+        yield from (replace(way, make=_written(way.make, write)) for way in makers)
 
 
-def maker(node: Schema, name: str, *, distinct: int = 0) -> Maker:
-    """`distinct` is how many different values are needed."""
-    usual = quantity(name, node.get("description", ""))
+def writer(slot: Slot) -> Callable[[Decimal, int], Any]:
+    """Rounds a figure to so many places, or as few as the field holds, and gives None if it may not hold that."""
+    allowed, writers = nodes.validator(slot.item), _writers(slot)
+    most = 0 if nodes.kind(slot.item) == "integer" else 6
+    if "multipleOf" in slot.plain:
+        most = min(most, places_of(slot.plain["multipleOf"]))
+
+    def write(figure: Decimal, places: int) -> Any:
+        rounded = figure.quantize(Decimal(1).scaleb(-min(places, most)), ROUND_HALF_UP) + 0
+        return next(filter(allowed.is_valid, (one(rounded) for one in writers)), None)
+
+    return write
+
+
+def figure_in(value: Any) -> Decimal:
+    """A number that was invented, perhaps as text. Nothing counts as 0."""
+    if not isinstance(value, str):
+        return Decimal(str(value or 0))
+    found = re.search(r"-?\d+(\.\d+)?", value.replace(",", "").replace("$", ""))
+    return Decimal(found[0] if found else 0)
+
+
+def _writers(slot: Slot) -> list[Callable[[Decimal], Any]]:
+    meaning = slot.meaning or _UNKNOWN
+    if slot.kind == "number":
+        is_whole = nodes.kind(slot.item) == "integer" or not meaning.places
+        return [lambda figure: int(figure) if is_whole and not figure % 1 else float(figure)]
+    if meaning.money:
+        return [form.format for form in ("{:.2f}", "${:,.2f}", "${:.2f}", "${:,.0f}")]
+    signs = ("%", "") if meaning.percent and slot.scale == 1 else ("",)
+    return [partial(_plainly, sign=sign) for sign in signs]
+
+
+def _plainly(figure: Decimal, sign: str) -> str:
+    return f"{figure.normalize():f}{sign}"
+
+
+def _written(make: Maker, write: Callable[[Decimal], Any]) -> Maker:
+    return lambda scene: None if (value := make(scene)) is None else write(Decimal(str(value)))
+
+
+def _figure(make: Maker, slot: Slot) -> Maker:
+    return lambda scene: Decimal(text) * slot.scale if _FIGURE.fullmatch(text := make(scene)) else None
+
+
+def _ranged(node: Schema, usual: Meaning, scale: Fraction, distinct: int) -> Maker:
     lows = [Fraction(str(node[key])) for key in ("minimum", "exclusiveMinimum") if key in node]
     highs = [Fraction(str(node[key])) for key in ("maximum", "exclusiveMaximum") if key in node]
     floor, ceiling = max(lows, default=None), min(highs, default=None)
-    low, high = _within(Fraction(usual.low), Fraction(usual.high + 20 * distinct), floor, ceiling)
+    low, high = _within(
+        Fraction(str(usual.range[0])) * scale,
+        Fraction(str(usual.range[1])) * scale + 20 * distinct,
+        floor,
+        ceiling,
+    )
 
     if "multipleOf" in node:
         step = Fraction(str(node["multipleOf"]))
         step *= step.denominator if "integer" in node["type"] else 1
     elif "integer" in node["type"]:
-        step = Fraction(1)
+        step = Fraction(math.ceil(usual.step * scale) or 1)
     else:
-        step = Fraction(1, 10**usual.places)
-        while 0 < high - low < 10 * step or (high == low and low % step):
+        step = (Fraction(str(usual.step)) or Fraction(1, 10**usual.places)) * scale
+        fewest = 10 if usual.places else 1
+        while 0 < high - low < fewest * step or (high == low and low % step):
             step /= 10
     first, last = math.ceil(low / step), math.floor(high / step)
     if last - first < 3:  # The step is coarse: go as far as the bounds allow.
@@ -81,7 +123,7 @@ def maker(node: Schema, name: str, *, distinct: int = 0) -> Maker:
 
     def make(scene: Scene) -> int | float:
         # Small amounts are commoner than large ones.
-        share = scene.source.random() ** (2.5 if usual.adds or usual.is_money else 1)
+        share = scene.source.random() ** (2.5 if usual.adds or usual.money else 1)
         value = (first + int(Fraction(share) * (last - first + 1))) * step
         if usual.signed and scene.source.random() < 0.08:
             value = -value

@@ -1,0 +1,175 @@
+"""What fields' names mean. The words are all in `data/`, whose README says how to add to them."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from longlist.schemas.nodes import words
+
+DATA = Path(__file__).with_name("data")
+
+Kind = Literal["text", "number", "date"]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    label: str
+    names: str = ""
+    beside: str = ""
+    topic: str = ""
+    weak: bool = False
+    text: str | Sequence[str] = ()
+    range: Sequence[float] = ()
+    places: int = 2
+    step: float = 0
+    money: bool = False
+    adds: bool = False
+    signed: bool = False
+    percent: bool = False
+    date: str = ""
+    after: Sequence[int] = (0, 0)
+    months: Sequence[float] = ()
+    ahead: bool = False
+    code: bool = False
+    given: str = ""
+    once: bool = False
+    distinct: bool = False
+
+    @property
+    def is_money(self) -> bool:
+        return self.money
+
+    @property
+    def forms(self) -> Sequence[str]:
+        return [self.text] if isinstance(self.text, str) else self.text
+
+    @property
+    def is_catalogued(self) -> bool:
+        """Whether its value must agree with other fields that are about the same thing."""
+        return any(re.search(r"\{[a-z]+\.", form) for form in self.forms)
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is the name or address of some party."""
+        return any(
+            re.search(r"\{(person|family|company|place|address|street|city)\}", one) for one in self.forms
+        )
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        may_be_named = self.text and not (self.code or self.range)
+        return re.compile(rf"\b(?:{self.names}){'(?: name)?' if may_be_named else ''}\b")
+
+    def suits(self, kind: Kind) -> bool:
+        return bool({"date": self.date, "number": self.range, "text": not self.date}[kind])
+
+
+@dataclass(frozen=True)
+class Context:
+    """The English words around a field: its parent's name, that and its siblings', and all in the schema."""
+
+    parent: str = ""
+    beside: str = ""
+    topic: str = ""
+
+
+def has(pattern: str, text: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern})\b", text))
+
+
+@cache
+def _files(folder: str) -> list[dict[str, Any]]:
+    return [tomllib.loads(file.read_text("utf-8")) for file in sorted((DATA / folder).glob("*.toml"))]
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    """One table of the topics, gathered from them all."""
+    return {key: value for file in _files("topics") for key, value in file.get(name, {}).items()}
+
+
+@cache
+def meanings() -> list[Meaning]:
+    return [Meaning(label, **entry) for file in _files("topics") for label, entry in file["meanings"].items()]
+
+
+@cache
+def catalog(name: str) -> list[dict[str, str]]:
+    head, *rows = (
+        [cell.strip() for cell in line.split("|")] for line in table("catalogs")[name].splitlines()
+    )
+    return [dict(zip(head, row, strict=True)) for row in rows]
+
+
+@lru_cache(maxsize=4096)
+def english(name: str) -> str:
+    """A name as plain, singular English words, with the thing itself last: `DatesOfLoss` is "loss date"."""
+    glossary = {word: meant for file in _files("languages") for word, meant in file["words"].items()}
+    rest, found = words(name).split()[:40], []
+    while rest:
+        size = next((n for n in range(min(len(rest), 4), 1, -1) if " ".join(rest[:n]) in glossary), 1)
+        word, rest = " ".join(rest[:size]), rest[size:]
+        found.append(glossary.get(word) or _compound(word) or _singular(word))
+    text = " ".join(found)
+    head, of, tail = text.partition(" of ")
+    if of:
+        text = f"{tail} {re.sub('(total )?number$', 'count', head)}"
+    return re.sub(r"^number (?=\w)(.+)", r"\1 count", text)
+
+
+def _singular(word: str) -> str:
+    if len(word) < 4 or word.endswith(("ss", "us", "is")):
+        return word
+    return (
+        re.sub("ies$", "y", word) if word.endswith("ies") else re.sub("(?<=ss|ch|sh|ax|ox)es$|s$", "", word)
+    )
+
+
+def _compound(word: str) -> str:
+    def splits(rest: str, language: dict[str, Any]) -> Iterator[list[str]]:
+        if rest in language["words"]:
+            yield [language["words"][rest]]
+        for part, meant in language["words"].items():
+            for joint in ("", *language["joints"]):
+                if rest.startswith(part + joint):
+                    yield from ([meant, *more] for more in splits(rest[len(part + joint) :], language))
+
+    joining = [language for language in _files("languages") if "joints" in language]
+    return next((" ".join(parts) for language in joining for parts in splits(word[:60], language)), "")
+
+
+def quiet(text: str) -> str:
+    """Without the last words that add nothing, as in "patient info"."""
+    return re.sub(table("patterns")["noise"], "", text)
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(name: str, kind: Kind, context: Context) -> Meaning | None:
+    """What an English name means. Text goes by its last word alone: a "customer segment" is no customer."""
+    best, highest = None, None
+    for meaning in meanings():
+        if meaning.suits(kind) and (fit := _fit(meaning, name, context)):
+            rank = (*fit, kind == "text" and bool(meaning.text), not meaning.weak)
+            if (fit[0] or kind != "text") and (highest is None or rank > highest):
+                best, highest = meaning, rank
+    return best
+
+
+def _fit(meaning: Meaning, name: str, context: Context) -> tuple[bool, int, int] | None:
+    """Whether the match ends the name, how many of its words it takes, and how well the surroundings agree."""
+    fits = []
+    for own in dict.fromkeys((name, quiet(name))):
+        fits += [(one.end() == len(own), len(one[0].split()), 0) for one in meaning.pattern.finditer(own)]
+        last = context.parent.split()[-2:]
+        if any(meaning.pattern.fullmatch(" ".join([*last[n:], own])) for n in range(len(last))):
+            fits.append((True, len(own.split()), 2))
+    if not fits or (meaning.beside and not has(meaning.beside, context.beside)):
+        return None
+    if meaning.topic and not has(meaning.topic, context.topic):
+        return None
+    ends, length, agreement = max(fits)
+    return ends, length, agreement + bool(meaning.topic) + (1 if meaning.weak else 3) * bool(meaning.beside)
