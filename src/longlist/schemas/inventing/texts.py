@@ -90,18 +90,10 @@ def _told(slot: Slot) -> Iterator[Way]:
     examples = given or list(slot.hints.examples)
     is_vague = not meaning or meaning.weak
     is_code = not meaning or meaning.code
+    is_a_word = meaning and not meaning.once and all("{" not in one for one in meaning.forms)
     if examples and is_code and any(re.search(r"\d\d", one) for one in examples):
         yield Way(_shaped(examples), "shaped like its examples")
-    elif (
-        len(given) > 2
-        or (examples and is_vague and (len(examples) > 1 or not meaning))
-        or (
-            meaning
-            and len(examples) > 1
-            and not meaning.once
-            and all("{" not in one for one in meaning.forms)
-        )
-    ):
+    elif len(given) > 2 or (len(examples) > 1 and (is_vague or is_a_word)) or (examples and not meaning):
         yield Way(lambda scene: scene.source.choice(examples), "one of its examples")
     if slot.hints.mask and (not meaning or meaning.label == "identifier" or "last" in slot.hints.subject):
         yield Way(_filled(slot.hints.mask), "the form in its description")

@@ -81,7 +81,7 @@ def _ways(slot: Slot, trial: Scene, distinct: int) -> Iterator[Way]:
             nodes.check_printable(str(option), '"enum"')
         yield Way(_choosing(slot, slot.choices or [""]), "one of its enum")
     elif nodes.kind(slot.item) == "boolean":
-        yield Way(lambda scene: scene.source.random() < 0.4, "true or false")
+        yield _truth(slot)
     else:
         if described := _described(slot):
             yield Way(_choosing(slot, described), "one of the choices in its description")
@@ -89,6 +89,12 @@ def _ways(slot: Slot, trial: Scene, distinct: int) -> Iterator[Way]:
             yield from numbers.ways(slot, distinct)
         if slot.kind != "number":
             yield from texts.ways(slot)
+
+
+def _truth(slot: Slot) -> Way:
+    usual = (one for names, one in vocabulary.table("truths").items() if vocabulary.has(names, slot.words))
+    share = next(usual, 0.4)
+    return Way(lambda scene: scene.source.random() < share, "true or false")
 
 
 def _described(slot: Slot) -> list[Any]:
