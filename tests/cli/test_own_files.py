@@ -38,7 +38,10 @@ FILES = {
     ("compare", "markdown"): (STORED / "run", STORED / "run"),
     ("compare", "junit"): (STORED / "run", STORED / "run"),
 }
+# These need a model to answer, so tests/schemas/test_explain.py holds them to the rule.
+ASKED = {("explain", "out")}
 READ_ONLY = {
+    "explain": {"schema"},
     "generate": {"data"},
     "verify": {"folder"},
     "view": {"folder"},
@@ -70,7 +73,7 @@ def test_every_path_that_a_command_takes_is_accounted_for():
     hints = {name: get_type_hints(import_module(f"longlist.cli.{name}").command) for name in commands}
     paths = {(name, one) for name in commands for one, hint in hints[name].items() if "Path" in str(hint)}
     read = {(name, one) for name in READ_ONLY for one in READ_ONLY[name]}
-    assert paths == {*FOLDERS, *FILES, *read}
+    assert paths == {*FOLDERS, *FILES, *ASKED, *read}
     assert commands - {name for name, _ in paths} == WITHOUT_PATHS
 
 

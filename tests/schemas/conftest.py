@@ -3,7 +3,10 @@ import json
 import pytest
 
 from longlist.generator import pipeline
-from longlist.schemas import family_from_schema
+from longlist.generator.family.source import Source
+from longlist.schemas import family_from_schema, nodes
+from longlist.schemas.inventing.drawing import draw_answer
+from longlist.schemas.loading import load
 from longlist.values.tabular.files import data_file
 
 
@@ -30,5 +33,20 @@ def records_of(family_of):
         family = family_of(schema, data, suffix, **options)
         count = count or (40 if data is None else None)
         return pipeline.truth(family, pipeline.plan(family, records=count, seed=seed)).records
+
+    return make
+
+
+@pytest.fixture
+def invented(tmp_path):
+    """The whole answer that is invented for a schema, once it is known to fit that."""
+
+    def make(schema, count=30, seed=0):
+        file = tmp_path / "invented.json"
+        file.write_text(json.dumps(schema))
+        asked = load(file)
+        answer = draw_answer(asked, Source(str(seed)), count)
+        nodes.validator(asked.root).validate(answer)
+        return answer["records"] if asked.is_bare else answer
 
     return make

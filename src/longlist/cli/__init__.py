@@ -12,7 +12,7 @@ from longlist.support.errors import Error
 COMMANDS = {
     "Make a benchmark": ("families", "traits", "generate", "release", "verify", "view", "export"),
     "Test an extractor": ("run", "score", "compare", "ablate", "sweep", "shrink"),
-    "Write a family": ("new", "check"),
+    "Write a family": ("new", "check", "explain"),
     "Tools": ("transcribe", "cache"),
 }
 _TRACEBACK = "LONGLIST_TRACEBACK"

@@ -10,7 +10,7 @@ from longlist.generator.family.stressors import in_order
 from longlist.schemas import nodes
 from longlist.schemas.fields import Field, Path, columns_of, fields_of
 from longlist.schemas.inventing import numbers
-from longlist.schemas.inventing.drawing import Roles
+from longlist.schemas.inventing.roles import Roles
 from longlist.schemas.nodes import Schema
 from longlist.values.text import squeezed
 

@@ -1,33 +1,23 @@
 """Inventing a whole answer: its objects and lists, with each formula worked out once all that it reads is there."""
 
-import re
 from collections import defaultdict
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.source import Source
 from longlist.schemas import nodes
-from longlist.schemas.inventing import dates, numbers, relations, sizes, values, vocabulary
+from longlist.schemas.inventing import dates, numbers, relations, sizes, values
 from longlist.schemas.inventing.computing import Computer, Misfit
+from longlist.schemas.inventing.roles import Roles, roles_of
 from longlist.schemas.inventing.scenes import Maker, Scene, Way
 from longlist.schemas.inventing.slots import Slot
 from longlist.schemas.inventing.values import TRIES
 from longlist.schemas.loading import Answer
 from longlist.schemas.nodes import Names, Schema
 from longlist.support.errors import Error
-from longlist.values.text import squeezed
 
 _ALWAYS = 3  # The first fields of a row are there even if nothing is required.
-
-
-@dataclass(frozen=True)
-class Roles:
-    """Top-level fields: the `key` differs in every record, runs of records share the `group`."""
-
-    key: tuple[str, ...] = ()
-    group: str | None = None
 
 
 def draw_answer(answer: Answer, source: Source, count: int) -> Record:
@@ -37,12 +27,12 @@ def draw_answer(answer: Answer, source: Source, count: int) -> Record:
 
 def roles_at(answer: Answer, path: Names) -> Roles:
     """The roles that `draw_answer` keeps in the list at `path`."""
-    inventor = Inventor(answer, Source("roles"), 0)
-    return inventor.roles(inventor.root.at(path))
+    root = Slot.root(answer)
+    return roles_of(root.at(path), relations.formulas_of(root, answer.path, Source("roles")))
 
 
 class Inventor:
-    """Invents one answer. Afterwards, `ways` tells how each plain value was made."""
+    """Invents one answer. `ways` tells how each plain value is made."""
 
     def __init__(self, answer: Answer, source: Source, count: int) -> None:
         self.root, self._main, self._count = Slot.root(answer), answer.path, count
@@ -51,7 +41,7 @@ class Inventor:
         months = dates.months_stated(self.root)
         self._scene = Scene.opening(source.stream("records"), months)
         self._trial = Scene.opening(source.stream("trials"), None)
-        self._spine = [one for one in reversed(self.root.at(answer.path).lineage) if one.is_list]
+        self._spine = self.root.at(answer.path).lists
         self._quota = count  # of records, for the object that is being made
 
         scopes: dict[Names, Names] = {}
@@ -64,42 +54,11 @@ class Inventor:
         read = [name.slot for formula in self.formulas for name in formula.names.values()]
         needed = [*read, *(formula.target for formula in self.formulas), self._spine[-1]]
         self._needed = {one.path for slot in needed for one in slot.lineage}
+        self._make = self._value(self.root, self.root.node)
 
     def answer(self) -> Record:
-        found: Record = self._value(self.root, self.root.node)(self._scene)
+        found: Record = self._make(self._scene)
         return found
-
-    def roles(self, rows: Slot) -> Roles:
-        """They depend on the schema alone."""
-        fields = [
-            one
-            for name, one in rows.children.items()
-            if "." not in name
-            and one.path not in self._derived
-            and nodes.kind(one.node) in ("string", "integer")
-        ]
-        if len(nodes.branches(rows.item)) > 1:
-            return Roles()
-        trial = Scene.opening(Source("roles"), None)
-
-        def variety(slot: Slot, draws: int) -> int:
-            make = values.way_for(slot, trial, distinct=1000).make
-            return len({squeezed(str(make(values.sample(slot, trial)))) for _ in range(draws)})
-
-        # Three hundred draws with hardly a repeat: there are values enough for a long list.
-        key = next(
-            (one for one in fields if one.meaning and one.meaning.code and variety(one, 300) >= 295), None
-        )
-        groups = [one for one in fields if re.search(vocabulary.table("patterns")["group"], one.words)]
-        groups += [one for one in fields if "enum" in one.node]
-        in_sequence = any(
-            one.target.row is rows and {"running", "remaining"} & {*one.calls} for one in self.formulas
-        )
-        may_group = len(fields) + len(self._derived & {one.path for one in rows.children.values()}) > 2
-        group = None
-        if may_group and not in_sequence:
-            group = next((one for one in groups if one is not key and variety(one, 40) > 1), None)
-        return Roles(key.path[-1:] if key else (), group.path[-1] if group else None)
 
     def _value(self, slot: Slot, node: Schema, special: dict[str, Maker] | None = None) -> Maker:
         """A maker of values that are not null. `node` is the slot's own, or that of its items."""
@@ -128,10 +87,9 @@ class Inventor:
 
     def _list(self, slot: Slot, node: Schema) -> Maker:
         is_on_spine = slot in self._spine
-        is_table = is_on_spine or (bool(slot.children) and not slot.lineage[1].row.is_list)
-        roles = self.roles(slot) if is_table and nodes.is_listing(node) else Roles()
+        roles = roles_of(slot, self.formulas) if nodes.is_listing(node) else Roles()
         item = self._value(slot, node["items"], self._keeping(slot, roles))
-        if is_table:
+        if is_on_spine:
             item = values.such_that(item, _has_value, "a record needs a value to print")
 
         def exactly(scene: Scene) -> list[Any]:
@@ -157,7 +115,7 @@ class Inventor:
         special: dict[str, Maker] = {}
         for name in roles.key:
             slot = rows.children[name]
-            self.ways[slot.path] = values.way_for(slot, self._trial, distinct=self._count)
+            self.ways[slot.path] = values.way_for(slot, self._trial, distinct=self._count + 100)
             special[name] = values.unrepeated(self.ways[slot.path].make, name)
         if roles.group:
             slot = rows.children[roles.group]

@@ -55,6 +55,13 @@ def shares(lists: list[Slot], count: int, source: Source) -> list[int]:
     return found
 
 
+def nearest(lists: list[Slot], count: int) -> int:
+    """The number of records nearest to `count` that the first of each outer list's items can hold."""
+    outer = math.prod(max(_limits(one.node)[0], 1) for one in lists[:-1])
+    least, most = _limits(lists[-1].node)
+    return int(outer * min(max(count // outer, least), most))
+
+
 def _limits(node: Schema) -> tuple[int, float]:
     listing = nodes.branches(node)[0]
     return listing.get("minItems", 0), listing.get("maxItems", math.inf)

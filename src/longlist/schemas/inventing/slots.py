@@ -66,6 +66,11 @@ class Slot:
         """This and all that enclose it, nearest first."""
         return [self, *self.parent.lineage] if self.parent else [self]
 
+    @property
+    def lists(self) -> list["Slot"]:
+        """Those that this is or lies in, outermost first."""
+        return [one for one in reversed(self.lineage) if one.is_list]
+
     @cached_property
     def row(self) -> "Slot":
         """The nearest list that this is or lies in, or else the root."""
