@@ -61,7 +61,7 @@ def test_a_model_is_asked_once_and_only_its_sound_advice_is_kept(explain, monkey
     for piece in ('"hives.queen"', "circle", '"many" does not fit', "worked out", "no bound", '"pattern"'):
         assert piece in err
     hives = invented(json.loads(Path("better.json").read_text()))["hives"]
-    assert {one["forage"] for one in hives} == {"Heather", "Clover", None}
+    assert {one["forage"] for one in hives} == {"Heather", "Clover"}
     assert {one["temper"] for one in hives} == {"Calm", "Lively", "Cross"}
     assert all(20 <= one["honey"] == one["frames"] * 2.5 <= 30 for one in hives)
     assert explain(schema="better.json")[1].count("FILLER") == 1

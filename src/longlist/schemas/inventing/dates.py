@@ -9,9 +9,13 @@ from longlist.schemas.inventing.scenes import Maker, Scene, Way
 from longlist.schemas.inventing.slots import Slot
 from longlist.schemas.inventing.templates import fill
 from longlist.schemas.inventing.vocabulary import Meaning
-from longlist.values.dates import read_date, reads_as_date, write_date
+from longlist.values.dates import write_date
 
 _ISO = DATE_FORMS[0]
+_SHAPES = {
+    **{"YYYY": r"(19|20)\d\d", "YY": r"\d\d", "DD": r"[0-3]\d", "D": r"[1-3]?\d"},
+    **{"MMMM": "[A-Z][a-z]+", "MMM": "[A-Za-z]{3}", "MM": r"(0\d|1[0-2])"},
+}
 
 
 def months_stated(root: Slot) -> float | None:
@@ -47,16 +51,10 @@ def maker(slot: Slot, form: str) -> Maker:
 
 def _forms_shown(slot: Slot) -> list[str]:
     shown = [one for one in slot.item.get("examples", ()) if isinstance(one, str)] or slot.hints.examples
-    days = {text: read_date(text) for text in shown}
-    return (
-        [slot.hints.date_form]
-        if slot.hints.date_form
-        else [
-            form
-            for form in DATE_FORMS
-            if any(day and reads_as_date(text, form, day) for text, day in days.items())
-        ]
-    )
+    if slot.hints.date_form:
+        return [slot.hints.date_form]
+    shapes = {form: re.sub("Y+|M+|D+", lambda part: _SHAPES[part[0]], re.escape(form)) for form in DATE_FORMS}
+    return [form for form, shape in shapes.items() if any(re.fullmatch(shape, text) for text in shown)]
 
 
 def _period(meaning: Meaning, form: str) -> Maker:

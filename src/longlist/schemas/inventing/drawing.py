@@ -135,6 +135,7 @@ class Inventor:
         # Where nothing is required, the author has not thought about it; such rows would be mostly gaps.
         core = [name for n, (name, one) in enumerate(fields.items()) if n < _ALWAYS or one.kind == "number"]
         always = {*special, *(name for name, one in fields.items() if one.path in self._needed)}
+        always |= {name for name, one in fields.items() if one.meaning and one.meaning.given}
         always |= {*fields} if not slot.row.is_list else {*([] if node["required"] else core)}
         optional = {
             name for name, one in fields.items() if name not in node["required"] and "default" not in one.node

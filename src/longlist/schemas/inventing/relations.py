@@ -112,7 +112,8 @@ def _totals(slot: Slot, main: Names, *, loosely: bool) -> Iterator[_Guess]:
             return float(theirs == mine and bool(column.meaning and column.meaning.adds))
         if not (mine <= theirs or loosely) or is_money != bool(column.meaning and column.meaning.money):
             return 0
-        if ("ytd" in mine) != ("ytd" in theirs) or (column.meaning and column.meaning.code):
+        may_add = function == "avg" or not column.meaning or column.meaning.adds or column.meaning.money
+        if ("ytd" in mine) != ("ytd" in theirs) or not may_add:
             return 0
         return len(mine & theirs) / len(mine | theirs | {""} if theirs != mine else mine or {""})
 
