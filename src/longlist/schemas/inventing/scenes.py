@@ -52,7 +52,7 @@ class Event:
 
     @cached_property
     def subject(self) -> "Scene":
-        """The party that its catalog entries speak of, such as the shop in a card payment."""
+        """What all its fields speak of, whoever their party: a vehicle, or the shop in a card payment."""
         return Scene(self)
 
     def entry(self, catalog: str) -> dict[str, str]:
