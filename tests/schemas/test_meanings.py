@@ -90,7 +90,8 @@ def test_two_parties_have_their_own_addresses(invented):
 def test_every_template_of_the_vocabulary_can_be_filled():
     scenes = Scene.opening(Source("templates"), None).rows(25)
     for meaning in vocabulary.meanings():
-        assert meaning.pattern.pattern and (meaning.text or meaning.range or meaning.date)
+        assert not meaning.pattern.fullmatch("")
+        assert meaning.text or meaning.range or meaning.date
         for form in (re.sub(r"\{(initials|title)\}", "A", one) for one in meaning.forms):
             # A part that is no fact, cell, range or choice is a mask, which has no small letters.
             masks = [

@@ -18,7 +18,7 @@ from longlist.generator.family.source import Source
 from longlist.schemas import arranging, header, nodes
 from longlist.schemas.data import Given, read
 from longlist.schemas.fields import Lines
-from longlist.schemas.inventing import drawing
+from longlist.schemas.inventing import drawing, explaining
 from longlist.schemas.loading import Answer, about, load
 from longlist.schemas.nodes import Names, Schema
 from longlist.schemas.outline import Listing, Outline
@@ -67,6 +67,8 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
             answer, plan.outline.sample, title
         )  # so that a fault is reported now, with the file's name
         rules = _rules(plan, listings)
+        if not given:
+            explaining.warn_of_filler(answer, str(schema))
     main, *inner = [one for one in listings if one.path[: len(answer.path)] == answer.path] or listings
     signs = [name for one in inner for name in one.arrangement.switches if name == "negative_styles"]
     size = min(
@@ -80,6 +82,7 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
         fixture=partial(_fixture, plan),
         rules=rules,
         template="schema/schema.html",
+        version=2,
         stressors=[*main.arrangement.switches, *signs],
         usual=["merged_cells"] if any(one.is_nested for one in listings) else [],
         sizes=range(least, most + 1),
@@ -103,7 +106,7 @@ def _outline(answer: Answer, given: Given | None, count: int, most: int) -> Outl
     lists = dict(nodes.lists(answer.root))
     if not given:
         roles = {path: drawing.roles_at(answer, path) for path in lists}
-        return Outline(answer, drawing.draw_answer(answer, Source("sample"), count), roles, most)
+        return Outline(answer, drawing.draw_sample(answer, count), roles, most)
     roles = {
         path: arranging.roles_in(nodes.item(node), [item for _, item in rows(given.answer, path)])
         for path, node in lists.items()

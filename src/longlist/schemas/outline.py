@@ -15,7 +15,7 @@ from longlist.generator.markup.views import View
 from longlist.schemas import arranging, nodes
 from longlist.schemas.arranging import Arrangement
 from longlist.schemas.fields import Field, columns_of, heading_of
-from longlist.schemas.inventing.drawing import Roles
+from longlist.schemas.inventing.roles import Roles
 from longlist.schemas.loading import Answer
 from longlist.schemas.nodes import Names, Schema
 from longlist.values.text import squeezed

@@ -13,8 +13,13 @@ from longlist.values.dates import write_date
 
 _ISO = DATE_FORMS[0]
 _SHAPES = {
-    **{"YYYY": r"(19|20)\d\d", "YY": r"\d\d", "DD": r"[0-3]\d", "D": r"[1-3]?\d"},
-    **{"MMMM": "[A-Z][a-z]+", "MMM": "[A-Za-z]{3}", "MM": r"(0\d|1[0-2])"},
+    "YYYY": r"(19|20)\d\d",
+    "YY": r"\d\d",
+    "DD": r"[0-3]\d",
+    "D": r"[1-3]?\d",
+    "MMMM": "[A-Z][a-z]+",
+    "MMM": "[A-Za-z]{3}",
+    "MM": r"(0\d|1[0-2])",
 }
 
 

@@ -25,6 +25,11 @@ def draw_answer(answer: Answer, source: Source, count: int) -> Record:
     return Inventor(answer, source, count).answer()
 
 
+def draw_sample(answer: Answer, count: int) -> Record:
+    """To measure columns by. It may repeat a record, since no document need be as long."""
+    return Inventor(answer, Source("sample"), count, is_sample=True).answer()
+
+
 def roles_at(answer: Answer, path: Names) -> Roles:
     """The roles that `draw_answer` keeps in the list at `path`."""
     root = Slot.root(answer)
@@ -34,7 +39,8 @@ def roles_at(answer: Answer, path: Names) -> Roles:
 class Inventor:
     """Invents one answer. `ways` tells how each plain value is made."""
 
-    def __init__(self, answer: Answer, source: Source, count: int) -> None:
+    def __init__(self, answer: Answer, source: Source, count: int, *, is_sample: bool = False) -> None:
+        self._is_sample = is_sample
         self.root, self._main, self._count = Slot.root(answer), answer.path, count
         self.formulas = relations.formulas_of(self.root, answer.path, source.stream("constants"))
         self.ways: dict[Names, Way] = {}
@@ -94,7 +100,8 @@ class Inventor:
 
         def exactly(scene: Scene) -> list[Any]:
             shares = sizes.shares(self._spine[self._spine.index(slot) :], self._quota, scene.source)
-            make = values.unrepeated(item, "the record") if node.get("uniqueItems") else item
+            is_unique = node.get("uniqueItems") and not self._is_sample
+            make = values.unrepeated(item, "the record") if is_unique else item
             quota, found = self._quota, []
             for self._quota, row in zip(shares, scene.rows(len(shares)), strict=True):
                 found.append(make(row))

@@ -50,9 +50,8 @@ def explain(answer: Answer) -> list[Explanation]:
 
 def trial(answer: Answer) -> Inventor:
     """For a short answer."""
-    return Inventor(
-        answer, Source("explain"), sizes.nearest(Slot.root(answer).at(answer.path).lists, _RECORDS)
-    )
+    count = sizes.nearest(Slot.root(answer).at(answer.path).lists, _RECORDS)
+    return Inventor(answer, Source("explain"), count, is_sample=True)
 
 
 def formulas(answer: Answer) -> list[Formula]:

@@ -55,7 +55,9 @@ _FACTS: dict[str, Callable[[Scene], object]] = {
     "model": lambda scene: scene.event.subject.model.name,
     "model year": lambda scene: scene.event.subject.model_year,
     "body": lambda scene: scene.source.choice(scene.event.subject.model.bodies),
-    "vin": lambda scene: vehicles.vin(scene.source, scene.event.subject.model, scene.event.subject.model_year),
+    "vin": lambda scene: vehicles.vin(
+        scene.source, scene.event.subject.model, scene.event.subject.model_year
+    ),
     "year": lambda scene: scene.event.day.year,
     "successive year": lambda scene: scene.event.period.end.year - (scene.event.place or 0) % _YEARS,
     "month": lambda scene: write_date(scene.event.day, "MMMM"),
