@@ -123,7 +123,8 @@ def test_switches_are_offered_only_where_the_records_allow_them(family_of):
     rich = set(family_of(record(sku=TEXT, category=TEXT, name=TEXT, amount=NUMBER)).stressors)
     assert rich - plain == {*KEYED, "vertical_merges", "carried_forward", "negative_styles"}
     assert (
-        "negative_styles" in family_of(listing(record(a=TEXT, parts=listing(record(amount=NUMBER))))).stressors
+        "negative_styles"
+        in family_of(listing(record(a=TEXT, parts=listing(record(amount=NUMBER))))).stressors
     )
     repeated = family_of(record(sku=TEXT, a=TEXT, b=TEXT), [{"sku": "A", "a": "x", "b": "y"}] * 5)
     assert not KEYED & set(repeated.stressors)

@@ -63,7 +63,7 @@ def meant(slot: Slot) -> Iterator[Way]:
     """One way for each form of the slot's meaning."""
     if not slot.meaning:
         return
-    title = re.sub("[{}|]", "", nodes.label(slot.title)) or "Statement"
+    title = re.sub("[{}|]", "", nodes.label(slot.title)).removesuffix(" schema") or "Statement"
     for form in slot.meaning.forms:
         template = form.replace("{initials}", _initials(slot)).replace("{title}", title)
         yield Way(_filled(template), slot.meaning.label)

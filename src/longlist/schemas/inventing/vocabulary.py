@@ -150,22 +150,23 @@ def quiet(text: str) -> str:
 @lru_cache(maxsize=4096)
 def meaning_of(name: str, kind: Kind, context: Context) -> Meaning | None:
     """What an English name means. Text goes by its last word alone: a "customer segment" is no customer."""
-    best, highest = None, None
+    best, highest, spellings = None, None, list(dict.fromkeys((name, quiet(name))))
     for meaning in meanings():
-        if meaning.suits(kind) and (fit := _fit(meaning, name, context)):
+        if meaning.suits(kind) and (fit := _fit(meaning, spellings, context)):
             rank = (*fit, kind == "text" and bool(meaning.text), not meaning.weak)
             if (fit[0] or kind != "text") and (highest is None or rank > highest):
                 best, highest = meaning, rank
     return best
 
 
-def _fit(meaning: Meaning, name: str, context: Context) -> tuple[bool, int, int] | None:
+def _fit(meaning: Meaning, spellings: Sequence[str], context: Context) -> tuple[bool, int, int] | None:
     """Whether the match ends the name, how many of its words it takes, and how well the surroundings agree."""
-    fits = []
-    for own in dict.fromkeys((name, quiet(name))):
-        fits += [(one.end() == len(own), len(one[0].split()), 0) for one in meaning.pattern.finditer(own)]
-        last = context.parent.split()[-2:]
-        if any(meaning.pattern.fullmatch(" ".join([*last[n:], own])) for n in range(len(last))):
+    fits, pattern, last = [], meaning.pattern, context.parent.split()[-2:]
+    for own in spellings:
+        if inside := [(False, len(one[0].split()), 0) for one in pattern.finditer(own)]:
+            starts = (word.start() for word in re.finditer(r"\S+", own))
+            fits += [*inside, *((True, len(own[n:].split()), 0) for n in starts if pattern.fullmatch(own, n))]
+        if any(pattern.fullmatch(" ".join([*last[n:], own])) for n in range(len(last))):
             fits.append((True, len(own.split()), 2))
     if not fits or (meaning.beside and not has(meaning.beside, context.beside)):
         return None
