@@ -177,4 +177,5 @@ def _runs(element: _Element) -> Iterator[Run]:
             yield from _runs(child)
         else:
             text = child if is_typed else re.sub(r"\s+", " ", child)
-            yield Run(text.upper() if capitals else text, bool(scope & _BOLD), bool(scope & _STRUCK))
+            bold = bool(scope & _BOLD) and ".unemphatic" not in scope
+            yield Run(text.upper() if capitals else text, bold, bool(scope & _STRUCK))

@@ -38,18 +38,20 @@ def varied(source: Source, bases: Sequence[str], pinned: Mapping[str, Any]) -> D
     for maker in source.stream("maker").sample(makers, len(makers)):
         try:
             return preset(MAKERS[maker], source.stream("preset")).changed(
-                _drawn(maker, source) | dict(pinned)
+                _drawn(maker, source, pinned) | dict(pinned)
             )
         except Error as error:
             refusals.append(error)
     raise refusals[0]
 
 
-def _drawn(maker: str, source: Source) -> dict[str, Any]:
+def _drawn(maker: str, source: Source, pinned: Mapping[str, Any]) -> dict[str, Any]:
     traits: dict[str, Any] = {}
     for name, options in choices(maker).items():
         value = source.stream(name).choice(options)
-        traits |= value if isinstance(value, dict) else {name: value}
+        drawn = value if isinstance(value, dict) else {name: value}
+        if name in drawn or name not in pinned:  # what stands in for a pinned trait would overrule it
+            traits |= drawn
     return traits
 
 

@@ -46,6 +46,7 @@ def make_pages(
     with blaming_template(family):
         manuscript = run_template(family, truth, source, request, switches)
         composition = manuscript.composition
+        manuscript.tables.check_design()
 
         def trial(body: str, width: float, height: float) -> renderers.Rendered:
             return renderers.render(renderer, for_renderer(manuscript, body, width, height))

@@ -45,7 +45,8 @@ def for_renderer(manuscript: Manuscript, body: str, width: float, height: float)
 
 def _document(manuscript: Manuscript, css: str, body: str) -> str:
     title, layout = manuscript.composition.running["title"], manuscript.composition.design.base
+    plain = "" if manuscript.composition.design.emphasis else " unemphatic"
     return (
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
-        f'<style>{css}\n{manuscript.css}</style></head>\n<body class="{layout}">\n{body}</body></html>\n'
+        f'<style>{css}\n{manuscript.css}</style></head>\n<body class="{layout}{plain}">\n{body}</body></html>\n'
     )

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from longlist.corpus.document import leaves
 from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
 from longlist.generator.markup.views import View, has, lookup, raw, together
-from longlist.support.errors import Error
+from longlist.support.errors import Error, unknown
 
 
 @dataclass
@@ -22,6 +23,19 @@ class Tables:
     of_records: "list[Table]" = field(default_factory=list)
     corrections: "list[Correction]" = field(default_factory=list)
     key_counts: dict[tuple[str, ...], Counter[tuple[str, ...]]] = field(default_factory=dict)
+    fields: set[str] = field(default_factory=set)
+
+    def check_design(self) -> None:
+        """Refuse a width or an alignment for a field that the document does not have."""
+        design, ledger = self.composition.design, self.composition.ledger
+        strange = sorted({*design.column_widths, *design.column_aligns} - self.fields)
+        if not strange or not ledger.records:
+            return
+        known = self.fields.union(*ledger.rows, (name for row in ledger.rows for name, _ in leaves(row)))
+        for name in strange:
+            if name not in known:
+                trait = "column_widths" if name in design.column_widths else "column_aligns"
+                raise Error(f'the trait "{trait}": {unknown("field", name, sorted(known - {""}))}')
 
     @property
     def main(self) -> "Table | None":
@@ -109,6 +123,7 @@ def table(
 ) -> Markup:
     composition, rows = tables.composition, list(rows)
     own, groups = as_columns(composition, columns, rows), as_columns(composition, group, rows)
+    tables.fields.update(one.name for one in (*own, *groups))
     aligns = composition.design.column_aligns
     own, groups = (
         [replace(one, align=aligns.get(one.name, one.align)) for one in part] for part in (own, groups)
