@@ -56,6 +56,11 @@ def test_a_name_or_description_gives_a_form_or_a_range(invented, name, field, de
     assert [one for one in values if not re.fullmatch(form, str(one))] == []
 
 
+def test_a_name_with_little_room_is_cut_short_and_is_no_filler(invented):
+    names = column(invented, {**TEXT, "maxLength": 12}, "landlord")
+    assert all(re.fullmatch(r"[A-Z][a-z]+ [A-Z][A-Za-z ]+", one) for one in names)
+
+
 def test_one_name_means_different_things_in_different_company(invented):
     assert all(re.fullmatch(r"\d{3}", one) for one in column(invented, TEXT, "unit", "tenants"))
     assert {"each", "box"} <= column(invented, TEXT, "unit", "line_items", quantity=INTEGER)

@@ -80,6 +80,11 @@ def test_a_wrong_formula_is_refused_by_name(invented, text, problem):
         invented(schema)
 
 
+def test_a_formula_on_the_items_of_a_list_is_not_passed_over(invented):
+    with pytest.raises(Error, match="only a number can have one"):
+        invented(record(a=NUMBER, sizes=listing(formula("a * 2"))))
+
+
 def test_an_invoice_adds_up(invented):
     line = record(lineNo=INTEGER, qty=nullable(INTEGER), unitPrice=NUMBER, lineTotal=NUMBER)
     rate = {**NUMBER, "description": "As a decimal"}

@@ -86,7 +86,7 @@ def arrange(
         path
         for path in flat
         if fields[path].name and fields[path].is_numeric and path not in fixed
-        if (meaning := numbers.quantity(path[-1])).adds and not (is_mixed and meaning.is_money)
+        if (meaning := numbers.quantity(path[-1])).adds and not (is_mixed and meaning.money)
     ][-4:]
 
     chosen, width = list(fixed), sum(widths[path] for path in fixed) + parent_columns * _PARENT_COLUMN

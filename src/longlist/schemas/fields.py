@@ -102,9 +102,9 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
         is_numeric = bool(scalars) and all(type(value) in (int, float) for value in scalars)
         meaning = numbers.quantity(name)
         format, places = None, 0
-        if is_numeric and (meaning.adds or meaning.is_money or any(value % 1 for value in scalars)):
+        if is_numeric and (meaning.adds or meaning.money or any(value % 1 for value in scalars)):
             format, places = "number", max(map(places_of, scalars))
-            places = max(places, 2) if meaning.is_money and nodes.kind(field) == "number" else places
+            places = max(places, 2) if meaning.money and nodes.kind(field) == "number" else places
         elif all(one.get("format") == "date" for one in nodes.branches(field)) and all(
             type(value) is str for value in scalars
         ):

@@ -25,7 +25,12 @@ _UNSAID = {"amount", "current", "pay", "total", "this", "period", "earning"}
 def formulas_of(root: Slot, main: Names, source: Source) -> list[Formula]:
     """All of a schema's, in the order in which to work them out. `source` chooses such things as the rate of tax."""
     slots = list(root.walk())
-    found = {one.path: formulas.parse(one.node["x-formula"], one) for one in slots if "x-formula" in one.node}
+    stated = {one: {**one.plain, **one.item, **one.node} for one in (root, *slots)}
+    found = {
+        one.path: formulas.parse(node["x-formula"], one)
+        for one, node in stated.items()
+        if "x-formula" in node
+    }
     formulas.in_order(found)
     constants = {name: source.choice(options) for name, options in rules.data()["constants"].items()}
     free = [one for one in slots if _is_free(one)]

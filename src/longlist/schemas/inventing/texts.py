@@ -47,6 +47,8 @@ def ways(slot: Slot) -> Iterator[Way]:
     if format not in (*_FORMATS, "date", "date-time"):
         yield from _told(slot)
         yield from meant(slot)
+        if "maxLength" in node and slot.meaning and (slot.meaning.code or slot.meaning.is_personal):
+            yield from (_cut(way, node["maxLength"]) for way in meant(slot))
         if "pattern" not in node:
             yield Way(
                 lambda scene: " ".join(scene.source.fake.words(2)).capitalize(), "words", is_filler=True
@@ -71,6 +73,11 @@ def meant(slot: Slot) -> Iterator[Way]:
 
 def _filled(template: str) -> Maker:
     return lambda scene: fill(template, scene)
+
+
+def _cut(way: Way, length: int) -> Way:
+    """As a narrow column of a database would keep it."""
+    return Way(lambda scene: way.make(scene)[:length].rstrip(" ,-"), way.how)
 
 
 def _initials(slot: Slot) -> str:

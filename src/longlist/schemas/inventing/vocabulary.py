@@ -40,10 +40,6 @@ class Meaning:
     distinct: bool = False
 
     @property
-    def is_money(self) -> bool:
-        return self.money
-
-    @property
     def forms(self) -> Sequence[str]:
         return [self.text] if isinstance(self.text, str) else self.text
 
