@@ -14,6 +14,7 @@ from longlist.release.order import Order
 from longlist.release.suite import Suite
 from longlist.support import cache, environment, folders, scheduling
 from longlist.support.errors import CheckFailed
+from longlist.support.notes import note
 
 
 def build(
@@ -42,6 +43,8 @@ def build(
             longest_first = sorted(orders, key=lambda order: -order.spec.records)
             scheduling.run((one(order, folder) for order in longest_first), workers)
         listed = [entries[order.spec.id] for order in orders]
+        for order, entry in zip(orders, listed, strict=True):
+            _note_idle_switches(order, entry)
         written = _manifest(suite, orders[0], listed, _configs(folder, listed) if release else {})
         if release:
             writer.put(folder / manifest.CARD, card.card(written))
@@ -50,6 +53,11 @@ def build(
         if problems := verification.packaging_problems(folder):
             raise CheckFailed(f"{out}: left as it was, as the new corpus fails verification: {problems[0]}")
     return written
+
+
+def _note_idle_switches(order: Order, entry: Entry) -> None:
+    if idle := [name for name in order.spec.stressors if name not in entry.problems]:
+        note(f"{entry.id}: no effect from {', '.join(idle)}; docs/templates.md says what each switch needs")
 
 
 def _check_floor(packaged: writer.Packaged, order: Order, floor: float) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from longlist.corpus import writer
 from longlist.corpus.entry import Generation
+from longlist.generator.design.files import is_embedded
 from longlist.generator.pipeline import Made
 from longlist.release.order import Order
 from longlist.support.errors import CheckFailed, Error
@@ -40,6 +41,8 @@ def package(order: Order, made: Made, transcripts: Mapping[str, str]) -> writer.
     options = asdict(order.spec)
     del options["id"]
     options["stressors"] = sorted(order.spec.stressors)
+    # A font or a logo is kept once, in the document's design.
+    options["traits"] = {name: value for name, value in order.spec.traits.items() if not is_embedded(value)}
     options |= order.data_options
     tags = (*document.stressors, *(tag for one in order.conditions for tag in one.tags))
     return writer.package(

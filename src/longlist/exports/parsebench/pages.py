@@ -16,7 +16,7 @@ _INLINE = frozenset(
 # These follow templates/base/base.css.
 _BOLD = frozenset({"b", "strong", ".band", ".total", ".sum", ".title", ".caption"})
 _STRUCK = frozenset({"s", ".struck"})
-_TYPED_CAPITALS = frozenset({"h1", "h2", "h3", "h4", ".running", ".banner"})
+_TITLES = frozenset({"h1", "h2", "h3", "h4"})
 _LEVELS = {"h1": 1, "h2": 2, "h3": 3, "h4": 3, ".masthead": 1}
 
 
@@ -132,7 +132,12 @@ def _blocks(element: _Element) -> Iterator[Block]:
 
 def _paragraph(element: _Element) -> Block:
     text = _text(element)
-    kinds: dict[str, Kind] = {".watermark": "watermark", ".header": "header", ".running": "footer"}
+    kinds: dict[str, Kind] = {
+        ".watermark": "watermark",
+        ".header": "header",
+        ".running": "footer",
+        ".foot": "footer",
+    }
     if kind := next((kind for name, kind in kinds.items() if name in element.scope), None):
         return Block(kind, text)
     levels = _LEVELS | {".title": 1, ".name": 2} if element.scope & {".letterhead", ".cells"} else _LEVELS
@@ -169,7 +174,10 @@ def _runs(element: _Element) -> Iterator[Run]:
     scope = element.scope
     is_typed = ".typed" in scope
     capitals = ".capitals" in scope or (is_typed and scope & {".label", ".capitals-typed"})
-    capitals = capitals or (".mainframe" in scope and scope & _TYPED_CAPITALS)
+    if any(name.startswith(".titles-") for name in scope):
+        capitals = capitals or (".titles-typed" in scope and scope & _TITLES)
+    else:  # The pages of older corpora say only which preset they have.
+        capitals = capitals or (".mainframe" in scope and scope & {*_TITLES, ".running", ".banner"})
     if "br" in element.names:
         yield Run("\n")
     for child in element.children:

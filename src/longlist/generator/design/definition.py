@@ -29,7 +29,9 @@ class Design(Arrangement, Cells, Tables, Typography, Page):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         if self.typed and not is_monospaced(self.font):
-            raise ValueError(f'typed tables need a monospaced font, not "{self.font}"; set typed to false')
+            raise ValueError(
+                f'typed tables need a monospaced font, not "{self.font:.30}"; set typed to false'
+            )
         return self
 
     def changed(self, traits: Mapping[str, Any]) -> "Design":
@@ -42,8 +44,10 @@ class Design(Arrangement, Cells, Tables, Typography, Page):
 
 def checked(traits: Mapping[str, Any]) -> Design:
     """The design with these traits. Values may be text, as on a command line."""
-    for name in traits:
+    for name, value in traits.items():
         if name not in Design.model_fields:
+            if isinstance(value, dict):
+                raise Error(f"[{name}] is not a trait; traits stand under no heading, so remove that line")
             raise unknown("trait", name, Design.model_fields)
     try:
         return Design(**traits)

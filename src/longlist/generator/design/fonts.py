@@ -1,5 +1,11 @@
-"""The only fonts that a document may use. Their files are pinned, so pages break alike everywhere."""
+"""The only fonts that a document may use. Their files are pinned, so pages break alike everywhere.
 
+A font is a name in `FONTS`, or a user's own: the `data:` addresses of its three faces, a space apart.
+"""
+
+import base64
+import hashlib
+import io
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -42,8 +48,8 @@ FONTS = {
 }
 FALLBACK = "Lato"  # it has the most characters
 SCHEME = "font:"
-_ALIAS = "Bundled"  # under a name of its own, a font cannot be mistaken for an installed copy
-_FACES = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
+ALIAS = "Bundled"  # under a name of its own, a font cannot be mistaken for an installed copy
+FACES = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,21 +75,32 @@ class Type:
         return replace(self, bold=True)
 
 
+def is_own(font: str) -> bool:
+    return font.startswith("data:font/")
+
+
 def is_monospaced(font: str) -> bool:
     advances = _advances(font, "Regular")
-    return advances[ord("i")] == advances[ord("W")]
+    return advances.get(ord("i")) == advances.get(ord("W"))
 
 
 def stack(font: str) -> str:
     """A CSS font-family. The plain names serve whoever opens the released HTML."""
-    return f'"{_ALIAS} {font}", "{_ALIAS} {FALLBACK}", "{font}", {FONTS[font].kind}'
+    plain = (
+        f'"{font}", {FONTS[font].kind}'
+        if font in FONTS
+        else "monospace"
+        if is_monospaced(font)
+        else "sans-serif"
+    )
+    return f'"{_family(font)}", "{_family(FALLBACK)}", {plain}'
 
 
 def font_faces(fonts: Iterable[str]) -> str:
     return "".join(
-        f'@font-face{{font-family:"{_ALIAS} {font}";{style}src:url("{SCHEME}{FONTS[font].stem}/{face}")}}'
+        f'@font-face{{font-family:"{_family(font)}";{style}src:url("{_address(font, face)}")}}'
         for font in fonts
-        for face, style in _FACES.items()
+        for face, style in FACES.items()
     )
 
 
@@ -91,7 +108,7 @@ def file_at(url: str) -> Path | None:
     """The font that `font_faces` gave this address to."""
     stem, _, face = url.removeprefix(SCHEME).partition("/")
     for font, bundled in FONTS.items():
-        if bundled.stem == stem and face in _FACES:
+        if bundled.stem == stem and face in FACES:
             return _file(font, face)
     return None
 
@@ -100,7 +117,7 @@ def is_bundled(base_font: str) -> bool:
     return (
         base_font.lstrip("/")
         .rpartition("+")[2]
-        .startswith((_ALIAS, *(one.postscript for one in FONTS.values())))
+        .startswith((ALIAS, *(one.postscript for one in FONTS.values())))
     )
 
 
@@ -108,7 +125,7 @@ def needed(fonts: Iterable[str], text: str) -> list[str]:
     """The fonts, with the fallback if the text calls for it. A character that it lacks too is an error."""
     chosen = list(dict.fromkeys(fonts))
     for character in sorted(set(text) - set("\n\r\t")):
-        if all(ord(character) in _advances(font, "Regular") for font in chosen):
+        if all(ord(character) in _characters(font) for font in chosen):
             continue
         if ord(character) not in _advances(FALLBACK, "Regular"):
             at = text.index(character)
@@ -128,6 +145,27 @@ def _text_width(text: str, font: str, bold: bool) -> float:
     return sum(advances.get(code) or _advances(FALLBACK, face).get(code, 1) for code in map(ord, text))
 
 
+@cache
+def _family(font: str) -> str:
+    return f"{ALIAS} {hashlib.sha256(font.encode()).hexdigest()[:8] if is_own(font) else font}"
+
+
+def _address(font: str, face: str) -> str:
+    return (
+        dict(zip(FACES, font.split(), strict=True))[face]
+        if is_own(font)
+        else f"{SCHEME}{FONTS[font].stem}/{face}"
+    )
+
+
+@cache
+def _characters(font: str) -> set[int]:
+    """Those that every face has. A bundled font's faces all have the same."""
+    return set.intersection(
+        *(set(_advances(font, face)) for face in (FACES if is_own(font) else ["Regular"]))
+    )
+
+
 def _file(font: str, face: str) -> Path:
     package, stem = FONTS[font][:2]
     folder = Path(str(files(package)), "files") if package else Path(__file__).parent / "faces"
@@ -138,6 +176,11 @@ def _file(font: str, face: str) -> Path:
 def _advances(font: str, face: str) -> dict[int, float]:
     from fontTools.ttLib import TTFont
 
-    with TTFont(_file(font, face), lazy=True) as file:
+    data = (
+        io.BytesIO(base64.b64decode(_address(font, face).partition(",")[2]))
+        if is_own(font)
+        else _file(font, face)
+    )
+    with TTFont(data, lazy=True) as file:
         metrics, em = file["hmtx"], file["head"].unitsPerEm
         return {code: metrics[glyph][0] / em for code, glyph in file.getBestCmap().items()}

@@ -28,7 +28,8 @@ _FIXED: dict[str, dict[str, Any]] = {
     "form": {"grouped": True},
     "portal": {
         "letterhead": "masthead",
-        "running": "browser",
+        "header": "browser",
+        "footer": "browser",
         "spacing": 3,
         "rules": "faint",
         "heading_fill": "none",
@@ -39,7 +40,9 @@ _FIXED: dict[str, dict[str, Any]] = {
     },
     "spreadsheet": {
         "letterhead": "plain",
-        "running": "workbook",
+        "header": "workbook",
+        "footer": "workbook",
+        "notes": "yellow",
         "accent": "#222",
         "spacing": 1.5,
         "titles": "modest",
@@ -55,7 +58,10 @@ _FIXED: dict[str, dict[str, Any]] = {
     },
     "mainframe": {
         "letterhead": "banner",
-        "running": "printer",
+        "header": "printer",
+        "footer": "printer",
+        "divider": "",
+        "notes": "plain",
         "accent": "#000",
         "font": _MONO,
         "prose_font": _MONO,

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from longlist.generator.design.definition import Design, read_traits
+from longlist.generator.design.files import embedded
 from longlist.generator.design.presets import preset
+from longlist.generator.design.traits.typography import USUAL_SIZE
 from longlist.generator.design.varied import VARIED, varied
 from longlist.generator.family.source import Source
 from longlist.support.errors import Error, unknown
@@ -23,20 +25,26 @@ class DesignRequest(NamedTuple):
     def design(self, source: Source, bases: Sequence[str]) -> Design:
         """The design that the template starts with. `bases` are the presets that its family supports."""
         if self.layout == VARIED:
-            return varied(source, bases, self.pinned)
-        return preset(self.layout, source).changed(self.pinned)
+            design = varied(source, bases, self.pinned)
+        else:
+            design = preset(self.layout, source).changed(self.pinned)
+        if (self.layout == VARIED or "size" in self.pinned) and "type_scale" not in self.pinned:
+            return design.changed({"type_scale": max(0.1, round(design.size / USUAL_SIZE, 2))})
+        return design
 
 
 def design_request(layout: str, traits: Mapping[str, Any], bases: Sequence[str]) -> DesignRequest:
     """Check a layout, which may be a design file, and the traits to pin on it."""
     request = _in_file(Path(layout), bases) if layout.lower().endswith(".toml") else DesignRequest(layout)
-    return _checked(DesignRequest(request.layout, {**request.pinned, **traits}), bases)
+    return _checked(DesignRequest(request.layout, {**request.pinned, **embedded(traits, Path())}), bases)
 
 
 def _in_file(file: Path, bases: Sequence[str]) -> DesignRequest:
     traits = read_traits(file)
     try:
-        return _checked(DesignRequest(str(traits.pop("base", bases[0])), traits), bases)
+        return _checked(
+            DesignRequest(str(traits.pop("base", bases[0])), embedded(traits, file.parent)), bases
+        )
     except Error as error:
         raise Error(f"{file}: {error}") from error
 

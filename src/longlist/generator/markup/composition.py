@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -47,8 +48,10 @@ class Composition:
     design: Design
     switches: frozenset[str]
     running: dict[str, str]
+    folder: Path = Path()  # the template's
     applied: set[str] = field(default_factory=set)
     items: list[Block | Section | Deferred] = field(default_factory=list)
+    letterheads: list[str] = field(default_factory=list)
     abreast: set[Block] = field(default_factory=set)
 
     def wants(self, switch: str) -> bool:

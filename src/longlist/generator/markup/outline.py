@@ -204,7 +204,7 @@ class _Reader:
 
     def _end_block(self) -> None:
         if self._block.cells:
-            self._block.is_running = any(classes & {"running", "watermark"} for classes in self._divs)
+            self._block.is_running = any(classes & {"running", "foot", "watermark"} for classes in self._divs)
             self.lines.append(self._block)
         self._block = Line()
 

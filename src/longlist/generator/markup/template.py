@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from longlist.generator.family.stressors import PAGE_SWITCHES
 from longlist.generator.family.truth import Truth, blame
 from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
+from longlist.generator.markup.letterheads import letterhead
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.markup.tables import appendices
 from longlist.generator.markup.tables.table import Tables
@@ -48,13 +50,14 @@ class _Environment(jinja2.Environment):
 def run_template(
     family: Family, truth: Truth, source: Source, request: DesignRequest, switches: Sequence[str]
 ) -> Manuscript:
+    file = template_file(family)
     ledger = Ledger(truth.records, list(truth.rows), truth.items, main_list(family))
     chosen = request.design(source.stream("look"), family.layouts)
     running: dict[str, str] = dict.fromkeys(("issuer", "subject", "reference", "printed"), Markup())
     running["title"] = Markup(family.name.replace("_", " ").title())
-    composition = Composition(ledger, source, request, chosen, frozenset(switches), running)
+    composition = Composition(ledger, source, request, chosen, frozenset(switches), running, file.parent)
     composition.applied.update(composition.switches.intersection(PAGE_SWITCHES))
-    tables, file = Tables(composition), template_file(family)
+    tables = Tables(composition)
 
     environment = _Environment(
         loader=jinja2.FileSystemLoader([file.parent, TEMPLATES], encoding="utf-8-sig"),
@@ -67,21 +70,24 @@ def run_template(
     environment.filters.update(vocabulary.filters(composition))
     environment.globals.update(vocabulary.functions(tables))
     macros = vars(environment.get_template("base/macros.html").module)
+    head = partial(letterhead, composition, macros["letterhead"])
     decoys = {
         kind: View(ledger, tuple(ledger.add_decoy(kind, row) for row in rows))
         for kind, rows in truth.decoys.items()
     }
     records = View(ledger, tuple(range(len(truth.records))))
     # Globals, so that imported macros see them too.
-    environment.globals.update(
-        records=records, decoys=decoys, context=truth.context, letterhead=macros["letterhead"]
-    )
+    environment.globals.update(records=records, decoys=decoys, context=truth.context, letterhead=head)
     if truth.items:
         environment.globals["answer"] = View(ledger, (ledger.row_at[""],))
 
     html = inline_assets(environment.get_template(file.name).render(), file.parent)
+    if composition.design.letterhead_on == "all":
+        head(
+            running["issuer"], title=running["title"]
+        )  # for the pages that no letterhead of the template's suits
     base = environment.get_template("base/base.css").render(
-        design=composition.design, lengths=lengths, stack=fonts.stack
+        design=composition.design, lengths=lengths, stack=fonts.stack, type=fonts.Type
     )
     ledger.usage.numbers, ledger.usage.dates = (
         BY_DECIMAL[composition.design.decimal],

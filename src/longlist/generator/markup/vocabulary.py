@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from longlist.generator.design.files import embedded
 from longlist.generator.family.definition import LAYOUTS
 from longlist.generator.markup import printing, views
 from longlist.generator.markup.blocks import beside, cards, fields, prose
@@ -83,7 +84,10 @@ def setup(
     traits |= named | {"decimal": decimal, "capitals": capitals}
     layout, pinned = composition.request
     given = {name: value for name, value in traits.items() if value is not None}
-    wanted = {**_under(layout, presets or {}), **given, **pinned}
+    own = embedded({**_under(layout, presets or {}), **given}, composition.folder)
+    if "size" in own and "size" not in pinned:  # The template's other sizes were chosen beside this one.
+        own.setdefault("type_scale", 1)
+    wanted = {**own, **pinned}
     composition.design = composition.design.changed(wanted)
     texts = {"title": title, "issuer": issuer, "subject": subject, "reference": reference}
     composition.running.update({name: _running(text) for name, text in texts.items() if text is not None})

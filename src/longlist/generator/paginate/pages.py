@@ -53,7 +53,7 @@ def make_pages(
 
         pages = break_pages(composition, manuscript.html, trial)
         if manuscript.tables.corrections:  # known only now that the tables' rows are built
-            pages += break_pages(composition, notice(manuscript.tables), trial)
+            pages += break_pages(composition, notice(manuscript.tables), trial, is_start=False)
         sheets = framed(manuscript, pages)
         label = f"{family.name} ({template_file(family).name})"
         parts = tuple(_parts(manuscript, pages, sheets, label, renderer))
@@ -83,7 +83,7 @@ def _parts(
                 label=label,
                 html=for_renderer(manuscript, "".join(sheets[first:last]), width, height),
                 pages=range(first + 1, last + 1),
-                floor=height - composition.design.margin_bottom + _OVERHANG,
+                floor=height - composition.design.below_body + _OVERHANG,
                 renderer=renderer,
                 rotated=composition.wants("rotated_pages"),
                 broken_text=composition.wants("broken_text_layer"),

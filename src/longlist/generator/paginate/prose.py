@@ -10,6 +10,7 @@ from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
 from longlist.generator.paginate.text import wrap
 
 _INDENT = 18
+_SMALLEST = 6.5  # points: a small design shrinks a template's prose no further
 _AFTER = 6  # points beneath a paragraph; base.css agrees
 
 
@@ -20,7 +21,8 @@ class _Paragraph(NamedTuple):
 
 
 def prose_flow(block: Prose, design: Design, width: float) -> Flow:
-    type = Type(design.prose_font, block.size or (design.size if design.typed else design.size + 0.5))
+    size = design.scaled(block.size, _SMALLEST) if block.size else design.size + (0 if design.typed else 0.5)
+    type = Type(design.prose_font, size, line_height=design.line_height)
     width = column_width(width, block.columns)
     paragraphs = []
     for tag, style, text in block.paragraphs:

@@ -10,6 +10,7 @@ from longlist.generator.paginate import free
 from longlist.generator.paginate.cards import card_flow
 from longlist.generator.paginate.flow import Columns, Flow, column_width, pour
 from longlist.generator.paginate.prose import prose_flow
+from longlist.generator.paginate.stationery import stationery
 from longlist.generator.paginate.tables.breaks import table_flow
 
 _SHORT = 100  # points: lower free markup, such as a heading, stays with what follows it
@@ -19,31 +20,43 @@ class Page(NamedTuple):
     body: str
     landscape: bool
     section: Section
+    small_print: str = ""
 
 
-def break_pages(composition: Composition, html: str, render: free.Render) -> list[Page]:
+def break_pages(
+    composition: Composition, html: str, render: free.Render, *, is_start: bool = True
+) -> list[Page]:
     design = composition.design
     sections = [
-        (design.landscape if section.landscape is None else section.landscape, section, items)
-        for section, items in _sections(composition, html)
+        (
+            design.landscape if section.landscape is None else section.landscape,
+            section,
+            *stationery(composition, items, opens_document=is_start and number == 0),
+        )
+        for number, (section, items) in enumerate(_sections(composition, html))
     ]
     heights = {}
     for landscape in (False, True):
-        turned = [item for way, _, items in sections if way == landscape for item in items]
+        turned = [
+            item for way, _, paper, items in sections if way == landscape for item in (*paper.blocks, *items)
+        ]
         own = [item for item in turned if isinstance(item, str)]
         heights[landscape] = free.heights(own, design.body(landscape)[0], render)
 
     pages = []
-    for landscape, section, items in sections:
+    for landscape, section, paper, items in sections:
         width, height = design.body(landscape)
+        room = paper.room(height, heights[landscape])
         flows: list[tuple[Flow, bool]] = []
         for item in items:
             if isinstance(item, str):
                 measured = heights[landscape][item]
-                flows.append((free.FreeFlow(item, measured, (width, height), render), measured < _SHORT))
+                flows.append((free.FreeFlow(item, measured, (width, room), render), measured < _SHORT))
             else:
                 flows.append((_flow(item, design, width), isinstance(item, Cards) and item.keep))
-        pages += [Page(body, landscape, section) for body in pour(flows, height)]
+        pages += [
+            Page(body, landscape, section, paper.small_print) for body in paper.headed(pour(flows, room))
+        ]
     return pages
 
 

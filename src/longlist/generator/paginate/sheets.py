@@ -1,16 +1,19 @@
 """Framing pages as numbered sheets, and sheets as HTML documents."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from markupsafe import Markup
 
 from longlist.generator.design import fonts
 from longlist.generator.markup.marks import unmarked
 from longlist.generator.markup.template import Manuscript
+from longlist.generator.paginate.running import running
 from longlist.generator.paginate.sections import Page
 from longlist.generator.paginate.text import plain_text
 from longlist.generator.render.parts import END
 
+_LINES: tuple[Literal["header", "footer"], ...] = ("header", "footer")
 _END = f'<a class="probe" href="{END}"></a>'
 _PRIVATE_CSS = (
     "a[href]{color:inherit;text-decoration:inherit}.probe{display:block;clear:both;height:.75pt;margin-bottom:-.75pt;"
@@ -20,10 +23,11 @@ _PRIVATE_CSS = (
 
 def framed(manuscript: Manuscript, pages: Sequence[Page]) -> list[str]:
     """Each page's sheet: its body between the running header and footer."""
-    return [
-        str(manuscript.sheet(Markup(page.body + _END), manuscript.composition, page, number, len(pages)))
-        for number, page in enumerate(pages, 1)
-    ]
+    composition, sheets = manuscript.composition, []
+    for number, page in enumerate(pages, 1):
+        header, footer = (running(line, composition, page, number, len(pages)) for line in _LINES)
+        sheets.append(str(manuscript.sheet(Markup(page.body + _END), composition, page, header, footer)))
+    return sheets
 
 
 def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:

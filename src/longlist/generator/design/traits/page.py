@@ -1,61 +1,86 @@
 """The sheet, and what frames its body."""
 
 import re
-from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from longlist.generator.design.logos import MARKS
+from longlist.generator.design.papers import PAPERS, checked_paper, in_points, sides
 from longlist.generator.design.traits import Colour, Traits
+from longlist.support.errors import unknown
 
-PAPERS = {
-    "letter": (612, 792),
-    "a4": (595, 842),
-    "legal": (612, 1008),
-    "tabloid": (792, 1224),
-    "a3": (842, 1191),
-    "a5": (420, 595),
-}
-_INCH = 72
-_UNITS = {"pt": 1, "in": _INCH, "mm": _INCH / 25.4, "cm": _INCH / 2.54}
-_SIZE = re.compile(r"(\d+\.?\d*) *[x\u00d7] *(\d+\.?\d*) *(pt|in|mm|cm)?")
-_SIDES = range(4 * _INCH, 24 * _INCH + 1)
+LOGOS = ("none", "initials", *MARKS)
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_PLACEHOLDERS = ("title", "issuer", "subject", "reference", "printed", "page", "pages")
+_EDGE = 12  # points: running text comes no nearer to the edge of the sheet
+_RUNNING_LINE = 15  # points for a line of running text and its rule
 
 
-@cache
-def _sides(paper: str) -> tuple[int, int]:
-    """The short and the long side, in points."""
-    if paper in PAPERS:
-        return PAPERS[paper]
-    if not (size := _SIZE.fullmatch(paper)):
-        raise ValueError(f'it should be {", ".join(PAPERS)}, or a size such as "8.5x13in" or "210x280mm"')
-    short, long = sorted(round(float(side) * _UNITS[size[3] or "pt"]) for side in size.groups()[:2])
-    if short not in _SIDES or long not in _SIDES:
-        raise ValueError("each side should be 4 to 24 inches; end the size with in, mm, cm or pt")
-    return short, long
+def _logo(logo: str) -> str:
+    if logo not in LOGOS and not re.fullmatch(r"data:image/[\w+]+;base64,[\w+/=]+", logo):
+        raise ValueError(f"it should be a PNG, JPEG or SVG file, or one of {', '.join(LOGOS)}")
+    return logo
 
 
-def _paper(text: str) -> str:
-    paper = text.strip().lower()
-    _sides(paper)
-    return paper
+def _wording(text: str) -> str:
+    if text.count("|") > 2:
+        raise ValueError('it should have at most three parts, as in "left | middle | right"')
+    for name in PLACEHOLDER.findall(text):
+        if name not in _PLACEHOLDERS:
+            raise ValueError(unknown("placeholder", name, _PLACEHOLDERS))
+    return text
+
+
+Margin = Annotated[int, Field(ge=12, le=144), BeforeValidator(in_points)]
+Wording = Annotated[str, AfterValidator(_wording)]
 
 
 class Page(Traits):
-    paper: Annotated[str, AfterValidator(_paper), Field(json_schema_extra={"enum": list(PAPERS)})] = "letter"
+    paper: Annotated[str, AfterValidator(checked_paper), Field(json_schema_extra={"enum": list(PAPERS)})] = (
+        "letter"
+    )
     """The sheet: one of these, or a size such as 8.5x13in, 210x280mm or 500x700pt."""
     landscape: bool = False
     """Whether the sheet lies on its long side."""
-    margin: Annotated[int, Field(ge=12, le=108)] = 39
-    """The left and right margins, in points."""
-    margin_top: Annotated[int, Field(ge=42, le=144)] = 54
-    """The points above the body, which hold the running header."""
-    margin_bottom: Annotated[int, Field(ge=51, le=144)] = 57
-    """The points beneath the body, which hold the footer."""
-    letterhead: Literal["emblem", "masthead", "plain", "banner"] = "emblem"
+    margin: Margin = 39
+    """The left and right margins, in points or with a unit, as in 0.5in or 15mm."""
+    margin_top: Margin = 54
+    """The room above the body. It grows if the running header needs more."""
+    margin_bottom: Margin = 57
+    """The room beneath the body. It grows if the footer needs more."""
+    letterhead: Literal[
+        "emblem", "masthead", "plain", "banner", "title", "centered", "numbered", "ledger", "report", "letter",
+        "brand", "band", "boxed",
+    ] = "emblem"  # fmt: skip
     """How the issuer's name and the title open the document."""
-    running: Literal["ruled", "browser", "workbook", "printer"] = "ruled"
-    """What the running header and footer say, as each kind of system prints them."""
+    letterhead_on: Literal["first", "all"] = "first"
+    """The pages that carry the letterhead."""
+    logo: Annotated[str, AfterValidator(_logo), Field(json_schema_extra={"enum": list(LOGOS)})] = "none"
+    """The mark in the letterhead: a kind that the seed draws, or an image file. An emblem has at least initials."""
+    logo_height: Annotated[int, Field(ge=12, le=108), BeforeValidator(in_points)] = 36
+    """The height of a drawn logo or an image, in points."""
+    header: Literal[
+        "ruled", "browser", "workbook", "printer", "report", "continued", "title", "folio", "none"
+    ] = "ruled"
+    """What the running header says, as each kind of program prints it."""
+    footer: Literal[
+        "ruled", "browser", "workbook", "printer", "report", "file", "form", "italic", "folio", "dashes", "number",
+        "none",
+    ] = "ruled"  # fmt: skip
+    """What the footer says."""
+    header_text: Wording = ""
+    """Your own words for the header, as in "{issuer} | {title} | Page {page} of {pages}"."""
+    footer_text: Wording = ""
+    """Your own words for the footer."""
+    divider: Literal["|", "-", "·", "/", ""] = "|"
+    """What stands between two texts in one corner of the header or footer."""
+    running_size: Annotated[float, Field(ge=5, le=10)] = 7.5
+    """The size of the header's and footer's type, in points."""
+    small_print: str = ""
+    """A notice in small type at the foot of every page."""
+    ink: Colour = "#111"
+    """The colour of text."""
     accent: Colour = "#000"
     """The colour of titles and solid bars."""
     tint: Colour = "#eee"
@@ -64,9 +89,32 @@ class Page(Traits):
     """The words under the `watermark` switch."""
 
     def sheet(self, landscape: bool) -> tuple[int, int]:
-        short, long = _sides(self.paper)
+        short, long = sides(self.paper)
         return (long, short) if landscape else (short, long)
 
     def body(self, landscape: bool) -> tuple[int, int]:
         width, height = self.sheet(landscape)
-        return width - 2 * self.margin, height - self.margin_top - self.margin_bottom
+        return width - 2 * self.margin, height - self.above_body - self.below_body
+
+    @property
+    def above_header(self) -> int:
+        return max(_EDGE, self.margin_top - 27)
+
+    @property
+    def above_body(self) -> int:
+        has_header = self.header != "none" or self.header_text
+        return max(self.margin_top, _EDGE + _RUNNING_LINE + 3) if has_header else self.margin_top
+
+    @property
+    def below_footer(self) -> int:
+        return max(_EDGE, self.margin_bottom - 36)
+
+    @property
+    def below_legend(self) -> int:
+        """The legend of `negative_styles` has a line of its own, above the footer."""
+        has_footer = self.footer != "none" or self.footer_text
+        return self.below_footer + (_RUNNING_LINE if has_footer else 0)
+
+    @property
+    def below_body(self) -> int:
+        return max(self.margin_bottom, self.below_legend + _RUNNING_LINE)

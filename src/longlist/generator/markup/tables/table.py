@@ -148,7 +148,7 @@ def table(
         total=shown(total or None),
         subtotal=shown(subtotal or None),
         empty=shown(empty),
-        size=size,
+        size=size and composition.design.scaled(size),
         without=frozenset(without),
     )
     if whole.is_target and len(keys) > 1 and "repeated_keys" not in composition.applied:
