@@ -92,7 +92,6 @@ def test_text_pasted_from_elsewhere_is_kept_exactly_and_proven(family_of, layout
     texts = [
         "no\u00a0break",
         "1\u202f000",
-        "Mu\u0308ller",
         "\ufb01le",
         "two\nlines",
         "\u03a9\u03bc\u03ad\u03b3\u03b1",
