@@ -109,7 +109,7 @@ def test_a_parent_may_be_told_by_a_heading_a_number_or_a_key(tmp_path, template,
     ],
 )
 def test_a_row_whose_parent_cannot_be_told_is_refused(tmp_path, template, rooms):
-    with pytest.raises(Error, match="nothing tells that record 0 belongs to shelves.0"):
+    with pytest.raises(Error, match=r"nothing tells that record 0 belongs to shelves\.0"):
         make(tmp_path, template, rooms)
 
 

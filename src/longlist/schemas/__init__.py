@@ -1,7 +1,8 @@
 """Families made from a user's JSON Schema, with no code.
 
-`loading` finds the list in a schema file, `flattening` reduces it to the form that `nodes` describes, `inventing`
-makes records up or `data` reads them, `arranging` chooses their columns, and `family` puts these together.
+`loading` reads a schema file, which `dialects` and `flattening` reduce to the form that `nodes` describes. `inventing`
+makes an answer or `data` reads one. `outline` turns its lists into tables, whose columns `arranging` chooses, `header`
+places its other fields, and `family` puts these together.
 """
 
 from longlist.schemas.family import family_from_schema

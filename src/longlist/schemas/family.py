@@ -31,6 +31,14 @@ from longlist.values.text import printable
 
 SAMPLE = 120
 _SIZE_WITH_INNER_LISTS = 100
+_TRADES = {
+    "Properties": "rent|lease|tenan",
+    "Securities": "brokerage|portfolio|holding|investment",
+    "Health": r"medical|lab\b|patient|clinic|prescription",
+    "insurer": "claim|loss|policy|insurance",
+    "Logistics": "shipment|freight|lading|manifest",
+    "Savings Bank": "bank|statement",
+}
 
 
 @dataclass(frozen=True)
@@ -63,9 +71,8 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
     with about(schema):
         plan = _Plan(title, _outline(answer, given, max(least, min(most, SAMPLE)), most), given is not None)
         listings = plan.outline.listings(plan.outline.sample)
-        header.place(
-            answer, plan.outline.sample, title
-        )  # so that a fault is reported now, with the file's name
+        # So that a fault in the header is reported now, with the file's name.
+        header.place(answer, plan.outline.sample, title)
         rules = _rules(plan, listings)
         if not given:
             explaining.warn_of_filler(answer, str(schema))
@@ -169,13 +176,13 @@ def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
     # An invented issuer or date would be taken for that of the answer.
     issuer, contact = placed.name(answer) if placed.name else "", list[str]()
     if not header.issuer(asked, plan.title):
-        business = parties.business(source.stream("issuer"))
+        business = parties.business(source.stream("issuer"), _trade(plan.title))
         issuer, contact = business.name, list(business.lines)
     summed = [number for number, one in enumerate(listings) if _is_summed(one, placed, answer)]
     closing = [*summed[-1:], len(listings) - 1][0]
     totals = [
         ""
-        if summed[-1:] == [number] and not one.outer
+        if summed[-1:] == [number] and not one.is_nested
         else f"{one.heading} total"
         if placed.totals
         else "Total"
@@ -196,6 +203,12 @@ def _fixture(plan: _Plan, source: Source, count: int) -> Fixture:
             "lines": Lines((arranging.LANDSCAPE if landscape else arranging.PORTRAIT) - 24),
         },
     )
+
+
+def _trade(title: str) -> str:
+    """That of a firm which would issue a document of this title."""
+    words = nodes.words(title)
+    return next((trade for trade, topic in _TRADES.items() if re.search(rf"\b({topic})", words)), "business")
 
 
 def _is_summed(listing: Listing, placed: header.Header, answer: Record) -> bool:

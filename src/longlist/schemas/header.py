@@ -38,7 +38,7 @@ _ADDRESS = (
     "zip|(zip|postal|post) ?code",
 )
 _LONG = 90  # characters: longer text is a note
-_BOX_LINES, _GRID_PAIRS, _ABREAST = 12, 24, 3
+_BOX_LINES, _GRID_PAIRS, _ABREAST, _UNDER_TITLE = 12, 24, 3, 2
 
 
 class Entry(NamedTuple):
@@ -116,6 +116,8 @@ def place(answer: Answer, values: Record, title: str) -> Header:
     ]
     references = list(dict.fromkeys(references))
     rest = [one for one in rest if one not in references]
+    if not parties and len(rest) <= _UNDER_TITLE:  # too few for a box
+        references, rest = [*references, *rest], []
     if len(parties) == 1 and 0 < len(rest) <= _BOX_LINES // 2:  # or the box would stand alone
         parties, rest = [*parties, *_boxes("Details", rest, _BOX_LINES)], []
     return Header(
@@ -146,6 +148,8 @@ def _grouped(answer: Answer, values: Record) -> dict[str, list[Field]]:
     add(fields_of(root, [values]))
     members = [(one, pair) for one in found[""] if (pair := _party(one)) and not _TOTALS.search(pair[1])]
     present = {pair[0] for one, pair in members if _CONTACT.fullmatch(pair[1]) and _is_text(root, one)}
+    if len(present) == 1 and re.fullmatch(_ISSUERS, only := min(present)):  # Whose else could they be?
+        members += [(one, (only, _words(one))) for one in found[""] if _words(one) in ("address", "phone")]
     for field, (party, rest) in members:
         if party in present and (rest or _is_text(root, field)):
             found[""].remove(field)

@@ -24,7 +24,10 @@ Names = tuple[str, ...]
 
 _PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
-_ACRONYMS = {"id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"}
+_ACRONYMS = {
+    *("id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"),
+    *("sf", "rsf", "psf", "cam", "ytd", "ndc", "npi", "mrn", "dea", "gst", "upc", "eta", "etd"),
+}
 
 
 def branches(node: Schema) -> list[Schema]:
