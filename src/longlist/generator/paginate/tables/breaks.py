@@ -8,7 +8,7 @@ from longlist.generator.design.lengths import GAP
 from longlist.generator.markup import printing
 from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
-from longlist.generator.paginate.flow import Columns, Flow, Piece, column_width
+from longlist.generator.paginate.flow import Columns, Flow, Piece
 from longlist.generator.paginate.strips import Strip
 from longlist.generator.paginate.tables.footnotes import footnotes
 from longlist.generator.paginate.tables.planning import set_table
@@ -47,9 +47,7 @@ def table_flow(table: Table, width: float) -> Flow:
         probes = [body.sums("carried_forward", "Brought forward", dict(bounds), {})]  # type: ignore[arg-type]
     setting = set_table(body, width, probes)
     flow = _TableFlow(setting, carries=bool(probes))
-    return (
-        Columns([flow] * setting.panels, column_width(width, setting.panels)) if setting.panels > 1 else flow
-    )
+    return Columns([flow] * setting.panels, setting.width) if setting.panels > 1 else flow
 
 
 class _TableFlow:
@@ -196,7 +194,8 @@ class _TableFlow:
             strips = setting.headings(label if self._captioned else "")
         if label and not self._captioned and not bare:
             type = self._grid.type.emboldened()
-            lines = "\n".join(line.html for line in wrap(label, type, max(sum(self._grid.widths), 200)))
+            room = max(sum(self._grid.widths), min(200, setting.width))
+            lines = "\n".join(line.html for line in wrap(label, type, room))
             title = f'<h4 style="{type.css}">{lines}</h4>'
         if resumed and self._carries:
             strips += self._forward("Brought forward")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from longlist.generator.markup.marks import marks_in
 from longlist.generator.markup.tables.rows import Body
 
 _FEWEST_PAIRED = 4  # columns
@@ -70,12 +71,16 @@ def placed(body: Body, order: Sequence[int]) -> Places:
     is_paired = body.table.composition.design.record_shape == "two_lines"
     if not is_paired or len(order) - body.fixed < _FEWEST_PAIRED or not _is_free(body):
         return Places(list(order), [], beneath)
+    rows = [row.cells for row in body.rows if row.kind == "data"]
+    gappy = {n for n in order if not all(marks_in(cells[n]) for cells in rows)}
     across: list[int] = []
     under: list[int | None] = []
     for index in order:
         one, has_room = columns[index], len(across) > body.fixed and under[-1] is None
         takes_label = len(across) == 1 and one.total  # a total's label needs the first position
-        if has_room and not takes_label and one.over == columns[across[-1]].over:
+        is_alike = has_room and one.over == columns[across[-1]].over
+        # Of two columns that take turns, such as debits and credits, only its line would tell a value's.
+        if is_alike and not takes_label and not {across[-1], index} <= gappy:
             under[-1] = index
         else:
             across.append(index)

@@ -52,15 +52,16 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
         most = min(4, len(table.rows) // _PANEL_ROWS) if design.fills_width else 2
         for panels in range(max(2, most), 1, -1):
             smallest = type.size if panels > 2 else max(design.smallest, _SMALLEST_IN_PANELS)
-            if grid := grid_in(column_width(width, panels), places, smallest, wraps=panels == 2):
+            room = column_width(width, panels)
+            if grid := grid_in(room, places, smallest, wraps=panels == 2):
                 table.apply("multi_column")
-                return Setting(body, grid, places, headed, upright, panels)
+                return Setting(body, grid, places, headed, upright, panels, room)
     while not (grid := grid_in(width, places, design.smallest)):
         if len(order) <= body.fixed + 1:
             raise Error(f'the column "{body.columns[order[-1]].heading}" is too wide for the page')
         order.pop()
         places = placed(body, order)
-    return Setting(body, grid, places, headed, upright, 1)
+    return Setting(body, grid, places, headed, upright, 1, width)
 
 
 def _by_position(

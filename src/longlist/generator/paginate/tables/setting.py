@@ -15,7 +15,10 @@ from longlist.generator.paginate.typed import capitals
 
 @dataclass(frozen=True)
 class Setting:
-    """`headed` are the body's columns under their headings as printed, and `upright` indexes some of them."""
+    """`headed` are the body's columns under their headings as printed, and `upright` indexes some of them.
+
+    `width` is what the page gives each panel.
+    """
 
     body: Body
     grid: Grid
@@ -23,6 +26,7 @@ class Setting:
     headed: Sequence[Column]
     upright: Collection[int]
     panels: int
+    width: float
 
     def headings(self, caption: str) -> list[Strip]:
         columns = [self.headed[index] for index in self.places.across]
