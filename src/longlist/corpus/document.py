@@ -10,6 +10,10 @@ Record = dict[str, Any]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top-left corner of the page as displayed."""
 NEGATIVE = "negative"
+CARRIERS = TYPE, PEN, BOX, CHART = "type", "pen", "box", "chart"
+PEN_CORRECTED, PEN_STRUCK, PEN_WITHDRAWN = "pen_corrected", "pen_struck", "pen_withdrawn"
+"""Kinds of decoy: a record as typed, before the pen put a value right; a typed row that the pen struck out; and
+a record with a correction that "stet" took back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,9 @@ class Evidence:
 
     `read_as` is what the page tells of the text from elsewhere, beyond the document's conventions: `negative`
     for an amount that its column gives a sign, or the order of a date, such as `day first`.
+
+    `carrier` is what holds the value: one of `CARRIERS`. For any but type, `text` is what a reader takes from the
+    ink, and `drawn` is what the carrier's check needs in order to know that ink again.
     """
 
     record: int
@@ -26,6 +33,8 @@ class Evidence:
     box: Box
     text: str
     read_as: str = ""
+    carrier: str = TYPE
+    drawn: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +46,8 @@ class Fragment:
     box: Box
     text: str
     read_as: str = ""
+    carrier: str = TYPE
+    drawn: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from longlist.corpus import checksums, reader
-from longlist.corpus.document import Decoy, Document, Evidence, Fragment
+from longlist.corpus.document import TYPE, Decoy, Document, Evidence, Fragment
 from longlist.corpus.entry import AuditTotals, Entry, Files, Generation, StoredConventions, artifact
 from longlist.corpus.manifest import FORMAT_VERSION, GENERATOR, MANIFEST, Manifest, named_files, totals
 from longlist.support.errors import Error
@@ -183,7 +183,9 @@ def _evidence(line: Evidence) -> dict[str, Any]:
 
 def _fragment(part: Evidence | Fragment) -> dict[str, Any]:
     place = {"field": part.field, "page": part.page, "box": part.box, "text": part.text}
-    return place | {"read_as": part.read_as} if part.read_as else place
+    carrier = "" if part.carrier == TYPE else part.carrier
+    unusual = {"read_as": part.read_as, "carrier": carrier, "drawn": part.drawn}
+    return place | {key: value for key, value in unusual.items() if value}
 
 
 def _decoy(decoy: Decoy) -> dict[str, Any]:

@@ -3,7 +3,7 @@
     compose      fixture, markup and pagination, giving parts of a few pages
     print_part   render a part, then read its marks back; parts may run side by side
     assemble     prove the answer from what was read, and join the parts
-    on_paper     scan
+    on_paper     scan, then prove the values that are not type
 
 A document's key is a hash of what `compose` returns, and of the code and libraries that take it from there. So an
 edit to a family counts however it reaches the page: through a template, a module or a file of data.
@@ -215,8 +215,11 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
 
 
 def on_paper(document: Document, spec: Spec) -> Document:
+    from longlist.generator.prove.carriers import require_proven
+
     if spec.scan:
         document = scan(document, spec.scan, seed=f"{spec.seed}/{spec.id}")
+    require_proven(document)
     return document
 
 

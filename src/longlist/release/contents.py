@@ -122,7 +122,7 @@ def _malformed(document: Document) -> Iterator[tuple[str, str, str]]:
         return (
             type(part.page) is int
             and 1 <= part.page <= document.pages
-            and type(part.field) is type(part.text) is str
+            and type(part.field) is type(part.text) is type(part.carrier) is type(part.drawn) is str
             and all(isinstance(edge, int | float) and abs(edge) < 1e6 for edge in part.box)
         )
 

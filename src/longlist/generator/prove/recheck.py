@@ -6,7 +6,8 @@ from functools import partial
 
 import pypdfium2 as pdfium
 
-from longlist.corpus.document import Box, Evidence, Fragment, Record, leaves, record_of
+from longlist.corpus.document import TYPE, Box, Evidence, Fragment, Record, leaves, record_of
+from longlist.generator.prove.carriers import place, unproven
 from longlist.generator.prove.glue import misreading
 from longlist.generator.prove.reading import read_boxes
 from longlist.values.text import squeezed
@@ -28,8 +29,10 @@ def recheck(
     for evidence outside the main list, the one record is the whole answer.
     """
     pages: defaultdict[int, dict[tuple[Box, str], Evidence | Fragment]] = defaultdict(dict)
-    for item in evidence:
-        pages[item.page].setdefault((item.box, item.text), item)
+    lines = list(evidence)
+    for item in lines:
+        if item.carrier == TYPE:
+            pages[item.page].setdefault((item.box, item.text), item)
     try:
         document = pdfium.PdfDocument(pdf)
     except pdfium.PdfiumError as error:
@@ -44,14 +47,13 @@ def recheck(
             contents = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
             for item, (_, text, fault, beside) in zip(found.values(), contents, strict=True):
-                owner = f"record {item.record}, " if isinstance(item, Evidence) else ""
-                place = f'{owner}"{item.field}", page {number}'
                 if fault:
-                    yield f"{place}: {item.text!r} is {fault}"
+                    yield f"{place(item)}: {item.text!r} is {fault}"
                 elif text_layer and squeezed(text) != squeezed(item.text):
-                    yield f"{place}: the evidence says {item.text!r}, but the page says {text!r}"
+                    yield f"{place(item)}: the evidence says {item.text!r}, but the page says {text!r}"
                 elif records and (problem := misreading(text, beside, partial(_value, records, item))):
-                    yield f"{place}: {problem}"
+                    yield f"{place(item)}: {problem}"
+    yield from unproven(pdf, lines)
 
 
 def _value(records: Sequence[Record], item: Evidence | Fragment) -> object:

@@ -1,0 +1,1 @@
+"""Handwriting and pen strokes, as seeded outlines. Nothing here knows a page or a record."""

@@ -1,0 +1,96 @@
+"""The hands: pinned handwriting fonts, all under the SIL Open Font License 1.1, read as plain outlines."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from longlist.generator.hand.shapes import Contour
+
+
+class Hand(NamedTuple):
+    """`slant` is the font's own, as a run over a rise. `borrowed` names the hand that lends each character
+    which this font draws too like another."""
+
+    package: str
+    file: str
+    slant: float
+    borrowed: Mapping[str, str]
+
+
+HANDS = {
+    "caveat": Hand("fontpkg_caveat", "Caveat[wght].ttf", 0.3, {"Z": "indie", "5": "shadows"}),
+    "indie": Hand("fontpkg_indie_flower", "IndieFlower-Regular.ttf", 0, dict.fromkeys("I$#0", "caveat")),
+    "kalam": Hand(
+        "fontpkg_kalam",
+        "Kalam-Light.ttf",
+        0.2,
+        {**dict.fromkeys("1I47", "caveat"), "5": "shadows", "Z": "indie"},
+    ),
+    "shadows": Hand(
+        "fontpkg_shadows_into_light",
+        "ShadowsIntoLight.ttf",
+        0.05,
+        {**dict.fromkeys("1I70&", "caveat"), **dict.fromkeys("6Z", "indie"), "#": "kalam"},
+    ),
+}
+_STEPS = np.linspace(0, 1, 4)[1:, None]  # along a curve, which becomes this many straight pieces
+
+
+class Letter(NamedTuple):
+    """A character's contours, upright, with y running down from the baseline and a capital 1 tall."""
+
+    contours: tuple[Contour, ...]
+    advance: float
+
+
+def can_write(text: str) -> bool:
+    """Whether the hands have every character. Each borrows from the others what it lacks."""
+    return all(any(ord(character) in _font(hand)[1] for hand in HANDS) for character in set(text))
+
+
+@cache
+def letter(hand: str, character: str) -> Letter:
+    lenders = (HANDS[hand].borrowed.get(character, hand), *HANDS)
+    lender = next(name for name in lenders if ord(character) in _font(name)[1])
+    contours, advance = _outline(lender, character)
+    unit = _unit(lender)
+    upright = np.array([[1, 0], [-HANDS[lender].slant, -1]]) / unit
+    return Letter(tuple(contour @ upright for contour in contours), advance / unit)
+
+
+@cache
+def _unit(hand: str) -> float:
+    return float(np.mean([np.vstack(_outline(hand, character)[0])[:, 1].max() for character in "HE83"]))
+
+
+@cache
+def _font(hand: str) -> tuple[Any, dict[int, str]]:
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(str(files(HANDS[hand].package) / "files" / HANDS[hand].file), lazy=True)
+    return font.getGlyphSet(), font.getBestCmap()
+
+
+def _outline(hand: str, character: str) -> tuple[list[Contour], float]:
+    from fontTools.pens.basePen import BasePen
+
+    glyphs, names = _font(hand)
+    contours: list[list[Any]] = []
+
+    class Flattening(BasePen):  # type: ignore[misc]
+        def _moveTo(self, point: Any) -> None:
+            contours.append([point])
+
+        def _lineTo(self, point: Any) -> None:
+            contours[-1].extend(contours[-1][-1] + _STEPS * np.subtract(point, contours[-1][-1]))
+
+        def _qCurveToOne(self, control: Any, end: Any) -> None:
+            start, t = contours[-1][-1], _STEPS
+            contours[-1].extend((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end)
+
+    glyph = glyphs[names[ord(character)]]
+    glyph.draw(Flattening(glyphs))
+    return [np.array(points, float) for points in contours if len(points) > 2], glyph.width

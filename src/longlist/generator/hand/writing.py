@@ -1,0 +1,123 @@
+"""Text as a hand writes it. Each glyph is warped by itself, so no two are the same."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from longlist.corpus.document import Box
+from longlist.generator.hand.hands import HANDS, can_write, letter
+from longlist.generator.hand.shapes import Contour, bounds, outlined
+from longlist.support.errors import Error, unknown
+
+SMALLEST = 4.5  # points: the height of a capital under which a hand does not survive a scan
+MARGIN = 0.1  # of a capital's height, between the ink and the edge of its box
+GAP = 0.13  # of a capital's height, between the ink of neighbouring glyphs
+SPACE = 0.55
+_CODE = re.compile(r"\S*[A-Za-z]\S*")
+_SMALL_MARKS = ".,:;'"
+_DRAWN = re.compile(r"([a-z]+)/(\d{1,18})/([\d.]{1,8})/([\d.]{1,8})")
+
+
+class Glyph(NamedTuple):
+    character: str
+    contours: tuple[Contour, ...]
+    box: Box
+
+
+@dataclass(frozen=True)
+class Writing:
+    """One line, in points, with y running down. Spaces have no glyph.
+
+    Its evidence takes `text`, `box` and `drawn`, from which `rewritten` makes the same shapes again.
+    """
+
+    text: str
+    glyphs: tuple[Glyph, ...]
+    size: float
+    drawn: str
+
+    @property
+    def contours(self) -> list[Contour]:
+        return [contour for glyph in self.glyphs for contour in glyph.contours]
+
+    @property
+    def box(self) -> Box:
+        return bounds((np.reshape(glyph.box, (2, 2)) for glyph in self.glyphs), MARGIN * self.size)
+
+    def moved(self, across: float, down: float) -> "Writing":
+        shift = np.array([across, down])
+        return replace(
+            self,
+            glyphs=tuple(_glyph(one.character, [c + shift for c in one.contours]) for one in self.glyphs),
+        )
+
+
+def write(text: str, hand: str, seed: int, size: float, *, squeeze: float = 1, pitch: float = 0) -> Writing:
+    """`text` from the origin along the baseline, with capitals about `size` points tall.
+
+    `squeeze` scales its width. With a `pitch`, each character is centred in a cell of so many points, as in a comb.
+    """
+    if hand not in HANDS:
+        raise unknown("hand", hand, HANDS)
+    if not text.strip() or not can_write(text):
+        raise Error(f"{text!r} cannot be written by hand: it is blank, or no hand has one of its characters")
+    squeeze, cell = round(squeeze, 3), round(pitch / size, 3)
+    line = Random(f"{hand}/{seed}")
+    slant, phase = HANDS[hand].slant * 0.7 + line.uniform(-0.04, 0.08), line.uniform(0, math.tau)
+    in_codes = {at for match in _CODE.finditer(text) for at in range(*match.span())}
+    glyphs, x = [], 0.0
+    for at, character in enumerate(text):
+        if character.isspace():
+            x += SPACE * squeeze
+            continue
+        random = Random(f"{hand}/{seed}/{at}")
+        contours = _warped(_upright(hand, character, at in in_codes), random)
+        left, _, right, _ = bounds(contours)
+        x = (at + 0.5) * cell - (right - left) * squeeze / 2 if cell else x
+        drift = 0.045 * math.sin(phase + x / 2.2) + random.uniform(-0.03, 0.03)
+        leaning = np.array([[squeeze, 0], [-slant * (0.4 if cell else squeeze), 1]])
+        placed = [((one - (left, 0)) @ leaning + (x, drift)) * size for one in contours]
+        glyphs.append(_glyph(character, placed))
+        x += (right - left) * squeeze + GAP * random.uniform(0.9, 1.5) + 0.04 * (character in _SMALL_MARKS)
+    return Writing(text, tuple(glyphs), size, f"{hand}/{seed}/{squeeze:g}/{cell:g}")
+
+
+def rewritten(text: str, drawn: str) -> Writing:
+    """The writing that a line of evidence describes, with capitals 1 tall."""
+    if not (match := _DRAWN.fullmatch(drawn)):
+        raise Error(f"{drawn!r} does not describe handwriting")
+    try:
+        return write(text, match[1], int(match[2]), 1, squeeze=float(match[3]), pitch=float(match[4]))
+    except ValueError as error:
+        raise Error(f"{drawn!r} does not describe handwriting") from error
+
+
+def _upright(hand: str, character: str, in_code: bool) -> list[Contour]:
+    contours = list(letter(hand, character).contours)
+    left, top, right, bottom = bounds(contours)
+    if character == "0" and in_code:  # slashed, as a careful clerk does where it could be a letter
+        contours.append(
+            outlined(np.linspace((right + 0.04, top - 0.08), (left - 0.04, bottom + 0.08), 6), 0.1)
+        )
+    if character in ".,":  # pressed harder, since a lost point changes the number
+        middle = np.array([left + right, top + bottom]) / 2
+        growth = max(1, 0.19 / min(right - left, bottom - top))
+        contours = [(one - middle) * growth + middle for one in contours]
+    return contours
+
+
+def _warped(contours: list[Contour], random: Random) -> list[Contour]:
+    """Stretched, turned and bent by two slow waves: enough to differ, too little to become another letter."""
+    turn = random.uniform(-0.06, 0.06)
+    matrix = np.array([[random.uniform(0.93, 1.08), turn], [-turn, random.uniform(0.94, 1.07)]])
+    waves = np.array([[random.uniform(-4.5, 4.5) for _ in range(2)] for _ in range(2)])
+    phases = np.array([random.uniform(0, math.tau) for _ in range(2)])
+    return [one @ matrix + 0.032 * np.sin(one @ waves + phases) for one in contours]
+
+
+def _glyph(character: str, contours: list[Contour]) -> Glyph:
+    return Glyph(character, tuple(contours), bounds(contours))

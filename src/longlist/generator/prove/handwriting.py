@@ -1,0 +1,112 @@
+"""Whether a page shows a line of handwriting: we write it again, lay it over the page and compare each glyph."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from longlist.corpus.document import Box, Evidence, Fragment
+from longlist.generator.hand.shapes import raster
+from longlist.generator.hand.writing import SMALLEST, Writing, rewritten
+from longlist.generator.prove.faults import Fault
+from longlist.generator.prove.glyphs import CONTRAST
+from longlist.generator.prove.sheet import SCALE, Sheet
+from longlist.support.errors import Error
+
+UNIT = 20  # pixels to a capital's height, at which the two are compared
+BORDER = 8  # pixels around the writing
+TILTS = (0.5, 1, 1.5, 2.2, 3, 4, 5.5, 7)  # degrees by which a scan may have turned a line
+REACH = 2  # pixels by which ink may stray from where it was written
+INKED, FAINT = 0.55, 0.3  # shares of the ink's darkness above which a pixel is ink, and below which paper
+LOST = 0.1  # the share of a glyph's strokes that may be missing
+STRAY = 0.12  # other ink in a glyph's body, as a share of its own
+BODY = -0.85, -0.15  # capitals from the baseline, between which other ink counts: clear of a form's rules
+
+Picture = NDArray[np.float32]
+
+
+def check_writing(sheet: Sheet, line: Evidence | Fragment) -> str | None:
+    import cv2
+
+    try:
+        writing = rewritten(line.text, line.drawn)
+    except Error as error:
+        return f"not handwriting that can be checked: {error}"
+    left, top, right, bottom = line.box
+    if min(left, top) < 0 or (np.array([bottom, right]) * SCALE > np.add(sheet.grey.shape, 1)).any():
+        return Fault.OFF_PAGE
+    corner = np.array(writing.box[:2]) * UNIT - BORDER
+    width, height = np.ceil(np.array(writing.box[2:]) * UNIT + BORDER - corner).astype(int).tolist()
+    expected = raster([one * UNIT - corner for one in writing.contours], height, width)
+    soft = cv2.GaussianBlur(expected, (0, 0), 1.5)
+
+    def seen(matrix: Any) -> Picture:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        grey = cv2.warpAffine(
+            sheet.grey, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+        paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((UNIT, UNIT), np.uint8))
+        return np.asarray(cv2.subtract(paper, grey), np.float32)
+
+    poses = list(_poses(writing, line.box, corner))
+    if not poses:
+        return "not the shape of its box"
+    matrix = max(
+        poses, key=lambda pose: float(cv2.matchTemplate(seen(pose), soft, cv2.TM_CCOEFF_NORMED)[0, 0])
+    )
+    with suppress(
+        cv2.error
+    ):  # It does not converge where there is no such writing, as the comparison will say.
+        criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3
+        start = np.eye(2, 3, dtype=np.float32)
+        _, nudge = cv2.findTransformECC(soft, seen(matrix), start, cv2.MOTION_AFFINE, criteria)
+        matrix = matrix @ np.vstack([nudge, [0, 0, 1]])
+    if (
+        math.sqrt(abs(np.linalg.det(matrix[:, :2]))) * UNIT / SCALE < SMALLEST * 0.8
+    ):  # A photograph shrinks a page.
+        return "written too small"
+    return _compared(writing, corner, expected, seen(matrix))
+
+
+def _poses(writing: Writing, box: Box, corner: Any) -> Iterator[Any]:
+    """The ways in which the writing could lie to have this box, each from our pixels to the page's."""
+    own = np.reshape(writing.box, (2, 2)) * UNIT - corner
+    found = np.reshape(box, (2, 2)) * SCALE
+    for quarter in range(4):
+        for tilt in (0, *TILTS, *(-one for one in TILTS)):
+            angle = math.radians(90 * quarter + tilt)
+            turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+            scales = (found[1] - found[0]) / (abs(turn) @ (own[1] - own[0]))
+            if scales.min() > 0.8 * scales.max() > 0:
+                linear = turn * scales[np.argmax(found[1] - found[0])]
+                yield np.column_stack([linear, found.mean(axis=0) - 0.5 - linear @ (own.mean(axis=0) - 0.5)])
+
+
+def _compared(writing: Writing, corner: Any, expected: Picture, dark: Picture) -> str | None:
+    import cv2
+
+    def near(mask: Any, pixels: int) -> Any:
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
+        return cv2.dilate(mask.astype(np.uint8), disc).astype(bool)
+
+    strokes = expected > 0.6
+    darkness = float(np.percentile(dark[strokes], 75))
+    if darkness < CONTRAST:
+        return Fault.INVISIBLE if darkness < CONTRAST / 3 else Fault.PALE
+    lost = strokes & ~near(dark > FAINT * darkness, REACH - 1)
+    stray = (dark > INKED * darkness) & ~near(expected > 0.3, REACH)
+    first, last = (round(edge * UNIT - corner[1]) for edge in BODY)
+    stray[: max(0, first)] = stray[max(0, last) :] = False
+    for glyph in writing.glyphs:
+        left, top, right, bottom = (
+            np.rint(np.multiply(glyph.box, UNIT) - np.tile(corner, 2)).astype(int).tolist()
+        )
+        ink = max(1, strokes[top:bottom, left:right].sum())
+        if lost[top:bottom, left:right].sum() > LOST * ink:
+            return f"not what the pen wrote: strokes of its {glyph.character!r} are missing"
+        if stray[:, left:right].sum() > STRAY * max(ink, 2 * UNIT):
+            return f"{Fault.DEFACED}, or not what the pen wrote: other ink lies on its {glyph.character!r}"
+    return None
