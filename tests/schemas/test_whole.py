@@ -134,6 +134,15 @@ def test_three_levels_print_as_groups_with_subtotals():
     assert longlist.score(document, document.answer).complete
 
 
+def test_names_that_nesting_needs_are_free_in_a_list_without_any(family_of):
+    rows = [{"_parent": "a", "_number": 7}, {"_parent": "b", "_number": 9}]
+    item = record(_parent=TEXT, _number=INTEGER)
+    assert proven(family_of(listing(item), rows)).records == rows
+    nested = family_of(listing(record(name=TEXT, rows=listing(item))), [{"name": "x", "rows": rows}])
+    with pytest.raises(longlist.Error, match='has a field "_number"'):
+        proven(nested)
+
+
 LOT = record(lot=TEXT, weight=NUMBER, packed=nullable(DATE))
 CRATE = record(
     name=nullable(TEXT), lots={**listing(LOT), "x-records": True}, seals=listing(record(seal=INTEGER))

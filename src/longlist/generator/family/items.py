@@ -33,10 +33,11 @@ def taken_apart(answer: Record, printable: Record, main_list: tuple[str, ...]) -
         for names, values, rows in _lists(item.values, row):
             for index, (own, shown) in enumerate(zip(values, rows, strict=True)):
                 path = inside(item.path, *names, index)
-                if taken := own.keys() & {PARENT, NUMBER}:
+                taken = own.keys() & {PARENT, NUMBER}
+                if taken and (item.path or next(_lists(own, shown), None)):  # Only nesting needs them.
                     raise Error(f'"{path}" has a field "{min(taken)}", a name that templates need; rename it')
                 child = Item(path, (*item.names, *names), item.path, own)
-                found.append((child, {**shown, **inherited, NUMBER: index + 1}))
+                found.append((child, {NUMBER: index + 1, **inherited, **shown}))
     return sorted(found, key=lambda pair: pair[0].names != main_list)
 
 
