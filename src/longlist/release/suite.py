@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from longlist.generator.design.files import embedded
 from longlist.generator.spec import names
 from longlist.support.errors import Error, unknown
 from longlist.values.tabular.files import DataFile, data_file
@@ -112,6 +113,11 @@ def _requests(tables: list[dict[str, Any]], folder: Path, shown: str) -> tuple[R
         options = {name: table[name] for name in OPTIONS if name in table}
         if options.get("layout", "").lower().endswith(".toml"):
             options["layout"] = folder / Path(options["layout"]).expanduser()
+        if "traits" in options:
+            try:
+                options["traits"] = embedded(options["traits"], folder)
+            except Error as error:
+                raise Error(f"{origin}: {error}") from error
         request = Request(_beside(table["family"], folder), options, _data(table, folder, origin), origin)
         if "repeat" in table and options.get("id"):
             ids = (f"{options['id']}_{n:03}" for n in range(1, repeat + 1))
