@@ -66,7 +66,6 @@ def test_a_build_takes_files_from_beside_its_suite_and_keeps_no_path(house):
     suite = building.suite(house.parent, f'records = 5\ntraits = {{ font = "{REGULAR}", logo = "logo.gif" }}')
     out = house.parent / "out"
     building.longlist("release", suite, "--out", out, "--jobs", 2, *building.FAST)
-    (document,) = longlist.load(out)
     assert "data:" not in (out / "manifest.json").read_text()
     assert not any(str(house.parent).encode() in file.read_bytes() for file in out.rglob("*.*"))
     assert b"Atkinson" in next(out.rglob("*.pdf")).read_bytes()

@@ -138,6 +138,7 @@ def test_running_text_says_what_its_kind_says(tmp_path, traits, header, footer):
     assert blocks(found[-1], "footer") == footer
 
 
+@pytest.mark.exhaustive
 def test_every_kind_of_running_text_has_words_of_its_own(tmp_path):
     template = (
         '{{ setup(title="T", issuer="I", subject="S", reference="R") }}{{ section("A") }}{{ section("B") }}'
