@@ -68,7 +68,8 @@ def _is_split(document: Document, plain: Document) -> bool:
     last: dict[int, int] = {}
     parted = set()
     for number, line in enumerate(_lines(document)):
-        for record in min((records for _, records in line), key=len):
+        fewest = min(len(records) for _, records in line)
+        for record in {record for _, records in line if len(records) == fewest for record in records}:
             if number - last.get(record, number) > 1:
                 parted.add(record)
             last[record] = number

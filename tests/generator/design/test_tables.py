@@ -154,8 +154,20 @@ def test_twenty_columns_shrink_to_fit_one_line(make):
 
 
 def test_headings_are_shortened_stacked_and_in_capitals(make):
-    document = make(abbreviated=True, heading_capitals=True, headings="stacked", heading_align="center")
+    document = make(
+        abbreviated=True, heading_capitals=True, headings="stacked", heading_align="center", rules="grid"
+    )
     assert '<th class="center">TOT.\nAMT.\nCHARGED</th>' in document.html
+
+
+def test_a_centred_heading_stays_near_its_values_where_no_rule_parts_the_columns(make):
+    def start(**traits):
+        document = make(column_widths="code:250", records=2, **traits)
+        text = pdfium.PdfDocument(document.pdf)[0].get_textpage()
+        return text.get_charbox(text.search("Code").get_next()[0])[0] - boxes(document, "code")[0][0]
+
+    assert 10 < start(heading_align="center") < 45
+    assert start(heading_align="center", rules="grid") > 100
 
 
 def test_headings_that_would_be_shortened_alike_stay_whole():

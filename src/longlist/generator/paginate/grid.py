@@ -25,11 +25,16 @@ class Grid:
     @property
     def rules_rows(self) -> bool:
         """Whether a rule stands under every row."""
-        return (
-            self.design.rules in ("rows", "faint", "grid")
-            and not self.design.typed
-            and "tight" not in self.style
-        )
+        return self.design.rules in ("rows", "faint", "grid") and self._has_rules
+
+    @property
+    def rules_headings(self) -> bool:
+        """Whether a rule stands between one column's heading and the next."""
+        return self.design.rules in ("grid", "columns", "heading") and self._has_rules
+
+    @property
+    def _has_rules(self) -> bool:
+        return not self.design.typed and "tight" not in self.style
 
     def room(self, first: int, span: int = 1) -> float:
         """The width of the text in a cell."""
@@ -48,15 +53,17 @@ class Grid:
         type, room = self.type.emboldened() if bold else self.type, self.room(first, span)
         if not indent:
             return Cell(wrap(html, type, room), span, align or "left")
-        inset, form = INDENT * type.size, f'<span style="margin-left:{INDENT}em">{{}}</span>'
+        lines = wrap(html, type, room - INDENT * type.size)
+        return Cell([self.inset(line, INDENT * type.size) for line in lines], span, align or "left")
+
+    def inset(self, line: Line, points: float) -> Line:
+        """The line moved to the right."""
+        if not line.html:
+            return line
         if self.design.typed:
-            inset, form = type.width("  "), "  {}"
-        lines = wrap(html, type, room - inset)
-        return Cell(
-            [Line(line.html and form.format(line.html), line.width + inset) for line in lines],
-            span,
-            align or "left",
-        )
+            spaces = " " * int(points / self.type.width(" ") + 0.01)
+            return Line(spaces + line.html, line.width + self.type.width(spaces))
+        return Line(f'<span style="margin-left:{points:.2f}pt">{line.html}</span>', line.width + points)
 
     def led(self, cell: Cell, position: int) -> Cell:
         """A cell of one line, with dots from its text to its edge."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape, unescape
 from itertools import groupby
+from typing import NamedTuple
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
@@ -20,6 +21,16 @@ from longlist.generator.paginate.typed import capitals
 _TALLEST = 8  # ems: a longer upright heading wraps
 _STACK = 3  # lines
 _LINE = 1.4  # ems that a line of an upright heading takes across, at most
+_REACH = 3  # ems by which a heading may stray from its values
+_SHARE = {None: 0, "left": 0, "center": 0.5, "right": 1}  # of the spare width, what lies to the left
+
+
+class Heading(NamedTuple):
+    """A column under its heading as printed. `values` is the width of its cells, in ems."""
+
+    column: Column
+    values: float
+    upright: bool
 
 
 def worded(columns: Sequence[Column], design: Design) -> list[Column]:
@@ -70,15 +81,27 @@ def over_strip(grid: Grid, columns: Sequence[Column]) -> Strip:
     return Strip(cells, "over")
 
 
-def heading_cell(grid: Grid, column: Column | None, position: int, *, upright: bool) -> Cell:
-    if column is None:
+def heading_cell(grid: Grid, heading: Heading | None, position: int) -> Cell:
+    if heading is None:
         return Cell([BLANK])
-    align = column.align if grid.design.heading_align == "values" else grid.design.heading_align
-    if not upright:
-        return grid.cell(column.heading, position, 1, align, bold=True)
+    column, wanted = heading.column, grid.design.heading_align
+    align = column.align if wanted == "values" or (heading.upright and not grid.rules_headings) else wanted
+    if heading.upright:
+        return _upright(grid, column, position, align)
+    cell = grid.cell(column.heading, position, 1, align, bold=True)
+    if align == column.align or grid.rules_headings:
+        return cell
+    # Without rules, a heading far from its values might be taken for the next column's.
+    room = grid.room(position)
+    span = min(room, max((heading.values + _REACH) * grid.type.size, *(line.width for line in cell.lines)))
+    start = (room - span) * _SHARE[column.align]
+    return Cell([grid.inset(line, start + (span - line.width) * _SHARE[align]) for line in cell.lines])
+
+
+def _upright(grid: Grid, column: Column, position: int, align: str | None) -> Cell:
     leading, lines = grid.type.leading, _upright_lines(column.heading, grid.type.emboldened())
     depth = max(len(lines), math.ceil(max(line.width for line in lines) / leading))
-    left = (grid.room(position) - len(lines) * leading) * {"center": 0.5, "right": 1}.get(align or "", 0)
+    left = (grid.room(position) - len(lines) * leading) * _SHARE[align]
     height, text = depth * leading, "\n".join(line.html for line in lines)
     turn = f"width:{height:g}pt;transform:translate({left:g}pt,{height:g}pt) rotate(-90deg)"
     html = f'<div style="height:{height:g}pt"><div class="upright" style="{turn}">{text}</div></div>'

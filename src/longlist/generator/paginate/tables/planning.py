@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from longlist.generator.design.fonts import Type
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.flow import column_width
 from longlist.generator.paginate.grid import INDENT, Grid
 from longlist.generator.paginate.tables.demands import Demand, of_cells, of_labels
 from longlist.generator.paginate.tables.fitting import fit
-from longlist.generator.paginate.tables.headings import heading_widths, worded
+from longlist.generator.paginate.tables.headings import Heading, heading_widths, worded
 from longlist.generator.paginate.tables.places import Places, ordered, placed
 from longlist.generator.paginate.tables.setting import Setting
 from longlist.support.errors import Error
@@ -24,21 +25,8 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
     em = replace(type, size=1)
     style = "grid tight" if table.apply("tight_columns") else "grid"
     rows = [row for row in (*body.rows, *probes) if row.cells]
-    headed, labels = worded(body.columns, design), of_labels(rows, em)
-
-    demands, upright = [], set()
-    may_stand = design.headings == "upright" and design.record_shape == "rows" and not design.typed
-    for index, column in enumerate(headed):
-        own = of_cells(column, index, rows, em)
-        if (
-            may_stand
-            and "<" not in column.heading
-            and heading_widths(column, em, upright=False)[0] > own.natural
-        ):
-            upright.add(index)
-        if points := design.column_widths.get(column.name):
-            own = own._replace(points=points, stretches=False)
-        demands.append(own.at_least(*heading_widths(column, em, upright=index in upright)))
+    headed, demands = _measured(body, rows, em)
+    labels = of_labels(rows, em)
 
     def grid_in(room: float, places: Places, smallest: float, *, wraps: bool = True) -> Grid | None:
         wanted = _by_position(body, places, demands, labels)
@@ -55,13 +43,29 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             room = column_width(width, panels)
             if grid := grid_in(room, places, smallest, wraps=panels == 2):
                 table.apply("multi_column")
-                return Setting(body, grid, places, headed, upright, panels, room)
+                return Setting(body, grid, places, headed, panels, room)
     while not (grid := grid_in(width, places, design.smallest)):
         if len(order) <= body.fixed + 1:
             raise Error(f'the column "{body.columns[order[-1]].heading}" is too wide for the page')
         order.pop()
         places = placed(body, order)
-    return Setting(body, grid, places, headed, upright, 1, width)
+    return Setting(body, grid, places, headed, 1, width)
+
+
+def _measured(body: Body, rows: Sequence[Row], em: Type) -> tuple[list[Heading], list[Demand]]:
+    """Each column's heading, and the width that it and its cells ask for."""
+    design = body.table.composition.design
+    may_stand = design.headings == "upright" and design.record_shape == "rows" and not design.typed
+    headings, demands = [], []
+    for index, column in enumerate(worded(body.columns, design)):
+        own = of_cells(column, index, rows, em)
+        is_wider = heading_widths(column, em, upright=False)[0] > own.natural
+        upright = may_stand and is_wider and "<" not in column.heading
+        points = design.column_widths.get(column.name)
+        own = own._replace(points=points, stretches=own.stretches and not points and not upright)
+        headings.append(Heading(column, own.natural, upright))
+        demands.append(own.at_least(*heading_widths(column, em, upright=upright)))
+    return headings, demands
 
 
 def _by_position(

@@ -1,35 +1,30 @@
 """Setting a table's rows in type, once its columns have their places and widths."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.grid import Grid
 from longlist.generator.paginate.strips import BLANK, Cell, Strip
-from longlist.generator.paginate.tables.headings import heading_cell, over_strip
+from longlist.generator.paginate.tables.headings import Heading, heading_cell, over_strip
 from longlist.generator.paginate.tables.places import Places
 from longlist.generator.paginate.typed import capitals
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`headed` are the body's columns under their headings as printed, and `upright` indexes some of them.
-
-    `width` is what the page gives each panel.
-    """
+    """`headed` has a heading for each of the body's columns, and `width` is what the page gives a panel."""
 
     body: Body
     grid: Grid
     places: Places
-    headed: Sequence[Column]
-    upright: Collection[int]
+    headed: Sequence[Heading]
     panels: int
     width: float
 
     def headings(self, caption: str) -> list[Strip]:
-        columns = [self.headed[index] for index in self.places.across]
+        columns = [self.headed[index].column for index in self.places.across]
         strips = [self.spanning(caption, "caption")] if caption else []
         if any(one.over for one in columns) and self.body.table.apply("merged_cells"):
             strips.append(over_strip(self.grid, columns))
@@ -60,13 +55,10 @@ class Setting:
         return strips
 
     def _tier(self, indices: Sequence[int | None]) -> Strip:
-        cells = [
-            heading_cell(
-                self.grid, None if i is None else self.headed[i], position, upright=i in self.upright
-            )
-            for position, i in enumerate(indices)
-        ]
-        return Strip(cells, "head")
+        headings = (None if index is None else self.headed[index] for index in indices)
+        return Strip(
+            [heading_cell(self.grid, one, position) for position, one in enumerate(headings)], "head"
+        )
 
     def _cells(self, row: Row, indices: Sequence[int | None], first: int = 0) -> list[Cell]:
         cells = []
