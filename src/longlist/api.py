@@ -18,6 +18,7 @@ def generate(
     layout: str | os.PathLike[str] | None = None,
     traits: Mapping[str, Any] | None = None,
     stressors: str | Iterable[str] | None = None,
+    marks: str | Iterable[str] | None = None,
     scan: str | None = None,
     renderer: str = "weasyprint",
     id: str | None = None,
@@ -30,6 +31,7 @@ def generate(
     `family` is a name, the path of a `.py` or JSON Schema file, or a `Family`. `stressors` is a list of switches,
     "none" or "all"; the default is the family's usual ones. The records depend on `seed`, `records` and `id` alone.
     `layout` is a preset, "varied" or a design file, and `traits` pins some of its traits.
+    `marks` is a list of pen marks, or "all".
     Documents are cached on disk, under all that decides their bytes.
 
     With a JSON Schema, `data` is a file of your own records, `sheet` names its worksheet, and `dates` says how it
@@ -44,6 +46,7 @@ def generate(
         layout=layout,
         traits=traits,
         stressors=stressors,
+        marks=marks,
         scan=scan,
         renderer=renderer,
     )

@@ -26,6 +26,12 @@ def command(
             metavar="a,b|none|all", help="Switches to turn on, in place of the family's usual ones."
         ),
     ] = None,
+    marks: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="a,b|none|all", help="Pen marks: corrections by hand, ticks, stamps and the like."
+        ),
+    ] = None,
     scan: Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")] = None,
     ocr: Ocr = None,
     renderer: Renderer = "weasyprint",
@@ -52,6 +58,7 @@ def command(
         "layout": layout,
         "traits": pinned(traits),
         "stressors": stressors,
+        "marks": marks,
         "scan": scan,
     }
     suite = Suite("generate", (Request(family, options, data_file(data, sheet, dates)),))

@@ -72,6 +72,7 @@ class Document:
     answer is its records alone.
 
     `stressors` holds the tags that are true of this document. `transcripts` maps each condition to its text.
+    `marks` holds the pen marks that took effect on it.
     `design` is the text of a design file, which `--layout` accepts.
     `conventions` are those that its numbers and dates are printed under; None if its corpus does not say.
     """
@@ -91,6 +92,7 @@ class Document:
     answer: dict[str, Any] = field(default_factory=dict, repr=False, kw_only=True)
     main_list: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
     other_evidence: tuple[Fragment, ...] = field(default=(), repr=False, kw_only=True)
+    marks: tuple[str, ...] = field(default=(), kw_only=True)
     design: str = field(default="", repr=False, kw_only=True)
     conventions: Conventions | None = field(default=None, repr=False, kw_only=True)
 

@@ -58,6 +58,7 @@ class Generation(Keys):
     layout: str = ""
     traits: Sometimes[Mapping[str, Any]] = {}  # noqa: RUF012
     stressors: Sequence[str] = ()
+    marks: Sometimes[Sequence[str]] = ()
     scan: str | None = None
     renderer: str = ""
     data_sha256: Sometimes[str] = ""
@@ -86,6 +87,7 @@ class Entry(Keys):
     num_target_records: int = 0
     pdf_page_count: int = 0
     problems: Sequence[str] = ()
+    marks: Sometimes[Sequence[str]] = ()
     conventions: Sometimes[StoredConventions | None] = None
     files: Files
     artifacts: Mapping[str, str] = {}

@@ -165,6 +165,7 @@ class Instance:
             design=_text(self.path("design")) if self.holds("design") else "",
             answer=self.answer(),
             main_list=self.main_list,
+            marks=tuple(self.entry.marks),
             conventions=self.conventions,
             other_evidence=self.other_evidence(),
         )

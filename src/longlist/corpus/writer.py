@@ -69,6 +69,8 @@ def package(
         single["ocr_md"] = transcripts[ocr]
     if "answer" in single:
         labels = {**labels, "main_list": list(document.main_list)}
+    if document.marks:
+        labels = {**labels, "marks": list(document.marks)}
     if stated := document.conventions:
         stored = StoredConventions(
             decimal=stated.decimal, group=stated.group, day_first=stated.day_first, locale=stated.locale

@@ -14,6 +14,7 @@ from longlist.generator.design.request import design_request
 from longlist.generator.family.definition import Family
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES, in_order
+from longlist.generator.paper.marks.names import MARKS
 from longlist.generator.paper.scan import PROFILES
 from longlist.generator.render.renderers import RENDERERS
 from longlist.support.errors import Error, unknown
@@ -31,6 +32,7 @@ class Spec:
     stressors: tuple[str, ...]
     scan: str | None
     renderer: str
+    marks: tuple[str, ...] = ()
 
     def source(self, family: Family, purpose: str) -> Source:
         return Source(f"{self.seed}/{family.name}/{self.id}/{purpose}")
@@ -45,6 +47,7 @@ def plan(
     layout: str | os.PathLike[str] | None = None,
     traits: Mapping[str, Any] | None = None,
     stressors: str | Iterable[str] | None = None,
+    marks: str | Iterable[str] | None = None,
     scan: str | None = None,
     renderer: str = "weasyprint",
 ) -> Spec:
@@ -68,7 +71,7 @@ def plan(
         raise unknown("renderer", renderer, RENDERERS)
     if scan is not None and scan not in PROFILES:
         raise unknown("scan profile", scan, PROFILES)
-    return Spec(name, seed, count, *request, _switches(family, stressors), scan, renderer)
+    return Spec(name, seed, count, *request, _switches(family, stressors), scan, renderer, _marks(marks))
 
 
 def names(value: str | Iterable[str]) -> list[str]:
@@ -91,3 +94,15 @@ def _switches(family: Family, wanted: str | Iterable[str] | None) -> tuple[str, 
         if name not in family.stressors:
             raise Error(f'{family.name} has no switch "{name}"; choose from {", ".join(family.stressors)}')
     return in_order(listed)
+
+
+def _marks(wanted: str | Iterable[str] | None) -> tuple[str, ...]:
+    listed = names(wanted or ())
+    if listed in (["all"], ["none"]):
+        return MARKS if listed == ["all"] else ()
+    for name in listed:
+        if name in ("all", "none"):
+            raise Error(f'"{name}" cannot stand beside other marks; give it alone, or name each mark')
+        if name not in MARKS:
+            raise unknown("mark", name, MARKS)
+    return tuple(name for name in MARKS if name in listed)

@@ -58,6 +58,8 @@ def build(
 def _note_idle_switches(order: Order, entry: Entry) -> None:
     if idle := [name for name in order.spec.stressors if name not in entry.problems]:
         note(f"{entry.id}: no effect from {', '.join(idle)}; docs/templates.md says what each switch needs")
+    if idle := [name for name in order.spec.marks if name not in entry.marks]:
+        note(f"{entry.id}: no effect from {', '.join(idle)}; docs/paper.md says what each mark needs")
 
 
 def _check_floor(packaged: writer.Packaged, order: Order, floor: float) -> None:

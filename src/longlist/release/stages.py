@@ -43,6 +43,8 @@ def package(order: Order, made: Made, transcripts: Mapping[str, str]) -> writer.
     options["stressors"] = sorted(order.spec.stressors)
     # A font or a logo is kept once, in the document's design.
     options["traits"] = {name: value for name, value in order.spec.traits.items() if not is_embedded(value)}
+    if not order.spec.marks:
+        del options["marks"]
     options |= order.data_options
     tags = (*document.stressors, *(tag for one in order.conditions for tag in one.tags))
     return writer.package(

@@ -34,6 +34,7 @@ OPTIONS = {
     "layout": _TEXT,
     "traits": _TABLE,
     "stressors": _NAMES,
+    "marks": _NAMES,
     "scan": _TEXT,
 }
 _DOCUMENT_KEYS = {"family": _TEXT, **OPTIONS, "data": _TEXT, "sheet": _TEXT, "dates": _TEXT, "repeat": _WHOLE}

@@ -27,6 +27,11 @@ GENERAL_RULES = """\
 - Rows that are struck out, or marked as void or as replaced, are not records. Nor are entries that the document
   says are repeated from elsewhere in it. Otherwise, identical rows each count.
 - Where a notice corrects a value, give the corrected one.
+- Should anyone have marked the pages by hand, the pen overrules the type. A row that is struck through is no
+  record, and a row written in is one. A value that is crossed out gives way to the one written by it, or at the
+  tail of its arrow, or on the brace beside its row; but "stet" takes the change back, and the typed value stands.
+  A box ticked by hand is ticked, and one scribbled out is not. Other ticks, rings, highlighting, initials and
+  stamps change nothing.
 - The order of the records does not matter."""
 WHOLE_RULES = """\
 - These rules hold for the entries of every list. A list without entries is `[]`.
