@@ -134,3 +134,11 @@ def test_switches_are_offered_only_where_the_records_allow_them(family_of):
 def test_the_examples_pass_the_contract(name):
     checks = Checks(family_from_schema(EXAMPLES / f"{name}.schema.json"), renderer="plutoprint")
     assert {check: problems for check in checks.all if (problems := checks.run(check))} == {}
+
+
+def test_a_table_under_the_headings_that_we_print_scores_in_full(family_of):
+    schema = listing(record({"part": TEXT, "count": {**INTEGER, "title": "On hand"}}))
+    table = "part,On hand\nWasher,40\nHinge,7\n"
+    document = document_of(family_of(schema, table))
+    assert "On hand" in document.html
+    assert longlist.score(document, table).complete

@@ -136,6 +136,8 @@ def published(node: Schema) -> Schema:
         result["properties"] = {
             name: {
                 **published(field if name in node["required"] else or_null(field)),
+                # A title is the heading that we print, and so the one that a table of answers may have.
+                **({"title": field["title"]} if field.get("title") else {}),
                 "description": field.get("description", "").strip()
                 or f"{field.get('title') or label(name)}.",
             }
