@@ -85,7 +85,9 @@ def placed(body: Body, order: Sequence[int]) -> Places:
         else:
             across.append(index)
             under.append(None)
-    return Places(across, under if any(under) else [], beneath)
+    if gappy.issuperset(index for index in under if index is not None):  # a second line would often be blank
+        return Places(list(order), [], beneath)
+    return Places(across, under, beneath)
 
 
 def _is_free(body: Body) -> bool:
