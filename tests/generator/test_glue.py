@@ -8,6 +8,7 @@ from helpers.toy import Part, make
 from pypdfium2 import PdfDocument
 
 from longlist import Fixture
+from longlist.generator.design.traits.file import File
 from longlist.generator.prove.glue import Beside, misreading
 from longlist.generator.prove.recheck import recheck
 from longlist.generator.render.finishing import TURNS, finish, turned
@@ -165,5 +166,7 @@ def test_lines_are_read_whichever_way_the_page_is_turned(tmp_path, turn):
     doc = printed(tmp_path, "<u>-{{ r.price | number(2, unsigned=true) }}<sup>4</sup></u>", price="-1250.75")
     size = PdfDocument(doc.pdf).get_page_size(0)
     evidence = [replace(item, box=turned(item.box, size, turn)) for item in doc.evidence]
-    (problem,) = recheck(finish(doc.pdf, [turn]), evidence, text_layer=True, records=[{"price": 1250.75}])
+    (problem,) = recheck(
+        finish(doc.pdf, [turn], File()), evidence, text_layer=True, records=[{"price": 1250.75}]
+    )
     assert "makes it negative" in problem

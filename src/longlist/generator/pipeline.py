@@ -173,11 +173,11 @@ def compose(family: Family, spec: Spec) -> Draft:
 
 def print_part(part: "Part") -> Sighted:
     from longlist.generator.prove.reading import sight
-    from longlist.generator.render import finishing, parts
+    from longlist.generator.render import parts
 
     pdf, links, overflowing = parts.print_part(part)
-    sightings = sight(pdf, part.pages, links)  # Before the text layer is broken, as it is read from that.
-    return Sighted(finishing.break_text_layer(pdf) if part.broken_text else pdf, sightings, overflowing)
+    sightings = sight(pdf, part.pages, links)  # Before the text layer is rewritten, as it is read from that.
+    return Sighted(parts.as_released(part, pdf), sightings, overflowing)
 
 
 def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
@@ -199,7 +199,7 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         family=draft.family,
         pages=pages,
         stressors=tags(frozenset(draft.applied), records, evidence, pages),
-        pdf=join(part.pdf for part in parts),
+        pdf=join((part.pdf for part in parts), draft.parts[0].traits.producer),
         records=records,
         evidence=annotated(evidence, draft.readings),
         answer=draft.answer,

@@ -10,6 +10,7 @@ from pydantic import ValidationError, model_validator
 from longlist.generator.design.fonts import is_monospaced
 from longlist.generator.design.traits.arrangement import Arrangement
 from longlist.generator.design.traits.cells import Cells
+from longlist.generator.design.traits.file import File
 from longlist.generator.design.traits.page import Page
 from longlist.generator.design.traits.tables import Tables
 from longlist.generator.design.traits.typography import Typography
@@ -17,10 +18,10 @@ from longlist.support.errors import Error, unknown
 from longlist.values.toml import read_toml
 
 FORMAT_VERSION = 1
-GROUPS = (Page, Typography, Tables, Cells, Arrangement)
+GROUPS = (Page, Typography, Tables, Cells, Arrangement, File)
 
 
-class Design(Arrangement, Cells, Tables, Typography, Page):
+class Design(File, Arrangement, Cells, Tables, Typography, Page):
     """It feeds both our measuring and the CSS."""
 
     base: Literal["form", "portal", "spreadsheet", "mainframe"] = "form"

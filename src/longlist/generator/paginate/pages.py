@@ -72,6 +72,8 @@ def _parts(
     manuscript: Manuscript, pages: list[Page], sheets: list[str], label: str, renderer: str
 ) -> Iterator[Part]:
     composition = manuscript.composition
+    design = composition.design.as_toml()
+    seed = composition.source.stream("file").randbytes(8).hex()
     for landscape, run in groupby(range(len(pages)), key=lambda index: pages[index].landscape):
         indices = list(run)
         marks = sum(sheets[index].count(SCHEME) for index in indices)
@@ -87,4 +89,6 @@ def _parts(
                 renderer=renderer,
                 rotated=composition.wants("rotated_pages"),
                 broken_text=composition.wants("broken_text_layer"),
+                design=design,
+                seed=seed,
             )

@@ -1,12 +1,14 @@
-"""Scanning a document: an image-only PDF with seeded skew, blur, noise and compression."""
+"""Scanning a document: a PDF of images with seeded skew, blur, noise and compression."""
 
 import hashlib
 import io
 import zlib
 from dataclasses import dataclass, replace
+from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from longlist.corpus.document import Box, Document, Evidence, Fragment
+from longlist.generator.design.traits.file import file_traits
 from longlist.support.errors import unknown
 from longlist.support.pdf import DPI, Page
 
@@ -33,12 +35,16 @@ class Profile:
     shading: float = 0
     specks: int = 0
     quality: int | None = None
+    mistakes: float = 0.004
+    """The share of words that its OCR layer misreads."""
 
 
 PROFILES = {
     "clean": Profile(skew=(0.1, 0.35), shift=2, blur=0.4, noise=1.5, quality=70),
-    "office": Profile((0.3, 1.0), 5, blur=0.7, noise=5, ink=20, paper=248, shading=10, specks=25, quality=50),
-    "fax": Profile((0.5, 1.5), 6, blur=0.6, noise=12, specks=250),
+    "office": Profile(
+        (0.3, 1.0), 5, blur=0.7, noise=5, ink=20, paper=248, shading=10, specks=25, quality=50, mistakes=0.02
+    ),
+    "fax": Profile((0.5, 1.5), 6, blur=0.6, noise=12, specks=250, mistakes=0.06),
 }
 _FAX_THRESHOLD = 200
 """Light enough that decimal points and grey type survive."""
@@ -49,19 +55,27 @@ def scan(document: Document, profile: str, seed: str) -> Document:
     import numpy as np
     from pypdf import PdfWriter
 
+    from longlist.generator.paper.ocr_layer import ocr_layer
     from longlist.support.pdf import opened
 
     if profile not in PROFILES:
         raise unknown("scan profile", profile, PROFILES)
     scanner, writer = PROFILES[profile], PdfWriter()
+    traits = file_traits(document.design)
+    if traits.producer:
+        writer.add_metadata({"/Producer": traits.producer})
     moves: dict[int, _Matrix] = {}
     with opened(document.pdf) as pdf:
         for number in range(1, len(pdf) + 1):
             name = hashlib.sha256(f"{seed}/scan/{profile}/{number}".encode()).digest()
             random = np.random.default_rng(list(name))
-            size = pdf.size(number)
-            page, moves[number] = _misfeed(pdf.pixels(number), size, scanner, random)
-            _add_page(writer, _degrade(page, scanner, random), size, scanner)
+            size, pixels = pdf.size(number), pdf.pixels(number)
+            page, moves[number] = _misfeed(pixels, size, scanner, random)
+            text = b""
+            if traits.ocr_layer:
+                a, b, c, d, e, f = moves[number]
+                text = ocr_layer(pdf, number, pixels, (a, d, b, e, c, f), scanner.mistakes, Random(name))
+            _add_page(writer, _degrade(page, scanner, random), size, scanner, text)
     output = io.BytesIO()
     writer.write(output)
 
@@ -133,15 +147,15 @@ def _degrade(page: Page, scanner: Profile, random: "Generator") -> Page:
     return result
 
 
-def _add_page(writer: Any, page: Page, size: tuple[float, float], scanner: Profile) -> None:
+def _add_page(writer: Any, page: Page, size: tuple[float, float], scanner: Profile, text: bytes) -> None:
     import numpy as np
     from PIL import Image
-    from pypdf.generic import DictionaryObject, NameObject, NumberObject, StreamObject
+    from pypdf.generic import StreamObject
 
-    def dictionary(**entries: Any) -> DictionaryObject:
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+    from longlist.generator.paper.ocr_layer import FONT
+    from longlist.generator.render.file.objects import dictionary, stream
 
-    image, content = StreamObject(), StreamObject()
+    image = StreamObject()
     if scanner.quality is None:
         image.set_data(zlib.compress(np.packbits(page > _FAX_THRESHOLD, axis=1).tobytes()))
     else:
@@ -150,16 +164,19 @@ def _add_page(writer: Any, page: Page, size: tuple[float, float], scanner: Profi
         image.set_data(jpeg.getvalue())
     image.update(
         dictionary(
-            Type=NameObject("/XObject"),
-            Subtype=NameObject("/Image"),
-            Width=NumberObject(page.shape[1]),
-            Height=NumberObject(page.shape[0]),
-            ColorSpace=NameObject("/DeviceGray"),
-            BitsPerComponent=NumberObject(1 if scanner.quality is None else 8),
-            Filter=NameObject("/FlateDecode" if scanner.quality is None else "/DCTDecode"),
+            Type="XObject",
+            Subtype="Image",
+            Width=page.shape[1],
+            Height=page.shape[0],
+            ColorSpace="DeviceGray",
+            BitsPerComponent=1 if scanner.quality is None else 8,
+            Filter="FlateDecode" if scanner.quality is None else "DCTDecode",
         )
     )
-    content.set_data(b"q %.4f 0 0 %.4f 0 0 cm /Scan Do Q" % size)
+    content = stream(writer, b"q %.4f 0 0 %.4f 0 0 cm /Scan Do Q\n%s" % (*size, text))
     sheet = writer.add_blank_page(*size)
     resources = dictionary(XObject=dictionary(Scan=writer._add_object(image)))
-    sheet.update(dictionary(Resources=resources, Contents=writer._add_object(content)))
+    if text:
+        courier = dictionary(Type="Font", Subtype="Type1", BaseFont="Courier", Encoding="WinAnsiEncoding")
+        resources.update(dictionary(Font=dictionary(**{FONT: courier})))
+    sheet.update(dictionary(Resources=resources, Contents=content))

@@ -1,9 +1,7 @@
 """Turning a renderer's output into released pages: no marks, no dates, and the page-level stressors."""
 
 import io
-import re
-import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pypdf import PageObject, PdfReader, PdfWriter
@@ -11,6 +9,10 @@ from pypdf.generic import DecodedStreamObject, NameObject, RectangleObject
 
 from longlist.corpus.document import Box
 from longlist.generator.design.fonts import is_bundled
+from longlist.generator.design.traits.file import File
+from longlist.generator.family.source import Source
+from longlist.generator.render.file import building
+from longlist.generator.render.file.geometry import IDENTITY, Matrix, written
 from longlist.support.errors import Error
 
 # Under `rotated_pages`, pages take these in turn: whether the content is drawn a quarter turn anticlockwise,
@@ -19,23 +21,20 @@ TURNS = ((False, True), (False, False), (True, False), (True, True))
 UPRIGHT = (False, False)
 
 _MARK_KEYS = ("/Annots", "/StructParents", "/TrimBox", "/BleedBox")
-_GARBLED = {
-    ord(character): ord(alphabet[(index + 7) % len(alphabet)])
-    for alphabet in (string.digits, string.ascii_lowercase, string.ascii_uppercase)
-    for index, character in enumerate(alphabet)
-}
 
 
-def finish(pdf: bytes, turns: Sequence[tuple[bool, bool]]) -> bytes:
+def finish(pdf: bytes, turns: Sequence[tuple[bool, bool]], traits: File) -> bytes:
     """Copy the pages, and so only what they use, into a new file: links, names and metadata stay behind."""
     writer = PdfWriter()
-    for source, (drawn, flagged) in zip(PdfReader(io.BytesIO(pdf)).pages, turns, strict=True):
+    for source in PdfReader(io.BytesIO(pdf)).pages:
         page = writer.add_page(source, excluded_keys=_MARK_KEYS)
         for font in _fonts(page):
             if not is_bundled(name := str(font.get("/BaseFont", "an unnamed font"))):
                 raise Error(
                     f"a page uses {name.rpartition('+')[2]}, which is not bundled; set no font-family"
                 )
+    building.redraw(writer, traits)
+    for page, (drawn, flagged) in zip(writer.pages, turns, strict=True):
         if drawn:
             _draw_sideways(page)
         if flagged:
@@ -54,25 +53,26 @@ def turned(box: Box, size: tuple[float, float], turn: tuple[bool, bool]) -> Box:
     return box
 
 
-def break_text_layer(pdf: bytes) -> bytes:
-    """Map every letter and digit to another one, as a bad font subset does. The glyphs stay as they are."""
-
-    def garble(pair: re.Match[bytes]) -> bytes:
-        code = int(pair[2], 16)
-        return b"%s<%04x>" % (pair[1], _GARBLED.get(code, code))
-
+def rewritten(
+    pdf: bytes, turns: Mapping[int, tuple[bool, bool]], traits: File, source: Source, *, broken: bool
+) -> bytes:
+    """Proven pages, with their text layer as the traits and `broken_text_layer` ask. `turns` go by page number."""
+    if not broken and not building.rewrites_text(traits):
+        return pdf
     writer = PdfWriter(clone_from=PdfReader(io.BytesIO(pdf)))
-    maps = {
-        id(found): found for page in writer.pages for font in _fonts(page) if (found := font["/ToUnicode"])
+    frames = {
+        number: _sideways(float(page.mediabox.width)) if drawn else IDENTITY
+        for page, (number, (drawn, _)) in zip(writer.pages, turns.items(), strict=True)
     }
-    for stream in maps.values():
-        head, keyword, pairs = stream.get_data().partition(b"beginbfchar")
-        stream.set_data(head + keyword + re.sub(rb"(<[0-9A-Fa-f]+> *)<([0-9A-Fa-f]{4})>", garble, pairs))
+    building.rewrite_text(writer, traits, frames, source, broken=broken)
     return _bytes(writer)
 
 
-def join(parts: Iterable[bytes]) -> bytes:
+def join(parts: Iterable[bytes], producer: str = "") -> bytes:
+    """Only what the pages use is copied, so the fonts and content that were replaced stay behind."""
     writer = PdfWriter()
+    if producer:
+        writer.add_metadata({"/Producer": producer})
     for part in parts:
         reader = PdfReader(io.BytesIO(part))
         for page in reader.pages:
@@ -81,11 +81,15 @@ def join(parts: Iterable[bytes]) -> bytes:
     return _bytes(writer)
 
 
+def _sideways(height: float) -> Matrix:
+    return 0, 1, -1, 0, height, 0
+
+
 def _draw_sideways(page: PageObject) -> None:
     width, height = float(page.mediabox.width), float(page.mediabox.height)
     content: Any = page["/Contents"]
     wrapped = DecodedStreamObject()
-    wrapped.set_data(b"q 0 1 -1 0 %g 0 cm\n%s\nQ" % (height, content.get_data()))
+    wrapped.set_data(b"q %s cm\n%s\nQ" % (written(_sideways(height)), content.get_data()))
     page.replace_contents(wrapped.flate_encode())
     page[NameObject("/MediaBox")] = RectangleObject((0, 0, height, width))
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from longlist.corpus.document import Box
+from longlist.generator.design.traits.file import File, file_traits
+from longlist.generator.family.source import Source
 from longlist.generator.render import finishing, renderers
 from longlist.support.errors import CheckFailed, Error
 
@@ -25,6 +27,16 @@ class Part:
     renderer: str
     rotated: bool
     broken_text: bool
+    design: str = field(repr=False)
+    seed: str
+
+    @property
+    def traits(self) -> File:
+        return file_traits(self.design)
+
+    @property
+    def turns(self) -> list[tuple[bool, bool]]:
+        return [finishing.TURNS[(n - 1) % 4] if self.rotated else finishing.UPRIGHT for n in self.pages]
 
 
 class Printed(NamedTuple):
@@ -42,8 +54,13 @@ def print_part(part: Part) -> Printed:
         raise type(error)(f"{part.label}: {error}") from error
 
 
+def as_released(part: Part, pdf: bytes) -> bytes:
+    """The part's PDF with the text layer that it is to have, once the proof has read the true one."""
+    turns = dict(zip(part.pages, part.turns, strict=True))
+    return finishing.rewritten(pdf, turns, part.traits, Source(part.seed), broken=part.broken_text)
+
+
 def _print(part: Part) -> Printed:
-    turns = [finishing.TURNS[(n - 1) % 4] if part.rotated else finishing.UPRIGHT for n in part.pages]
     rewritten = io.BytesIO()
     unfinished, found = renderers.render(part.renderer, part.html)
     with pdfium.PdfDocument(unfinished) as draft:
@@ -57,8 +74,10 @@ def _print(part: Part) -> Printed:
             pages.import_pages(draft)
             pages.save(rewritten)
     links, overflowing = [], []
-    for number, turn, upright in zip(part.pages, turns, found, strict=True):
+    for number, turn, upright in zip(part.pages, part.turns, found, strict=True):
         links.append([(address, finishing.turned(box, size, turn)) for address, box in upright])
         if not any(address == END and box[3] <= part.floor for address, box in upright):
             overflowing.append(number)
-    return Printed(finishing.finish(rewritten.getvalue(), turns), links, overflowing)
+    # A font that is to be garbled must stay embedded, and gets new codes in any case.
+    traits = part.traits.model_copy(update={"font_encoding": "renderer"}) if part.broken_text else part.traits
+    return Printed(finishing.finish(rewritten.getvalue(), part.turns, traits), links, overflowing)

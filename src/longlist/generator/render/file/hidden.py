@@ -1,0 +1,29 @@
+"""Text that is in the file and not on the page."""
+
+from collections.abc import Iterator, Sequence
+
+from longlist.generator.family.source import Source
+from longlist.generator.render.file.content import Run
+from longlist.generator.render.file.fonts import Font
+from longlist.generator.render.file.geometry import Matrix
+from longlist.generator.render.file.text import Phrase, lines_of
+
+PITCH = 600  # the width of each of Courier's glyphs
+_SIZE = 2  # points
+_CLEAR = 16  # points from the edge of the sheet within which a line leaves no room for a key
+_CELLS = 3  # the phrases that make a line a table's
+
+
+def typed(text: str, font: Font, size: float, matrix: Matrix) -> Run:
+    """A run in `fonts.typewriter`."""
+    codes = list(text.encode("cp1252", "replace"))
+    return Run(font, size, matrix, codes, [float(PITCH * number) for number in range(len(codes))])
+
+
+def control_codes(phrases: Sequence[Phrase], font: Font, height: float, source: Source) -> Iterator[Run]:
+    """What report programs leave for other programs: a line for the mail room, and a key beside each row."""
+    job = f"%%JOB={source.randrange(10**7):07d};TRAY={source.randint(1, 4)};INSERT=N%%"
+    yield typed(job, font, _SIZE, (1, 0, 0, 1, 2, height - 2 * _SIZE))
+    for line in lines_of(phrases):
+        if len(line) >= _CELLS and line[0].left > _CLEAR:
+            yield typed(f"~R{source.randrange(16**4):04X}", font, _SIZE, (1, 0, 0, 1, 1, line[0].baseline))
