@@ -10,6 +10,7 @@ from statistics import median
 import pypdfium2 as pdfium
 import pypdfium2.raw as c
 
+from longlist.corpus.derived import with_parts
 from longlist.corpus.document import Box, Document, item_of, leaves, rows
 from longlist.generator.family.stressors import DISTANT, reach
 from longlist.generator.prove.recheck import recheck
@@ -25,7 +26,7 @@ def served(document: Document) -> dict[Place, set[int]]:
     for record, (path, _) in enumerate(rows(document.answer, document.main_list)):
         while path := item_of(path.rpartition(".")[0]):
             within[path].append(record)
-    lines = [(item.page, item.box, [item.record]) for item in document.evidence]
+    lines = [(item.page, item.box, [item.record]) for item, *_ in with_parts(document.evidence)]
     lines += [
         (part.page, part.box, within[owner])
         for part in document.other_evidence
@@ -117,7 +118,7 @@ def _has_split_row(document: Document, plain: Document) -> bool:
     kinds = [re.findall(r'class="(data|below)', page) for page in _pages(document)]
     if any(page[:1] == ["below"] for page in kinds):
         return True
-    printed = {(item.record, item.field, item.page): item.text for item in document.evidence}
+    printed = {(item.record, item.field, item.page): item.text for item, *_ in with_parts(document.evidence)}
     return any(
         printed.get((record, field, page + 1), text) != text
         for (record, field, page), text in printed.items()

@@ -48,7 +48,7 @@ def _rows(ledger: Ledger, lines: Sequence[Line]) -> list[tuple[_Headed, ...]]:
     rows: defaultdict[tuple[object, int], list[_Headed]] = defaultdict(list)
     seen: set[object] = set()
     for line in lines:
-        claims = (ledger.marks[mark].claims[0] for mark in line.marks)
+        claims = (claim for mark in line.marks for claim in ledger.marks[mark].claims[:1])
         shape = (line.table, *((field, rows[0] in ledger.kinds) for field, rows in claims))
         if shape in seen and not line.is_card:
             continue  # Most rows are like one above them.

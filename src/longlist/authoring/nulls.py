@@ -73,7 +73,7 @@ def _frames(
     """By place, field and the next field in its cell, the template's own texts before and after a value."""
     frames: defaultdict[tuple[_Place, str, str], set[tuple[str, str]]] = defaultdict(set)
     for line in lines:
-        if fields.isdisjoint(ledger.marks[mark].claims[0][0] for mark in line.marks):
+        if fields.isdisjoint(field for mark in line.marks for field, _ in ledger.marks[mark].claims[:1]):
             continue
         for (_, place, text, field), following in pairwise(_runs(ledger, line)):
             if field in fields and (place.label or place.after or text):
@@ -97,7 +97,7 @@ def _runs(ledger: Ledger, line: Line) -> Iterator[_Run]:
             label = f"column {cell.column} of table {line.table}"
         after, text = "", ""
         for piece in cell.pieces:
-            if piece.mark is None:
+            if piece.mark is None or not ledger.marks[piece.mark].claims:
                 text += piece.text
             else:
                 field = ledger.marks[piece.mark].claims[0][0]

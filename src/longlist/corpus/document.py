@@ -21,7 +21,8 @@ class Evidence:
     """One printed fragment of a target value. `record` indexes the ground truth; pages count from 1.
 
     `read_as` is what the page tells of the text from elsewhere, beyond the document's conventions: `negative`
-    for an amount that its column gives a sign, or the order of a date, such as `day first`.
+    for an amount that its column gives a sign, or the order of a date, such as `day first`. A value that is
+    worked out by a rule has the rule's name there, and `part` on the lines that follow: see `derived`.
 
     `carrier` is what holds the value: one of `CARRIERS`. For any but type, `text` is what a reader takes from the
     ink, and `drawn` is what the carrier's check needs in order to know that ink again.

@@ -31,6 +31,7 @@ CAUSES = {
     "wrong_parent": "row under the wrong parent",
     "transcript": "already wrong in the transcript",
     "wrong_sign": "wrong sign",
+    "not_worked_out": "ditto, scale or tick not applied",
     "other_row": "value from another row",
     "other_field": "value from another column",
     "not_inherited": "shared value not filled in",

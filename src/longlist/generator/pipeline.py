@@ -165,7 +165,7 @@ def compose(family: Family, spec: Spec) -> Draft:
         order=pages.order,
         answer=known.answer,
         schema=answer_schema(family),
-        contract=contract(family, conventions),
+        contract=contract(family, conventions, pages.ledger.usage.notations),
         conventions=conventions,
         readings=readings,
     )
@@ -191,7 +191,7 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         )
     sightings = (sighting for part in parts for sighting in part.sightings)
     evidence, others, decoys = prove(
-        draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin
+        draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin, applied=draft.applied
     )
     records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
     return Document(

@@ -13,6 +13,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from longlist.corpus.derived import rule_of, stray_dittos, with_parts, worked_out
 from longlist.corpus.document import (
     NEGATIVE,
     Document,
@@ -48,6 +49,9 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
     yield from _between(records, document.evidence, document, "ground_truth", "evidence")
     others = [(None, other_leaves(document.answer, document.main_list))]
     yield from _between(others, document.other_evidence, document, "answer", "other_evidence")
+    rotated = "rotated_pages" in document.stressors
+    for problem in stray_dittos([*document.evidence, *document.other_evidence], rotated=rotated):
+        yield "evidence", problem, "pdf"
 
 
 def _between(
@@ -59,10 +63,19 @@ def _between(
 ) -> Iterator[tuple[str, str, str]]:
     """`owners` are records with their values. `truth` and `evidence` are the kinds of file that are compared."""
     printed: defaultdict[tuple[int | None, str], list[str]] = defaultdict(list)
-    for line in lines:
-        printed[record_of(line), line.field].append(line.text)
-    readings = {(record_of(line), line.field): line.read_as for line in lines if line.read_as}
-    conventions = document.conventions
+    readings, conventions = {}, document.conventions
+    for group in with_parts(lines):
+        line, text = group[0], worked_out(group, conventions or US)
+        printed[record_of(line), line.field].append(text or "")
+        if text is None:
+            parts = [one.text for one in group]
+            yield (
+                evidence,
+                f"no value of {field_name(record_of(line), line.field)} follows from {parts}",
+                truth,
+            )
+        if reading := line.read_as.removeprefix(rule_of(line)).removeprefix(", "):
+            readings[record_of(line), line.field] = reading
     signed = {line.field for line in lines if re.search(r"[-(\[]|CR", line.text)}
     columns: defaultdict[tuple[str, bool], list[_Printed]] = defaultdict(list)
     for index, values in owners:
@@ -159,6 +172,10 @@ def _number(value: Any) -> Decimal | None:
 def _marks(text: str, number: Decimal, conventions: Conventions) -> set[str]:
     text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
     ways = BY_DECIMAL | {conventions.decimal: conventions}
+    if (
+        conventions.group in " '"
+    ):  # These are read under all conventions, and amounts held as text keep commas.
+        ways = BY_DECIMAL
     return {mark for mark, one in ways.items() if read_number(text, one, any_symbol=True) == number}
 
 

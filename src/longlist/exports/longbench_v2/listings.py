@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from longlist.corpus.derived import with_parts
 from longlist.corpus.document import leaves
 from longlist.corpus.reader import Instance
 from longlist.evaluate.shapes import Shape, shape_of
@@ -88,7 +89,7 @@ def listings(instance: Instance) -> list[Listing]:
     records, missing = instance.records(), lost(instance)
     shape = shape_of(instance.schema(), records, instance.main_list)
     pages: defaultdict[int, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for line in instance.evidence():
+    for line, *_ in with_parts(instance.evidence()):
         pages[line.record][line.field].add(line.page)
     types: defaultdict[str | None, dict[int, dict[str, Any]]] = defaultdict(dict)
     for index, record in enumerate(records):

@@ -5,13 +5,14 @@ It depends on the family and the conventions of printing alone, so it can give a
 
 import inspect
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from longlist.corpus.derived import DITTO, SCALED, TICK
 from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.schema import Schema, answer_schema, is_one_list, record_schema
 from longlist.support.markdown import code, inline
 from longlist.values.conventions import US, Conventions
-from longlist.values.dates import US_DATE
+from longlist.values.dates import FIRST_SHORT_YEAR, US_DATE
 
 GENERAL_RULES = """\
 - Give every listed field and no other. A value that the document does not give is `null`, never empty text.
@@ -40,9 +41,22 @@ WHOLE_RULES = """\
 _DECIMAL_COMMA = (
     "\n- The document's decimal mark is a comma. A point or a space within a number separates thousands."
 )
+_NOTATIONS = {
+    "space": "A space between figures in one cell separates thousands.",
+    "apostrophe": "An apostrophe within a number separates thousands.",
+    "short years": f"A year of two figures lies between {FIRST_SHORT_YEAR} and {FIRST_SHORT_YEAR + 99}.",
+    "nothing": "A cell that holds only {} gives no value, like a blank one.",
+    "footnotes": "A footnote's mark after a figure is no part of it.",
+    DITTO: "A cell that holds only {} repeats the value above it. Give that value.",
+    SCALED: "Where a heading says that figures are in thousands (000s) or millions, give the number in full.",
+    TICK: "In a field that is true or false, {} is true and {} is false.",
+}
 
 
-def contract(family: Family, conventions: Conventions = US) -> str:
+def contract(
+    family: Family, conventions: Conventions = US, notations: Mapping[str, Sequence[str]] = {}
+) -> str:
+    """`notations` names the ways of printing that need a rule, each with its signs."""
     whole = answer_schema(family)
     # A model's descriptions are Markdown, by the author of the rules. A schema's are anyone's text.
     is_foreign = isinstance(family.record, Mapping)
@@ -64,7 +78,12 @@ def contract(family: Family, conventions: Conventions = US) -> str:
             sections.append(quoted(subject, branch["description"]) if is_foreign else branch["description"])
         rows = _rows(branch, "", inline if is_foreign else _as_cell)
         sections.append("\n".join(["| Field | Type | Meaning |", "|---|---|---|", *dict.fromkeys(rows)]))
-    general = "\n".join([_general_rules(conventions), *more])
+    own = [
+        f"- {rule.format(*map(code, notations[name]))}"
+        for name, rule in _NOTATIONS.items()
+        if name in notations
+    ]
+    general = "\n".join([_general_rules(conventions), *own, *more])
     return "\n\n".join([*sections, "## General rules", general]) + "\n"
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from longlist.corpus.derived import PART
 from longlist.corpus.document import Evidence, Record
 
 SWITCHES = {
@@ -80,7 +81,8 @@ def reach(evidence: Iterable[Evidence]) -> int:
     """The most pages that part two values of one record, taking the nearest printings of each."""
     pages: defaultdict[int, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for item in evidence:
-        pages[item.record][item.field].add(item.page)
+        if item.read_as != PART:
+            pages[item.record][item.field].add(item.page)
     return max(
         (max(map(min, one.values())) - min(map(max, one.values())) for one in pages.values()), default=0
     )

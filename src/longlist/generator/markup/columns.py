@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-from longlist.generator.markup import printing
+from longlist.generator.markup import deriving, printing
 from longlist.generator.markup.composition import Composition
-from longlist.generator.markup.views import View, also, lookup, raw
+from longlist.generator.markup.views import Value, View, also, lookup, raw
 from longlist.support.errors import Error, unknown
 from longlist.values.numbers import places_of
 
@@ -31,6 +32,9 @@ class Column:
     over: str = ""
     below: bool = False
     also: str = ""
+    scale: deriving.Scale | None = field(default=None, repr=False)
+    sign: str = field(default="", repr=False)
+    """A currency sign that is set apart from the figure."""
 
     @property
     def name(self) -> str:
@@ -47,12 +51,23 @@ class Column:
         # A line of totals holds only the fields that were added up.
         if self.also and value is not None and isinstance(row, View) and self.also in row.fields():
             value = also(lookup(row, self.also), value)
-        html = printing.shown(
-            FORMATS[self.format](composition, value, **self.options) if self.format else value
-        )
+        html = printing.shown(self._written(composition, value))
         for mark in range(first, len(ledger.marks)):
             ledger.usage.headings.setdefault(mark, self.full_heading)
-        return html
+        return self.sign + html if html else html
+
+    def _written(self, composition: Composition, value: Any) -> Any:
+        if not self.format:
+            is_boolean = isinstance(value, Value) and isinstance(value.raw, bool)
+            return (
+                deriving.tick(composition, value)
+                if is_boolean and composition.design.booleans != "words"
+                else value
+            )
+        write = partial(FORMATS[self.format], composition, **self.options)
+        if self.scale and value is not None:
+            return deriving.scaled(composition, value, self.scale, write)
+        return write(value)
 
     def settled(self, rows: Sequence[Any]) -> "Column":
         """The column with what its values imply: numbers go right and share their decimal places."""

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from longlist.corpus.document import leaves
 from longlist.generator.design.definition import Design
 from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES
 from longlist.generator.markup.marks import Ledger
 from longlist.support.errors import Error, unknown
+from longlist.values.text import squeezed
 
 _PLACEHOLDER = re.compile(r"<!--block (\d+)-->")
+_ROOMY = 3  # points of padding
 _OPENED, _CLOSED = re.compile(r"<(?:div|section|table)\b"), re.compile("</(?:div|section|table)>")
 
 
@@ -53,6 +57,20 @@ class Composition:
     items: list[Block | Section | Deferred] = field(default_factory=list)
     letterheads: list[str] = field(default_factory=list)
     abreast: set[Block] = field(default_factory=set)
+
+    @property
+    def is_cramped(self) -> bool:
+        """Whether columns may stand as close as words do, so that a dash or a space could join two figures."""
+        return self.wants("tight_columns") or (not self.design.typed and self.design.padding < _ROOMY)
+
+    def is_value(self, sign: str) -> bool:
+        """Whether the answer holds this text, which then cannot stand for anything else."""
+        return squeezed(sign) in self._texts
+
+    @cached_property
+    def _texts(self) -> frozenset[str]:
+        values = (value for row in self.ledger.answers for _, value in leaves(self.ledger.values(row)))
+        return frozenset(squeezed(value) for value in values if isinstance(value, str))
 
     def wants(self, switch: str) -> bool:
         if switch not in SWITCHES:

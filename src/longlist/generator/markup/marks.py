@@ -23,6 +23,8 @@ Place = tuple[int | None, str]
 
 
 class Mark(NamedTuple):
+    """One without claims prints no value, but is a part from which others are worked out."""
+
     text: str
     claims: tuple[Claim, ...]
 
@@ -103,6 +105,12 @@ class Ledger:
 
 def marks_in(html: str) -> list[int]:
     return [int(match[1]) for match in _MARK.finditer(html)]
+
+
+def sole_mark(html: str) -> int | None:
+    """The mark, if the markup holds nothing else."""
+    match = _MARK.match(html)
+    return int(match[1]) if match and match.end() == len(html) else None
 
 
 def unmarked(html: str) -> str:

@@ -1,6 +1,8 @@
 """The filters that print a value. Each checks that what it wrote reads back to the value, then marks it."""
 
+import datetime
 import re
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -11,8 +13,8 @@ from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.markup.views import Value, View, lookup, raw
 from longlist.support.errors import CheckFailed, Error
-from longlist.values.conventions import BY_DECIMAL
-from longlist.values.dates import as_date, reads_as_date, write_date
+from longlist.values.conventions import BY_DECIMAL, Conventions
+from longlist.values.dates import FIRST_SHORT_YEAR, as_date, reads_as_date, write_date
 from longlist.values.numbers import as_number, places_of, read_number, write_number
 from longlist.values.text import as_text
 
@@ -31,7 +33,11 @@ def number(
     """`unsigned` leaves the sign to the column's heading, as in a column of withdrawals."""
     if value is None:
         return Markup()
-    design, conventions = composition.design, BY_DECIMAL[composition.design.decimal]
+    design = composition.design
+    # An amount that the answer holds as text keeps the form that it has there.
+    conventions = (
+        BY_DECIMAL[design.decimal] if isinstance(raw(value), str) else number_conventions(composition)
+    )
     amount = as_number(raw(value))
     amount = amount.copy_abs() if unsigned else amount
     places = places_of(amount) if places is None else places
@@ -43,7 +49,19 @@ def number(
     reads_back = read_number(text, conventions, any_symbol=True) == amount
     if unsigned and isinstance(value, Value):
         value.ledger.usage.unsigned.append(len(value.ledger.marks))
-    return _printed(value, text, reads_back, "print more decimal places")
+    html = _printed(value, text, reads_back, "print more decimal places")
+    if grouped and conventions.group not in ".,":
+        composition.ledger.usage.notations[design.thousands] = ()
+        return Markup(re.sub(r"(?<=\d) (?=\d)", "\u00a0", html))
+    return html
+
+
+def number_conventions(composition: Composition) -> Conventions:
+    design = composition.design
+    usual = BY_DECIMAL[design.decimal]
+    if design.thousands == "usual" or (design.thousands == "space" and composition.is_cramped):
+        return usual
+    return replace(usual, group=" " if design.thousands == "space" else "'")
 
 
 def money(
@@ -55,11 +73,21 @@ def money(
 def date(composition: Composition, value: Any, pattern: str | None = None) -> Markup:
     if value is None:
         return Markup()
-    day, pattern = as_date(raw(value)), pattern or composition.design.dates
+    day = as_date(raw(value))
+    pattern = pattern or _own_pattern(composition, day)
     text = write_date(day, pattern)
     if isinstance(value, Value):
         value.ledger.usage.patterns[len(value.ledger.marks)] = pattern
     return _printed(value, text, reads_as_date(text, pattern, day), "print the day, month and full year")
+
+
+def _own_pattern(composition: Composition, day: datetime.date) -> str:
+    """The document's pattern, with the year in full if two figures would name another century."""
+    pattern = composition.design.dates
+    if pattern.count("Y") != 2:
+        return pattern
+    composition.ledger.usage.notations["short years"] = ()
+    return pattern if 0 <= day.year - FIRST_SHORT_YEAR < 100 else pattern.replace("YY", "YYYY")
 
 
 def upper(value: Any) -> Markup | str:

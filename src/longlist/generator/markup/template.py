@@ -21,11 +21,11 @@ from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.letterheads import letterhead
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.printing import number_conventions
 from longlist.generator.markup.tables import appendices
 from longlist.generator.markup.tables.table import Tables
 from longlist.generator.markup.views import View
 from longlist.support.errors import Error
-from longlist.values.conventions import BY_DECIMAL
 
 _STYLE = re.compile(r"<style\b[^>]*>(.*?)</style>", re.DOTALL)
 _SLIPS = (jinja2.TemplateError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -90,7 +90,7 @@ def run_template(
         design=composition.design, lengths=lengths, stack=fonts.stack, type=fonts.Type
     )
     ledger.usage.numbers, ledger.usage.dates = (
-        BY_DECIMAL[composition.design.decimal],
+        number_conventions(composition),
         composition.design.dates,
     )
     ledger.usage.printed = str(composition.running["printed"])

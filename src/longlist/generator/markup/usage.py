@@ -1,8 +1,17 @@
 """How a template printed its values, beyond their text: what a reader must be told or shown to read them."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from longlist.values.conventions import US, Conventions
+
+
+class Derivation(NamedTuple):
+    """A mark's value is worked out by a rule of `corpus.derived`, with the marks that are its `parts`, as `text`."""
+
+    rule: str
+    text: str
+    parts: tuple[int, ...] = ()
 
 
 @dataclass
@@ -10,8 +19,10 @@ class Usage:
     """`numbers` and `dates` are the document's own ways, and `declared` the date patterns of its columns.
     `printed` is the date of printing, as the running texts have it.
 
-    The rest go by the number of a mark: the pattern of a date, the heading that `column()` gave a value, and
-    whether a number was left without its sign.
+    The rest go by the number of a mark: the pattern of a date, the heading that `column()` gave a value,
+    whether a number was left without its sign, and how a value is worked out.
+
+    `notations` names what the pages use that the contract must explain, each with its signs.
     """
 
     numbers: Conventions = US
@@ -21,3 +32,5 @@ class Usage:
     patterns: dict[int, str] = field(default_factory=dict)
     headings: dict[int, str] = field(default_factory=dict)
     unsigned: list[int] = field(default_factory=list)
+    derived: dict[int, Derivation] = field(default_factory=dict)
+    notations: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from longlist.corpus.derived import DITTO
 from longlist.corpus.document import field_name
 from longlist.generator.family.schema import Schema
 from longlist.generator.markup.marks import Ledger, Place
@@ -97,11 +98,16 @@ def _described(ledger: Ledger, schema: Schema, one: Printing) -> Schema:
 
 def _ordered_dates(ledger: Ledger, marks: list[int], schema: Schema) -> Iterator[tuple[str, Printing]]:
     """The dates whose figures could be read in more than one order, each with the order that it has."""
-    patterns = ledger.usage.patterns
-    for one in printings(ledger, [mark for mark in marks if mark in patterns and order_of(patterns[mark])]):
-        yield order_of(patterns[one.mark]), one
+    # A ditto mark is read as the date that it repeats.
+    full = {mark: how.parts[0] for mark, how in ledger.usage.derived.items() if how.rule == DITTO}
+    patterns = {mark: ledger.usage.patterns.get(full.get(mark, mark)) for mark in marks}
+    orders = {mark: order_of(pattern) for mark, pattern in patterns.items() if pattern}
+    for one in printings(ledger, [mark for mark in marks if orders.get(mark)]):
+        yield orders[one.mark], one
     unfiltered = [
-        mark for mark in marks if mark not in patterns and re.match(US_DATE, ledger.marks[mark].text)
+        mark
+        for mark in marks
+        if not patterns[mark] and re.match(US_DATE, ledger.marks[full.get(mark, mark)].text)
     ]
     for one in printings(ledger, unfiltered):
         if _described(ledger, schema, one).get("pattern") == US_DATE:
@@ -126,7 +132,8 @@ def _require_evident(column: list[tuple[str, Printing]], order: str, own: str) -
 
 def _require_own_decimal_mark(ledger: Ledger, marks: list[int], conventions: Conventions) -> None:
     """A number that no filter has formatted keeps its point, which here parts thousands."""
-    for one in printings(ledger, [mark for mark in marks if "." in ledger.marks[mark].text]):
+    pointed = [mark for mark in marks if "." in ledger.marks[mark].text and mark not in ledger.usage.derived]
+    for one in printings(ledger, pointed):
         read = read_number(one.text, conventions) if type(one.value) is float else None
         if read is not None and abs(read) != abs(Decimal(str(one.value))):
             raise CheckFailed(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from longlist.corpus.derived import PART
 from longlist.corpus.document import NEGATIVE, Evidence, Fragment, record_of
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import origin
@@ -45,7 +46,10 @@ def interpret(
 
 
 def annotated(evidence: tuple[_Printed, ...], readings: Readings) -> tuple[_Printed, ...]:
-    return tuple(
-        replace(line, read_as=reading) if (reading := readings.get((record_of(line), line.field))) else line
-        for line in evidence
-    )
+    def read(line: _Printed) -> _Printed:
+        reading = readings.get((record_of(line), line.field))
+        if not reading or line.read_as == PART:
+            return line
+        return replace(line, read_as=f"{line.read_as}, {reading}" if line.read_as else reading)
+
+    return tuple(map(read, evidence))

@@ -1,10 +1,11 @@
 """Deciding, from what the finished pages hold, whether every answer is on them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from longlist.corpus.derived import PART, stray_dittos, with_parts, worked_out
 from longlist.corpus.document import Box, Decoy, Evidence, Fragment, Record, leaves, other_leaves
 from longlist.generator.family.files import Origin
 from longlist.generator.family.items import NUMBER, PARENT
@@ -34,11 +35,17 @@ class Proof(NamedTuple):
 
 
 def prove(
-    ledger: Ledger, sightings: Iterable[Sighting], order: Iterable[int], *, family: str, origin: Origin
+    ledger: Ledger,
+    sightings: Iterable[Sighting],
+    order: Iterable[int],
+    *,
+    family: str,
+    origin: Origin,
+    applied: Collection[str] = (),
 ) -> Proof:
     """The evidence and the printed decoys; or an error naming the first value that a reader could not get.
 
-    `order` lists the marks as the markup has them.
+    `order` lists the marks as the markup has them, and `applied` the switches that took effect.
     """
     seen: defaultdict[int, list[Sighting]] = defaultdict(list)
     for sighting in sightings:
@@ -49,6 +56,7 @@ def prove(
     others: list[Fragment] = []
     fragments: defaultdict[int, list[Fragment]] = defaultdict(list)
     for number, lines in seen.items():
+        printed = _with_parts(ledger, number, seen)
         places: dict[Place, None] = {}  # Rows that inherit one value are one place.
         for field, rows in ledger.marks[number].claims:
             for row in rows:
@@ -58,17 +66,19 @@ def prove(
                     places[ledger.place(row, field)] = None
         for record, field in places:
             if record is None:
-                others.extend(Fragment(field, line.page, line.box, line.text) for line in lines)
+                others.extend(Fragment(field, *line) for line in printed)
             else:
-                evidence.extend(Evidence(record, field, line.page, line.box, line.text) for line in lines)
+                evidence.extend(Evidence(record, field, *line) for line in printed)
     evidence.sort(key=lambda item: item.record)
 
-    printed = (number for number in order if number in seen)
+    rotated = "rotated_pages" in applied
     problems = (
         list(_misprinted(ledger, seen, origin))
+        or list(_underived(ledger, seen))
+        or list(stray_dittos([*evidence, *others], rotated=rotated))
         or list(_unprinted(ledger, evidence, origin))
         or list(_others_unprinted(ledger, others, origin))
-        or list(_unjoined(ledger, printed, origin))
+        or list(_unjoined(ledger, (number for number in order if number in seen), origin))
     )
     if problems:
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
@@ -79,6 +89,39 @@ def prove(
     return Proof(tuple(evidence), tuple(others), tuple(decoys))
 
 
+def _with_parts(
+    ledger: Ledger, mark: int, seen: dict[int, list[Sighting]]
+) -> list[tuple[int, Box, str, str]]:
+    """The page, box, text and `read_as` of a mark's lines, and of the parts that it is worked out from.
+
+    Of a part that is printed often, as a heading is, that is the last printing so far.
+    """
+    lines, derivation = seen[mark], ledger.usage.derived.get(mark)
+    if not derivation:
+        return [(line.page, line.box, line.text, "") for line in lines]
+    found = []
+    for line in lines:
+        found.append((line.page, line.box, line.text, derivation.rule))
+        for part in derivation.parts:
+            earlier = [one for one in seen.get(part, ()) if one.page <= line.page]
+            found += [(one.page, one.box, one.text, PART) for one in earlier[-1:]]
+    return found
+
+
+def _underived(ledger: Ledger, seen: dict[int, list[Sighting]]) -> Iterator[str]:
+    """Work each derived value out again, from the texts that were read off the page."""
+    for mark, derivation in ledger.usage.derived.items():
+        field, rows = ledger.marks[mark].claims[0]
+        if mark not in seen or not ledger.is_target(rows[0], field):
+            continue
+        for group in with_parts(Fragment(field, *line) for line in _with_parts(ledger, mark, seen)):
+            if squeezed(worked_out(group, ledger.usage.numbers) or "") != squeezed(derivation.text):
+                yield (
+                    f'"{field}" of {ledger.name(rows[0])} is {derivation.text!r}, which does not follow from '
+                    f'{[line.text for line in group]} on page {group[0].page} by the rule "{derivation.rule}"'
+                )
+
+
 def _bait(row: Record) -> Record:
     return {field: value for field, value in leaves(row) if field.split(".")[0] not in (PARENT, NUMBER)}
 
@@ -86,8 +129,7 @@ def _bait(row: Record) -> Record:
 def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
     for number, lines in seen.items():
         text, claims = ledger.marks[number]
-        field, rows = claims[0]
-        owner = ledger.name(rows[0])
+        field, owner = (claims[0][0], ledger.name(claims[0][1][0])) if claims else (text, "a heading")
         found, wanted = squeezed("".join(line.text for line in lines)), squeezed(text)
         # The same markup may be printed more than once, as a repeated heading is.
         reads_back = found == wanted * (len(found) // max(1, len(wanted)))
@@ -95,7 +137,7 @@ def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin)
             ((row, name) for name, own in claims for row in own if ledger.is_target(row, name)), None
         )
         faults = [(line.page, line.fault) for line in lines if line.fault]
-        if not target:  # A decoy may be struck out.
+        if claims and not target:  # A decoy may be struck out.
             faults = [(page, fault) for page, fault in faults if fault != Fault.DEFACED]
         if not reads_back and wanted in found:
             faults.append((lines[0].page, Fault.OVERPRINTED))

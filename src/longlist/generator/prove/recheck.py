@@ -6,6 +6,7 @@ from functools import partial
 
 import pypdfium2 as pdfium
 
+from longlist.corpus.derived import PART
 from longlist.corpus.document import TYPE, Box, Evidence, Fragment, Record, leaves, record_of
 from longlist.generator.prove.carriers import place, unproven
 from longlist.generator.prove.glue import misreading
@@ -30,7 +31,7 @@ def recheck(
     """
     pages: defaultdict[int, dict[tuple[Box, str], Evidence | Fragment]] = defaultdict(dict)
     lines = list(evidence)
-    for item in lines:
+    for item in sorted(lines, key=lambda item: item.read_as == PART):
         if item.carrier == TYPE:
             pages[item.page].setdefault((item.box, item.text), item)
     try:
@@ -51,6 +52,8 @@ def recheck(
                     yield f"{place(item)}: {item.text!r} is {fault}"
                 elif text_layer and squeezed(text) != squeezed(item.text):
                     yield f"{place(item)}: the evidence says {item.text!r}, but the page says {text!r}"
+                elif item.read_as == PART:
+                    continue  # It has no digits or sign of this value's.
                 elif records and (problem := misreading(text, beside, partial(_value, records, item))):
                     yield f"{place(item)}: {problem}"
     yield from unproven(pdf, lines)

@@ -66,7 +66,7 @@ def _dating_text(ledger: Ledger, line: Line, yearless: set[int]) -> str:
 
     def may_date(mark: int) -> bool:
         text, claims = ledger.marks[mark]
-        is_named = re.search("year|period|month|quarter", claims[0][0], re.IGNORECASE)
+        is_named = claims and re.search("year|period|month|quarter", claims[0][0], re.IGNORECASE)
         return mark not in yearless and bool(mark in ledger.usage.patterns or is_named or _DATE.match(text))
 
     pieces = (piece for cell in line.cells for piece in cell.pieces)

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from longlist.corpus.derived import PART, rule_of, with_parts
 from longlist.corpus.document import Box, Document, Evidence, Fragment, Record, item_of, leaves, other_leaves
 
 _INDEX = re.compile(r"\.\d+(?=\.|$)")
@@ -31,7 +33,8 @@ class Mark:
 def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str], list[list[Mark]]]]:
     """Every mark, and for each record and field the marks of each time that it is printed.
 
-    Outside the main list the record is None, and the field is a path in the answer.
+    Outside the main list the record is None, and the field is a path in the answer. A derived value's printing is
+    its own mark and its parts.
     """
     marks: dict[tuple[int, Box, str], Mark] = {}
 
@@ -42,16 +45,24 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
         return marks[key]
 
     fragments: defaultdict[tuple[int | None, str], list[Mark]] = defaultdict(list)
-    for line in document.evidence:
-        if line.text.strip():
-            fragments[line.record, line.field].append(marked(line, line.record))
+    derived: list[tuple[tuple[int | None, str], Mark, Sequence[Evidence | Fragment]]] = []
+
+    def add(place: tuple[int | None, str], mark: Mark, group: Sequence[Evidence | Fragment]) -> None:
+        if rule_of(group[0]):
+            derived.append((place, mark, group[1:]))
+        else:
+            fragments[place].append(mark)
+
+    for group in with_parts(document.evidence):
+        if (line := group[0]).text.strip():
+            add((line.record, line.field), marked(line, line.record), group)
     objects: dict[str, int] = {}
-    for part in document.other_evidence:
-        if part.text.strip():
+    for others in with_parts(document.other_evidence):
+        if (part := others[0]).text.strip():
             item = item_of(part.field) or part.field  # A header's values share no row.
             owner = objects.setdefault(item, len(document.records) + len(objects))
             column = replace(part, field=_INDEX.sub("", part.field))
-            fragments[None, part.field].append(marked(column, owner))
+            add((None, part.field), marked(column, owner), others)
     for number, decoy in enumerate(document.decoys, 1):
         for part in decoy.fragments:
             if part.text.strip():
@@ -65,6 +76,12 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
     for copies in printings.values():
         for before, after in (pair for copy in copies for pair in pairwise(copy)):
             before.open_end = after.open_start = True
+    for place, mark, parts in derived:
+        # A part may be another record's value. If not, it stands by itself, like a decoy.
+        for one in parts:
+            if (one.page, one.box, one.text) not in marks:
+                marked(replace(one, field=f"{mark.field} {PART}"), -len(document.decoys) - len(marks) - 1)
+        printings.setdefault(place, []).append([mark, *(marks[one.page, one.box, one.text] for one in parts)])
     return list(marks.values()), printings
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from longlist.corpus.derived import RULES, rule_of
 from longlist.evaluate.mistakes import Place
 from longlist.evaluate.score.diagnosis.clues import FEW_HOLDERS, UNKNOWN, Cause, Clues
 from longlist.evaluate.score.diagnosis.decoys import Bait
@@ -12,6 +13,7 @@ from longlist.evaluate.score.rules.trees import tokens
 from longlist.evaluate.score.rules.values import number
 from longlist.evaluate.score.rules.verdicts import Disagreement
 from longlist.support.display import show
+from longlist.values.text import squeezed
 
 _NEAR_ROWS = 2
 _TELLING_LENGTH = 4
@@ -74,6 +76,20 @@ def _sign(clues: Clues, value: Suspect) -> Cause | None:
         if isinstance(right, int | float) and right and wrong == -right:
             return Cause("wrong_sign")
     return None
+
+
+def _not_worked_out(clues: Clues, value: Suspect) -> Cause | None:
+    """What stands in a derived value's place was copied as it is, or taken for nothing."""
+    if not (group := clues.whereabouts.derived.get((value.record, value.one.field))):
+        return None
+    text, figure = group[0].text, number(value.predicted)
+    is_copied = squeezed(str(value.predicted)) == squeezed(text) or (
+        figure is not None and figure == number(text)
+    )
+    if not is_copied and value.predicted not in (None, ""):
+        return None
+    printed = RULES[rule_of(group[0])].described.format(*(show(line.text) for line in group))
+    return Cause("not_worked_out", f"the page has {printed}")
 
 
 def _other_field(clues: Clues, value: Suspect) -> Cause | None:
@@ -156,6 +172,7 @@ _RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
     _decoy,
     _copied_from_transcript,
     _sign,
+    _not_worked_out,
     _other_field,
     _other_row,
     _decoy_value,

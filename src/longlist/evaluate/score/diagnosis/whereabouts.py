@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from longlist.corpus.derived import rule_of, with_parts
 from longlist.corpus.document import Evidence
 from longlist.evaluate.mistakes import Place
 
@@ -11,6 +12,9 @@ class Whereabouts:
     """A record's own printings are those it shares with no other; its page is where most of them are."""
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
+        groups = with_parts(evidence)
+        self.derived = {(group[0].record, group[0].field): group for group in groups if rule_of(group[0])}
+        evidence = [group[0] for group in groups]
         self._users = Counter((page, box) for _, page, box in {(e.record, e.page, e.box) for e in evidence})
         self._printings: defaultdict[int, list[Evidence]] = defaultdict(list)
         for one in evidence:

@@ -8,6 +8,7 @@ from typing import Any
 from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables import mistakes
+from longlist.generator.markup.tables.dressing import Dresser
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.markup.tables.voiding import voided
 from longlist.generator.markup.views import View, lookup, raw, together
@@ -82,8 +83,10 @@ def build(table: Table) -> Body:
     voids, corrections = mistakes.superseded(table), mistakes.corrected(table)
     table.among.corrections.extend(corrections[number] for number in sorted(corrections))
     numbers = {id(item): number for number, item in enumerate(table.rows)}
-    groups = table.groups()
+    groups, dresser = table.groups(), Dresser(table)
     for index, items in enumerate(groups):
+        if banded or (table.subtotal and body.amounts([])):
+            dresser.start_group()
         if banded:
             body.rows.append(body.band(items, index))
         start = len(body.rows)
@@ -102,11 +105,12 @@ def build(table: Table) -> Body:
                     cells.append(str(line) if kind == "data" else "")
                 for one in table.columns:
                     if correction and kind == "data" and one is correction.column:
-                        cells.append(one.cell(composition, correction.wrong))
+                        cells.append(dresser.cell(one, correction.wrong, kind))
                     else:
-                        cells.append(one.cell(composition, printed))
+                        cells.append(dresser.cell(one, printed, kind))
+                footnotes = dresser.annotate(cells, printed)
                 note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
-                row = Row(kind, cells, note=note, group=index, item=item)
+                row = Row(kind, cells, note=note, group=index, item=item, footnotes=footnotes)
                 if kind == "void":
                     said = voided(composition, table.columns, cells)._asdict()
                     row = replace(row, **said, struck=composition.design.superseded.startswith("struck"))

@@ -11,6 +11,7 @@ from longlist.corpus.document import leaves
 from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
+from longlist.generator.markup.tables.figures import styled
 from longlist.generator.markup.views import View, has, lookup, raw, together
 from longlist.support.errors import Error, unknown
 
@@ -134,6 +135,7 @@ def table(
         raise Error("`group` takes columns that show fields, not macros")
     named = {one.name: one for one in (*groups, *own)}
     keys = [named.get(one.name, one) for one in as_columns(composition, key, rows)]
+    own = [one if one in keys else styled(composition, one, rows) for one in own]
     for switch in without:
         composition.wants(switch)
     whole = Table(

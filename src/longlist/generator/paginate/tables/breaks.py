@@ -10,6 +10,7 @@ from longlist.generator.markup.tables.rows import Row, build
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.paginate.flow import Columns, Flow, Piece
 from longlist.generator.paginate.strips import Strip
+from longlist.generator.paginate.tables.dittos import dittoed
 from longlist.generator.paginate.tables.footnotes import footnotes
 from longlist.generator.paginate.tables.planning import set_table
 from longlist.generator.paginate.tables.setting import Setting
@@ -107,7 +108,7 @@ class _TableFlow:
         data = [unit for unit in placed if unit.opens_row]
         if any(unit.number >= self._break for unit in data):
             self._break = -1
-        strips += [strip for unit in placed for strip in unit.strips]
+        strips += dittoed(self._setting, ((None if one.is_tail else one.row, one.strips) for one in placed))
         if self._carries:
             self._carry(placed)
             if self._waiting and self._table.apply("carried_forward"):

@@ -9,6 +9,7 @@ from longlist.generator.paginate.grid import Grid
 from longlist.generator.paginate.strips import BLANK, Cell, Strip
 from longlist.generator.paginate.tables.headings import Heading, heading_cell, over_strip
 from longlist.generator.paginate.tables.places import Places
+from longlist.generator.paginate.tables.signs import spread
 from longlist.generator.paginate.typed import capitals
 
 
@@ -69,6 +70,8 @@ class Setting:
             indent = position == 0 and self.body.indented and not row.label
             html, align = row.cells[index], self.body.columns[index].align
             cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
+            if self.body.columns[index].sign and not indent:
+                cell = spread(self.grid, cell, position)
             is_struck = row.struck and position >= self.body.merged
             cells.append(cell._replace(style="struck") if is_struck else cell)
         return cells

@@ -1,0 +1,119 @@
+"""Values that a reader works out by a rule, from what stands in their place and from other parts of the page.
+
+The evidence of such a value is a line whose `read_as` names the rule, and then a line for each `part` that it draws on.
+A new rule is a function in `RULES`: the proof, `verify`, the audit and the scorer all go by that.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from longlist.corpus.document import Box, Evidence, Fragment, field_name, record_of
+from longlist.values.conventions import Conventions
+from longlist.values.numbers import places_of, read_number, write_number
+from longlist.values.text import as_text, squeezed
+
+DITTO, SCALED, TICK, PART = "ditto", "scaled", "tick", "part"
+DITTOS = {"quotes": '"', "do": "do.", "same": "same"}
+TICKS = {"ticks": ("\u221a", "\u00d7"), "boxes": ("[X]", "[ ]"), "letters": ("Y", "N")}
+"""What stands for true, and for false."""
+SCALES = {"thousands": 3, "000s": 3, "millions": 6}
+"""Powers of ten, by the word in a heading."""
+
+_SKEW = 0.05  # how far a column of a scan may drift sideways, as a share of its length
+_Line = TypeVar("_Line", Evidence, Fragment, Evidence | Fragment)
+
+
+class Rule(NamedTuple):
+    """`apply` takes the text in the value's place and those of its parts. It gives the value as it would be printed
+    in full, or None if they do not fit the rule. `described` takes the same texts."""
+
+    apply: Callable[[str, Sequence[str], Conventions], str | None]
+    described: str
+
+
+def _ditto(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    return parts[0] if squeezed(text) in DITTOS.values() and len(parts) == 1 else None
+
+
+def _scaled(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    figure, power = read_number(text, conventions, any_symbol=True), SCALES.get(squeezed("".join(parts)))
+    if figure is None or power is None:
+        return None
+    number = figure.scaleb(power)
+    return write_number(number, places_of(number), conventions, grouped=False)
+
+
+def _tick(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    meanings = {squeezed(sign): sign == pair[0] for pair in TICKS.values() for sign in pair}
+    return as_text(meanings[squeezed(text)]) if squeezed(text) in meanings and not parts else None
+
+
+RULES = {
+    DITTO: Rule(_ditto, "a ditto mark under {1}"),
+    SCALED: Rule(_scaled, "{0}, under a heading that says {1}"),
+    TICK: Rule(_tick, "the mark {0}"),
+}
+
+
+def rule_of(line: Evidence | Fragment) -> str:
+    """The rule that a line is read by, if any. `read_as` may go on to say how the result is read."""
+    name = line.read_as.partition(", ")[0]
+    return name if name in RULES else ""
+
+
+def with_parts(lines: Iterable[_Line]) -> list[list[_Line]]:
+    """Each line that is no part, followed by its parts."""
+    groups: list[list[_Line]] = []
+    for line in lines:
+        if line.read_as == PART and groups:
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def worked_out(group: Sequence[Evidence | Fragment], conventions: Conventions) -> str | None:
+    """The text that a line and its parts come to."""
+    first, *parts = group
+    if rule := rule_of(first):
+        return RULES[rule].apply(first.text, [part.text for part in parts], conventions)
+    return None if parts else first.text
+
+
+def stray_dittos(lines: Sequence[Evidence | Fragment], *, rotated: bool) -> Iterator[str]:
+    """Each ditto mark whose part is not the nearest value above it. On `rotated` pages any way may be up."""
+    dittos = [group for group in with_parts(lines) if rule_of(group[0]) == DITTO and len(group) > 1]
+    values: defaultdict[int, set[Box]] = defaultdict(set)
+    for line in lines if dittos else ():
+        if rule_of(line) != DITTO:
+            values[line.page].add(line.box)
+    for ditto, source, *_ in dittos:
+        boxes = [ditto.box, source.box, *values[ditto.page]]
+        ways = (_turned(boxes, quarters) for quarters in range(4 if rotated else 1))
+        if source.page != ditto.page or not any(_is_next_above(*way) for way in ways):
+            name = field_name(record_of(ditto), ditto.field)
+            yield f"the ditto mark for {name} on page {ditto.page} does not stand under {source.text!r}"
+
+
+def _turned(boxes: list[Box], quarters: int) -> list[Box]:
+    for _ in range(quarters):
+        boxes = [(-bottom, left, -top, right) for left, top, right, bottom in boxes]
+    return boxes
+
+
+def _is_next_above(ditto: Box, source: Box, *others: Box) -> bool:
+    (x, y), (source_x, source_y) = _middle(ditto), _middle(source)
+    drift = _SKEW * (y - source_y)
+    if source_y >= y or not source[0] - drift <= x <= source[2] + drift:
+        return False
+
+    def is_between(box: Box) -> bool:
+        share = (y - _middle(box)[1]) / (y - source_y)
+        return box[3] < y and box[1] > source_y and box[0] < x + share * (source_x - x) < box[2]
+
+    return not any(map(is_between, others))
+
+
+def _middle(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
