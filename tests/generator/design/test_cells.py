@@ -26,7 +26,7 @@ from longlist.support.errors import CheckFailed
 TABLE = """{{ table(records, ["code", "town", column("built", "Built", "date"), "agent", "insured",
   column("worth", "Worth", "money", total=true), column("rent", "Rent", "money", total=true)],
   key="code", group="zone", without=["multi_row"]) }}"""
-DERIVED = {"dittos": "quotes", "scaled": True, "booleans": "ticks"}
+DERIVED = {"dittos": "quotes", "scaled_figures": True, "booleans": "ticks"}
 
 
 class Site(BaseModel):
@@ -116,7 +116,7 @@ def test_verify_refuses_a_ditto_whose_part_is_not_the_value_above_it(derived):
 
 
 def test_the_proof_refuses_a_scale_that_the_page_does_not_give(tmp_path):
-    draft = pipeline.compose(*planned(tmp_path, {"scaled": True}))
+    draft = pipeline.compose(*planned(tmp_path, {"scaled_figures": True}))
     part = replace(draft.parts[0], html=re.sub(r"<a [^>]*>(thousands|000s)</a>", "", draft.parts[0].html))
     with pytest.raises(CheckFailed, match=r'does not follow from .* by the rule "scaled"'):
         pipeline.assemble(draft, [pipeline.print_part(part)])
@@ -131,6 +131,13 @@ def test_the_audit_loses_a_derived_value_with_any_of_its_parts(derived):
     assert lost(transcript) == []
     assert lost(transcript.replace("Ashby", "Ashbv")) == [(n, "town") for n in range(5)]
     assert lost(re.sub("thousands|000s", "", transcript)) == [(n, "worth") for n in range(12)]
+
+
+@pytest.mark.parametrize(("marks", "lost"), [("letters", 0), ("digits", 1)])
+def test_the_audit_loses_a_figure_only_to_a_footnote_mark_that_is_a_digit(tmp_path, marks, lost):
+    document = make(tmp_path, {"footnotes": marks}, records=3)
+    transcript = join(dict(enumerate(transcribe(document.pdf, ocr="text_layer"), 1)))
+    assert audit(document, transcript, "any")["values_lost"] == lost
 
 
 def test_the_scorer_says_what_was_not_worked_out(derived):

@@ -18,6 +18,11 @@ class Trait:
     takes: str
     values: list[Any]
 
+    @property
+    def is_choice(self) -> bool:
+        """Whether `values` are all that it takes."""
+        return self.takes == ", ".join(map(str, self.values))
+
 
 @cache
 def catalogue() -> list[Trait]:

@@ -1,5 +1,6 @@
 """Which target values a transcript holds at their own places, and so the best score that it allows."""
 
+import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +10,7 @@ from longlist.corpus.transcript import split
 from longlist.ocr.audit.alignment import losses
 from longlist.ocr.audit.marks import Mark, collect
 from longlist.ocr.audit.reasons import Loss, described
-from longlist.ocr.audit.text import Text, labels
+from longlist.ocr.audit.text import Labels, Text, labels
 from longlist.support.errors import Error
 
 FORMAT_VERSION = 1
@@ -28,7 +29,7 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
         pages[mark.page].append(mark)
     written = split(transcript)
     texts = {number: Text(written.get(number, "")) for number in pages}
-    attached = labels(marks, texts)
+    attached = labels(marks, texts) | _footnote_letters(document, marks)
     lost: dict[Mark, Loss] = {}
     for number, page in pages.items():
         lost |= losses(page, texts[number], attached)
@@ -55,6 +56,13 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
         "misses": misses,
         **({"other_misses": others} if document.other_evidence else {}),
     }
+
+
+def _footnote_letters(document: Document, marks: list[Mark]) -> Labels:
+    """A letter after a figure is no misreading where footnotes go by letters. A digit there does change the figure."""
+    if tomllib.loads(document.design).get("footnotes") != "letters":
+        return set()
+    return {(mark.field, f"|{letter}") for mark in marks for letter in "abc"}
 
 
 def agrees(stored: Mapping[str, Any], fresh: Mapping[str, Any]) -> bool:

@@ -77,10 +77,11 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
         for before, after in (pair for copy in copies for pair in pairwise(copy)):
             before.open_end = after.open_start = True
     for place, mark, parts in derived:
-        # A part may be another record's value. If not, it stands by itself, like a decoy.
+        # A part may be another record's value. If not, it stands by itself, like a header's.
         for one in parts:
             if (one.page, one.box, one.text) not in marks:
-                marked(replace(one, field=f"{mark.field} {PART}"), -len(document.decoys) - len(marks) - 1)
+                owner = objects.setdefault(f"{PART} {len(marks)}", len(document.records) + len(objects))
+                marked(replace(one, field=f"{mark.field} {PART}"), owner)
         printings.setdefault(place, []).append([mark, *(marks[one.page, one.box, one.text] for one in parts)])
     return list(marks.values()), printings
 

@@ -35,7 +35,7 @@ class Cells(Traits):
     """The raised marks that a few of a table's figures carry, with their notes under it."""
     dittos: Literal["none", "quotes", "do", "same"] = "none"
     """What stands for a text or a date that repeats the one above it."""
-    scaled: bool = False
+    scaled_figures: bool = False
     """Whether a column of round figures is printed in thousands or millions, as its heading then says."""
     currency: Literal["attached", "apart", "first", "first_apart"] = "attached"
     """Where a table's currency signs go: against each figure or at the left of its cell, on every row or only on

@@ -21,13 +21,17 @@ def styled(composition: Composition, column: Column, rows: Sequence[Any]) -> Col
     design = composition.design
     if column.format not in ("number", "money") or not column.name:
         return column
-    if not design.scaled and design.currency == "attached":
+    if not design.scaled_figures and design.currency == "attached":
         return column
     values = [value for row in rows if (value := raw(lookup(row, column.name))) is not None]
     # An amount that the answer holds as text keeps the form that it has there.
     if not values or any(isinstance(value, str) for value in values):
         return column
-    if design.scaled and not column.options.get("unsigned") and not _HAS_SCALE.search(column.full_heading):
+    if (
+        design.scaled_figures
+        and not column.options.get("unsigned")
+        and not _HAS_SCALE.search(column.full_heading)
+    ):
         column = _scaled(composition, column, values)
     if design.currency.endswith("apart") and (symbol := symbol_of(column).strip()):
         sign = f"{SIGN}{escape(symbol)}</span>\u00a0"
