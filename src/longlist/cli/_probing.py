@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from longlist.cli._designing import pinned
 from longlist.cli._extracting import unwind_on_signals
 
 if TYPE_CHECKING:
@@ -18,7 +19,10 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="Where results go, and ca
 Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Seeds = Annotated[int, typer.Option(metavar="N", min=1, help="How many seeds to try.")]
 Layout = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The layout.", show_default="the family's first")
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE", help="A preset, varied or a design file.", show_default="the family's first"
+    ),
 ]
 Scan = Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")]
 MaxCalls = Annotated[int, typer.Option(metavar="N", min=0, help="The most extractor calls to make.")]
@@ -48,7 +52,13 @@ def lab(
 
 
 def case(
-    lab: "Lab", seed: int, records: int | None, layout: str | None, stressors: str | None, scan: str | None
+    lab: "Lab",
+    seed: int,
+    records: int | None,
+    layout: str | None,
+    stressors: str | None,
+    scan: str | None,
+    traits: list[str] | None,
 ) -> "Case":
     """The document that `generate` would make of these options, checked as it would check them."""
     from longlist.generator.spec import plan
@@ -59,6 +69,7 @@ def case(
         seed=seed,
         records=records,
         layout=layout,
+        traits=pinned(traits),
         stressors=stressors,
         scan=scan,
         renderer=lab.renderer,

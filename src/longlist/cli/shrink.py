@@ -4,6 +4,7 @@ import typer
 
 from longlist.cli import _extracting as shared
 from longlist.cli import _probing as probing
+from longlist.cli._designing import Traits
 
 
 def command(
@@ -17,7 +18,10 @@ def command(
             metavar="a,b|none|all", help="Switches to start from.", show_default="the family's usual"
         ),
     ] = None,
-    layout: Annotated[str | None, typer.Option(metavar="NAME", help="The layout, which is kept.")] = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="A preset, varied or a design file to start from.")
+    ] = None,
+    traits: Traits = None,
     scan: probing.Scan = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed, which is kept.")] = 0,
     repeats: Annotated[
@@ -30,7 +34,7 @@ def command(
     fresh: shared.Fresh = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Cut a failing document down to the fewest records and switches that still fail, and write a test.
+    """Cut a failing document down to the fewest records, switches and traits that still fail, and write a test.
 
     It starts from the document that `generate` makes of the same options.
     """
@@ -38,7 +42,7 @@ def command(
     from longlist.probe.shrinking import shrink
 
     lab = probing.lab(family, extractor, out, 1, timeout, max_calls, renderer, ocr)
-    start = probing.case(lab, seed, records, layout, stressors, scan)
+    start = probing.case(lab, seed, records, layout, stressors, scan, traits)
     with lab.opened(fresh=fresh):
         result = shrink(lab, start, repeats)
         files = reproduction.write(lab, result, repeats)

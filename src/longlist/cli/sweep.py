@@ -4,6 +4,7 @@ import typer
 
 from longlist.cli import _extracting as shared
 from longlist.cli import _probing as probing
+from longlist.cli._designing import Traits
 from longlist.support.errors import Error
 
 _LENGTHS = (10, 25, 50, 100, 200, 400, 800)
@@ -18,6 +19,7 @@ def command(
     ] = None,
     stressors: Annotated[str, typer.Option(metavar="a,b|none|all", help="Switches to turn on.")] = "none",
     layout: probing.Layout = None,
+    traits: Traits = None,
     scan: probing.Scan = None,
     seed: probing.Seed = 0,
     seeds: probing.Seeds = 3,
@@ -35,7 +37,9 @@ def command(
 
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
     lengths = [nearest_size(lab.family, n) for n in _LENGTHS] if records is None else _lengths(records)
-    base, *_ = [probing.case(lab, seed, n, layout or lab.family.layouts[0], stressors, scan) for n in lengths]
+    base, *_ = [
+        probing.case(lab, seed, n, layout or lab.family.layouts[0], stressors, scan, traits) for n in lengths
+    ]
     with lab.opened(fresh=fresh):
         result = sweeping.sweep(lab, base, range(seed, seed + seeds), lengths)
         text, data, chart = sweeping.as_text(result), sweeping.as_json(result), sweeping.as_chart(result)

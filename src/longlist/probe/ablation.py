@@ -10,20 +10,20 @@ from longlist.evaluate.compare.formats import aligned
 from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, Change, paired, points
 from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
 from longlist.evaluate.results import Score, ratio
-from longlist.generator.paper.scan import PROFILES
 from longlist.probe import charts
 from longlist.probe.lab import Case, Lab, commonest_cause, not_scored, unscored_parts
+from longlist.probe.variants import EVERY_TRAIT, variants
 from longlist.support.display import counted, percent, printable
-from longlist.support.errors import unknown
 
 # Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
 _METRICS = ("exact_record_recall", "exact_record_precision", "complete_document")
 _NAMED = 4
+_UNCHANGED = "it changes none of these pages"
 
 
 @dataclass(frozen=True)
 class Effect:
-    """What one `switch`, `layout` or `scan` did, over the `pairs` seeds on which it changed the page."""
+    """What one `switch`, `layout`, `scan` or `trait` did, over the `pairs` seeds on which it changed the page."""
 
     name: str
     kind: str
@@ -63,28 +63,18 @@ class Ablation:
 
 
 def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = ()) -> Ablation:
-    variants = {name: ("switch", replace(base, stressors=(name,))) for name in lab.family.stressors}
-    variants |= {
-        name: ("layout", replace(base, layout=name)) for name in lab.family.layouts if name != base.layout
-    }
-    variants |= {name: ("scan", replace(base, scan=name)) for name in PROFILES}
-    for name in only:
-        if name not in variants and name != base.layout:
-            raise unknown(f"switch, layout or scan profile of {lab.family.name}", name, variants)
-    variants = {name: variant for name, variant in variants.items() if not only or name in only}
-    optional = [replace(case, seed=seed) for _, case in variants.values() for seed in seeds]
+    tried = variants(lab.family, base, only)
+    optional = [replace(case, seed=seed) for _, case in tried.values() for seed in seeds]
     trials = lab.survey([replace(base, seed=seed) for seed in seeds], optional)
     scores = {case: trial.score for case, trial in trials.items()}
     plain = {seed: scores[replace(base, seed=seed)] for seed in seeds}
     effects, untried = [], {}
-    for name, (kind, case) in variants.items():
+    for name, (kind, case) in tried.items():
         changed = {seed: scores[one] for seed in seeds if (one := replace(case, seed=seed)) in scores}
         if changed:
             effects.append(_effect(name, kind, [plain[seed] for seed in changed], list(changed.values())))
         else:
-            untried[name] = lab.unprintable.get(
-                replace(case, seed=seeds[0]), "it changes none of these pages"
-            )
+            untried[name] = lab.unprintable.get(replace(case, seed=seeds[0]), _UNCHANGED)
     effects.sort(key=lambda effect: [effect.changes[metric].value for metric in _METRICS])
     return Ablation(base, tuple(plain.values()), tuple(effects), untried)
 
@@ -117,7 +107,7 @@ def as_text(result: Ablation) -> str:
     complete = sum(score.complete for score in plain)
     lines = [
         _headline(result),
-        f"Plain ({counted(base.records, 'record')}, {base.layout} layout): "
+        f"Plain ({counted(base.records, 'record')}, {_design(base)}): "
         f"recall {percent(result.mean(_METRICS[0]))}, precision {percent(result.mean(_METRICS[1]))}, "
         f"{complete} of {len(plain)} complete",
     ]
@@ -146,7 +136,12 @@ def as_text(result: Ablation) -> str:
             (_label(one), recall, precision, *map(_brief, others), f"{one.complete}/{one.pairs}", verdict)
         )
     lines += ["", aligned(rows), "", _method(result), *not_scored(unscored_parts(plain))]
-    lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items()]
+    idle = [name for name, why in result.untried.items() if "=" in name and why == _UNCHANGED]
+    lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items() if name not in idle]
+    if idle:
+        lines.append(f"Not tried, as they change none of these pages: {', '.join(idle)}")
+    if not any("=" in name for name in (*result.untried, *(one.name for one in result.effects))):
+        lines.append(f"To try the design's traits singly, name some in --only, or give --only {EVERY_TRAIT}.")
     return "\n".join(lines)
 
 
@@ -154,6 +149,7 @@ def as_json(result: Ablation) -> dict[str, Any]:
     return {
         "records": result.base.records,
         "layout": result.base.layout,
+        **({"traits": dict(result.base.traits)} if result.base.traits else {}),
         "seeds": list(range(result.base.seed, result.base.seed + len(result.plain))),
         "confidence": CONFIDENCE,
         "blamed": result.blamed,
@@ -183,7 +179,9 @@ def _headline(result: Ablation) -> str:
         lower = [_label(one) for one in result.effects if any(c.value < 0 for c in one.changes.values())]
         suspects = f" Scores were lower with: {', '.join(lower[:_NAMED])}" if lower else ""
         doubt = _doubt(result)
-        return (f"Inconclusive: {doubt}." if doubt else "No switch, layout or scan clearly hurts.") + suspects
+        has_traits = any(one.kind == "trait" for one in result.effects)
+        tried = "switch, layout, scan or trait" if has_traits else "switch, layout or scan"
+        return (f"Inconclusive: {doubt}." if doubt else f"No {tried} clearly hurts.") + suspects
     more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
     return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
 
@@ -200,12 +198,16 @@ def _doubt(result: Ablation) -> str | None:
     return None
 
 
+def _design(case: Case) -> str:
+    return ", ".join([f"{case.layout} layout", *case.pinned])
+
+
 def _brief(change: Change) -> str:
     return points(change.value) if change.at_worst == change.at_best else str(change)
 
 
 def _label(effect: Effect) -> str:
-    return effect.name if effect.kind == "switch" else f"{effect.name} {effect.kind}"
+    return effect.name if effect.kind in ("switch", "trait") else f"{effect.name} {effect.kind}"
 
 
 def _method(result: Ablation) -> str:

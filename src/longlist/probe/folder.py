@@ -23,6 +23,7 @@ CASE_PATHS = {
     "decoys": "decoys.jsonl",
     "schema": "schema.json",
     "contract": "contract.md",
+    "design": "design.toml",
     "transcripts": "transcript.md",
 }
 DIFF, TEST = "diff.txt", "test_case.py"
@@ -61,7 +62,7 @@ def _earlier_results(out: Path) -> list[Path]:
         if {"format_version", "extractor", "calls"} <= _object(out / f"{probe}.json").keys():
             names += [f"{probe}.{suffix}" for suffix in ("json", "txt", "svg")]
     if "shrink.json" in names and (out / CASE_PATHS["pdf"]).exists():
-        names += [*CASE_PATHS.values(), MANIFEST, DIFF, TEST]
+        names += [*(path for kind, path in CASE_PATHS.items() if kind != "design"), MANIFEST, DIFF, TEST]
     return [out / name for name in names if (out / name).is_file()]
 
 

@@ -1,6 +1,7 @@
 """Making documents to order, calling the extractor on them within a budget, and remembering every answer."""
 
 import json
+import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent
 from longlist.evaluate.run.store import Slot, discard_calls
 from longlist.evaluate.score.scoring import score
+from longlist.generator import pipeline
 from longlist.ocr.engine import resolve
 from longlist.ocr.transcription import transcribe
 from longlist.probe import folder
@@ -29,6 +31,8 @@ from longlist.support.errors import CheckFailed, Error, Unavailable
 
 if TYPE_CHECKING:
     from longlist.generator.family.definition import Family
+
+_NAMED_TRAITS = 6
 
 
 class OverBudget(Error):
@@ -44,9 +48,17 @@ class Case:
     layout: str
     stressors: tuple[str, ...] = ()
     scan: str | None = None
+    traits: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    @property
+    def pinned(self) -> list[str]:
+        """Its traits in words, or their number if they are many."""
+        if len(self.traits) > _NAMED_TRAITS:
+            return [counted(len(self.traits), "pinned trait")]
+        return [trait_name(name, value) for name, value in self.traits.items()]
 
     def __str__(self) -> str:
-        parts = [counted(self.records, "record"), *self.stressors]
+        parts = [counted(self.records, "record"), *self.stressors, *self.pinned]
         if self.scan:
             parts.append(f"{self.scan} scan")
         return f"{', '.join(parts)} ({self.layout} layout, seed {self.seed})"
@@ -96,23 +108,50 @@ class Lab:
         """One page that fails its proof should not end a search of many."""
         try:
             return self.document(case)
-        except CheckFailed as error:
+        except Error as error:
+            # A design may be unable to take one trait, or to do without one.
+            if not isinstance(error, CheckFailed) and (isinstance(error, Unavailable) or not case.traits):
+                raise
             self.unprintable[case] = str(error)
             self.say(f"Leaving out {case}: {error}")
             return None
 
+    def itemised(self, case: Case) -> Case:
+        """The same design, as a preset with just the traits in which it differs from that."""
+
+        def traits(one: Case) -> dict[str, Any]:
+            spec = pipeline.plan(self.family, renderer=self.renderer, **asdict(one))
+            return tomllib.loads(pipeline.compose(self.family, spec).design)
+
+        own = traits(case)
+        plain = replace(case, layout=own["base"], traits={})
+        usual = traits(plain)
+        return replace(plain, traits={name: value for name, value in own.items() if value != usual.get(name)})
+
     def survey(self, cases: Sequence[Case], optional: Sequence[Case] = ()) -> dict[Case, Trial]:
-        """Try each case once. An `optional` one is left out if it is unprintable or a switch did nothing."""
+        """Try each case once. An `optional` one is left out if it is unprintable or its change did nothing."""
         wanted = dict.fromkeys(cases, True) | dict.fromkeys(optional, False)
         kept = sum(1 for _ in self.out.glob("calls/1/*.json"))
-        self._afford(len(wanted) - kept, "up to ")  # Refuse now if we can, not after minutes of rendering.
-        documents = {}
+        # Refuse now if we can, not after minutes of rendering. Many traits do nothing, which only rendering shows.
+        doubtful = {case for case in optional if case.traits != cases[0].traits}
+        if len(wanted) - len(doubtful) - kept > self.max_calls - self.calls:
+            self._afford(len(wanted) - kept, "up to ")
+        documents: dict[Case, Document] = {}
+        plain: set[bytes] = set()
+        needed: set[Slot] = set()
         with self.progress("Generating", len(wanted)) as advance:
-            for case, required in wanted.items():
+            for made, (case, required) in enumerate(wanted.items(), 1):
                 document = self.document(case) if required else self.document_if_possible(case)
-                if document and (required or set(case.stressors) <= set(document.stressors)):
-                    documents[case] = document
                 advance()
+                if not document or (case in doubtful and document.pdf in plain):
+                    continue
+                if required:
+                    plain.add(document.pdf)
+                if required or set(case.stressors) <= set(document.stressors):
+                    documents[case] = document
+                    needed.update(task.slot for task in self._pending([document], 1))
+                if doubtful and self.calls + len(needed) > self.max_calls:
+                    self._afford(len(needed) + len(wanted) - made, "up to ")
         tasks = self._pending(documents.values(), 1)
         self._afford(len(tasks))
         reused = f", reusing {len(documents) - len(tasks):,}" if len(tasks) < len(documents) else ""
@@ -181,6 +220,11 @@ class Lab:
     def _trial(self, document: Document, repeat: int) -> Trial:
         slot = self._slot(document, repeat)
         return Trial(score(document, slot.answer()), slot.call().seconds)
+
+
+def trait_name(name: str, value: Any) -> str:
+    """As `--trait` takes it, but cut short."""
+    return f"{name}={printable(value if isinstance(value, str) else json.dumps(value), 40)}"
 
 
 def commonest_cause(scores: Iterable[Score]) -> str:

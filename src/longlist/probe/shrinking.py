@@ -1,4 +1,4 @@
-"""Shrinking: from a failing document to the fewest records and switches that still fail the same way."""
+"""Shrinking: from a failing document to the fewest records, switches and traits that still fail the same way."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from longlist.corpus.document import Document
 from longlist.evaluate.compare.failures import usable
 from longlist.evaluate.results import Score
+from longlist.generator.design.varied import VARIED
 from longlist.probe.lab import Case, Lab, OverBudget
 from longlist.support.display import counted
 
@@ -68,10 +69,13 @@ class _Search:
         # Switches go first. On a very short list, any that forces a page break has the effects of the others,
         # and the wrong one could be left standing.
         previous = None
+        if self.best.layout == VARIED or self.best.traits:
+            self.fails(self.lab.itemised(self.best))
         while self.best != previous:
             previous = self.best
             self.fails(replace(self.best, scan=None))
             self._fewer_switches()
+            self._fewer_traits()
             self._fewer_records()
 
     def fails(self, case: Case) -> bool:
@@ -116,6 +120,11 @@ class _Search:
     def _fewer_switches(self) -> None:
         for group in _halvings(self.best.stressors):
             self.fails(replace(self.best, stressors=tuple(s for s in self.best.stressors if s not in group)))
+
+    def _fewer_traits(self) -> None:
+        for group in _halvings(list(self.best.traits)):
+            kept = {name: value for name, value in self.best.traits.items() if name not in group}
+            self.fails(replace(self.best, traits=kept))
 
 
 def _halvings(names: Sequence[str]) -> Iterator[Sequence[str]]:

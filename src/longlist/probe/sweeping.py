@@ -74,6 +74,7 @@ def as_json(result: Sweep) -> dict[str, Any]:
     return {
         "effective_length": result.effective_length,
         "layout": base.layout,
+        **({"traits": dict(base.traits)} if base.traits else {}),
         "stressors": list(base.stressors),
         "scan": base.scan,
         "seeds": list(range(base.seed, base.seed + result.lengths[0].documents)),
@@ -103,7 +104,7 @@ def _headline(result: Sweep) -> str:
 
 def _method(result: Sweep) -> str:
     base = result.base
-    pages = [f"{base.layout} layout", *(base.stressors or ["no switches"])]
+    pages = [f"{base.layout} layout", *base.pinned, *(base.stressors or ["no switches"])]
     if base.scan:
         pages.append(f"{base.scan} scan")
     return f"{counted(result.lengths[0].documents, 'seed')} at each length; {', '.join(pages)}."
