@@ -86,6 +86,8 @@ def test_a_web_font_measures_like_the_file_that_it_was_made_from(house):
     [
         ('font = "gone.ttf"', '"font": there is no file .*gone.ttf; give its path from'),
         ('font = ["logo.svg"]', '"font": .*logo.svg is not a usable font .*; give a TTF or OTF file'),
+        ("# To do", "it sets no trait"),
+        ('base = "forms"', 'unknown base "forms"; did you mean "form"'),
         ("font = 9", '"font": it should be a font\'s name, a file, or a list'),
         ('font = "Arial"', '"font" .* use "Arimo", which has its widths'),
         ('logo = "rents.py"', '"logo": .*rents.py cannot be read as an image; save it as PNG'),

@@ -42,9 +42,11 @@ def design_request(layout: str, traits: Mapping[str, Any], bases: Sequence[str])
 def _in_file(file: Path, bases: Sequence[str]) -> DesignRequest:
     traits = read_traits(file)
     try:
-        return _checked(
-            DesignRequest(str(traits.pop("base", bases[0])), embedded(traits, file.parent)), bases
-        )
+        if not traits:
+            raise Error('it sets no trait; add some from `longlist traits`, as in paper = "a4"')
+        if (base := str(traits.pop("base", bases[0])).strip().lower()) not in (*bases, VARIED):
+            raise unknown("base", base, (*bases, VARIED))
+        return _checked(DesignRequest(base, embedded(traits, file.parent)), bases)
     except Error as error:
         raise Error(f"{file}: {error}") from error
 
