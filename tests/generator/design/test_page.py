@@ -161,3 +161,13 @@ def test_running_text_that_is_too_long_loses_words_and_hides_none(tmp_path):
 def test_text_takes_the_colour_of_the_ink(tmp_path):
     page = pages(produced(tmp_path, ink="blue"))[0]
     assert page.search(r"P-\d+")[0]["chars"][0]["non_stroking_color"] == (0, 0, 1)
+
+
+def test_panels_keep_within_the_margins_under_upright_headings(tmp_path):
+    template = '{{ table(records, [column("price", "Price before any discount"), "code", "bin", "name"]) }}'
+    traits = {"headings": "upright", "size": 7, "margin": 18, "header": "none", "footer": "none"}
+    document = produced(
+        tmp_path, template, records=12, switches="multi_column", renderer="weasyprint", **traits
+    )
+    assert "multi_column" in document.stressors
+    assert max(word["x1"] for word in pages(document)[0].extract_words()) <= 612 - 18

@@ -89,7 +89,9 @@ def column_width(width: float, count: int) -> float:
 
 def side_by_side(columns: Sequence[str], width: float) -> str:
     cells = "".join(f'<div style="width:{width:g}pt">{html}</div>' for html in columns)
-    return f'<div class="beside">{cells}</div>'
+    # Without a width of its own, WeasyPrint would size the cells by their content, and could push one off the page.
+    whole = len(columns) * (width + GUTTER) - GUTTER
+    return f'<div class="beside" style="width:{whole:g}pt">{cells}</div>'
 
 
 def pour(flows: Sequence[tuple[Flow, bool]], height: float) -> list[str]:
