@@ -28,5 +28,5 @@ def test_a_built_in_family_is_proven(number):
         renderer=random.choice(list(RENDERERS)),
     )
     doc = pipeline.produce(family, spec)
-    problems = recheck(doc.pdf, doc.evidence, text_layer=trusts_text(doc.stressors), records=doc.records)
+    problems = recheck(doc.pdf, doc.evidence, text_layer=trusts_text(doc), records=doc.records)
     assert list(problems) == [], spec

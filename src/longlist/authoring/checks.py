@@ -14,7 +14,7 @@ from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.files import origin
 from longlist.generator.family.schema import answer_schema, record_schema
 from longlist.generator.markup.outline import outline
-from longlist.generator.prove.recheck import recheck
+from longlist.generator.prove.recheck import recheck, trusts_text
 from longlist.generator.spec import Spec, plan
 from longlist.support import patterns
 from longlist.support.errors import Error, Unavailable
@@ -152,9 +152,8 @@ class Checks:
         return self._bears_out(self._document(None if count > self._family.size else "all", records=count))
 
     def _bears_out(self, document: Document) -> Problems:
-        text_layer = "broken_text_layer" not in document.stressors
         evidence: list[Evidence | Fragment] = [*document.evidence, *document.other_evidence]
-        yield from list(recheck(document.pdf, evidence, text_layer=text_layer))[:1]
+        yield from list(recheck(document.pdf, evidence, text_layer=trusts_text(document)))[:1]
 
 
 def misreadings(family: Family, draft: pipeline.Draft) -> Problems:

@@ -72,7 +72,11 @@ def contradictions(
         return
     if count != document.pages:
         yield "pdf", f"has {count} pages, not the {document.pages} that are listed", ""
-    text_layer = not scan and trusts_text(document.stressors)
+    try:
+        text_layer = not scan and trusts_text(document)
+    except ValueError:
+        yield "design", "is not a design file", ""
+        return
     for kind, lines, records in (
         ("evidence", document.evidence, document.records),
         ("other_evidence", document.other_evidence, [document.answer]),

@@ -13,9 +13,10 @@ from pypdf import PdfReader
 
 import longlist
 from longlist.generator.design import fonts
+from longlist.generator.design.remarks import REMARKS
 from longlist.generator.design.traits.file import File
 from longlist.generator.paper.scan import scan
-from longlist.generator.prove.recheck import recheck
+from longlist.generator.prove.recheck import recheck, trusts_text
 from longlist.generator.render import finishing, renderers
 from longlist.ocr.transcription import transcribe
 
@@ -197,6 +198,7 @@ def document():
 def test_verify_still_reads_every_value_from_a_rewritten_file():
     doc = document()
     assert doc.pages >= 3
+    assert trusts_text(doc)
     assert list(recheck(doc.pdf, doc.evidence, text_layer=True, records=doc.records)) == []
     assert PdfReader(io.BytesIO(doc.pdf)).metadata.producer == "Läufer® 2"
 
@@ -216,4 +218,16 @@ def test_an_ocr_layer_lies_on_the_scanned_words_and_misreads_a_few():
             right += "".join(read).replace(" ", "") == item.text.replace(" ", "")
     assert 0.8 < right / len(doc.evidence) < 1
     assert "JOB=" not in "".join(transcribe(doc.pdf, ocr="text_layer"))  # What is hidden is not scanned.
+    assert list(recheck(doc.pdf, doc.evidence, text_layer=False)) == []
+
+
+@pytest.mark.parametrize("layout", ["spreadsheet", "mainframe"])
+def test_overflow_runs_on_unseen_and_outside_the_answer(layout):
+    options = {"records": 8, "layout": layout, "stressors": "none", "renderer": "plutoprint"}
+    doc = longlist.generate(FAMILY, traits={"overflow": True}, **options)
+    assert doc.answer == longlist.generate(FAMILY, **options).answer
+    endings = [remark[-20:].lower() for remark in REMARKS]
+    assert any(ending in drawn_text(doc.pdf).lower() for ending in endings)
+    assert not any(ending in doc.html.lower() for ending in endings)
+    assert not trusts_text(doc)
     assert list(recheck(doc.pdf, doc.evidence, text_layer=False)) == []

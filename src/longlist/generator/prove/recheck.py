@@ -7,7 +7,8 @@ from functools import partial
 import pypdfium2 as pdfium
 
 from longlist.corpus.derived import PART
-from longlist.corpus.document import TYPE, Box, Evidence, Fragment, Record, leaves, record_of
+from longlist.corpus.document import TYPE, Box, Document, Evidence, Fragment, Record, leaves, record_of
+from longlist.generator.design.traits.file import file_traits
 from longlist.generator.prove.carriers import place, unproven
 from longlist.generator.prove.glue import misreading
 from longlist.generator.prove.reading import read_boxes
@@ -17,8 +18,12 @@ ALTERED_TEXT = frozenset({"broken_text_layer"})
 """The stressors that change the text layer after the proof."""
 
 
-def trusts_text(stressors: Iterable[str]) -> bool:
-    return ALTERED_TEXT.isdisjoint(stressors)
+def trusts_text(document: Document) -> bool:
+    """Whether each value's box holds that value's text and no other, unless the document was scanned.
+
+    Of the file's traits, only `overflow` lays other text over values. Spaces, order and double strikes do no harm.
+    """
+    return ALTERED_TEXT.isdisjoint(document.stressors) and not file_traits(document.design).overflow
 
 
 def recheck(

@@ -24,6 +24,9 @@ class File(Traits):
     """Whether bold text is drawn twice."""
     hidden_text: bool = False
     """Whether invisible control codes stand at the top of each page and beside each row."""
+    overflow: bool = False
+    """Whether tables of records gain a column of remarks, outside the answer, that are cut off at its edge and run on
+    unseen over the next cell."""
     ocr_layer: bool = False
     """Whether a scan carries invisible text, in imitation of a scanner's OCR. It needs `--scan`."""
     producer: Annotated[str, Field(max_length=200)] = ""

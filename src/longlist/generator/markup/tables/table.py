@@ -12,6 +12,7 @@ from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
 from longlist.generator.markup.tables.figures import styled
+from longlist.generator.markup.tables.overflow import with_remarks
 from longlist.generator.markup.views import View, has, lookup, raw, together
 from longlist.support.errors import Error, unknown
 
@@ -157,7 +158,14 @@ def table(
         own_keys = Counter(key[-1] for key in key_counts(whole))
         if max(own_keys.values(), default=0) > 1:
             composition.applied.add("repeated_keys")
-    return _split(whole, split) or whole.placed()
+    return _split(whole, split) or _overflowing(whole).placed()
+
+
+def _overflowing(table: Table) -> Table:
+    if not (table.composition.design.overflow and table.is_target):
+        return table
+    source = table.composition.source.stream(f"overflow/{len(table.among.of_records)}")
+    return replace(table, columns=with_remarks(table.columns, source))
 
 
 def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
@@ -209,7 +217,8 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     rows = [row for rows in source.sample(groups, len(groups)) for row in rows]
     columns = [*varying, *keys, *moved] if keys or varying else [replace(one, below=False) for one in moved]
     second = replace(whole, rows=rows, columns=columns, title=" - ".join(title), note=None, numbered=False)
-    first = replace(whole, columns=[*varying, *(one for one in whole.columns if one not in moved)]).placed()
+    kept = [*varying, *(one for one in whole.columns if one not in moved)]
+    first = _overflowing(replace(whole, columns=kept)).placed()
     if switches == ["split_records"]:
         return first + second.placed()
     return first + second.placed(to_end="long_range_evidence" in switches)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from longlist.generator.design.remarks import cut_to
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.grid import Grid
 from longlist.generator.paginate.strips import BLANK, Cell, Strip
@@ -69,6 +70,8 @@ class Setting:
                 continue
             indent = position == 0 and self.body.indented and not row.label
             html, align = row.cells[index], self.body.columns[index].align
+            if self.grid.design.overflow and not indent:
+                html = cut_to(html, self.grid.type, self.grid.room(position))
             cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
             if self.body.columns[index].sign and not indent:
                 cell = spread(self.grid, cell, position)

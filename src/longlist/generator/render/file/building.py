@@ -63,10 +63,13 @@ def rewrite_text(
             continue
         number, frame = next(pages)
         steps, phrases = text.lifted(canvas.read(inverse(frame)))
+        cut_off = list(hidden.overflowing(phrases, typewriter())) if traits.overflow else []
         if traits.spaces in ("padded", "overlaid"):
             text.padded(phrases, overlaid=traits.spaces == "overlaid")
         lines = [b"q", text.in_place(canvas, steps, changed), b"Q q %s cm" % written(frame)]
         lines += _shown(canvas, text.ordered(phrases, traits.text_order, source.stream("order")), changed)
+        if cut_off:  # A clip to one corner of the sheet hides it all.
+            lines += [b"q 0 0 1 1 re W n", *map(canvas.shown, cut_off), b"Q"]
         if traits.hidden_text:
             height = moved(canvas.sheet, inverse(frame))[3]
             codes = hidden.control_codes(phrases, typewriter(), height, source.stream(f"hidden/{number}"))
@@ -75,7 +78,8 @@ def rewrite_text(
 
 
 def _lifts_text(traits: File) -> bool:
-    return traits.text_order != "reading" or traits.spaces in ("padded", "overlaid") or traits.hidden_text
+    adds_text = traits.spaces in ("padded", "overlaid") or traits.hidden_text or traits.overflow
+    return adds_text or traits.text_order != "reading"
 
 
 def _shown(canvas: Canvas, phrases: Sequence[text.Phrase], changed: text.Change) -> Iterator[bytes]:

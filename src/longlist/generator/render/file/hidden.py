@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from longlist.generator.design.remarks import cuts_in
 from longlist.generator.family.source import Source
 from longlist.generator.render.file.content import Run
 from longlist.generator.render.file.fonts import Font
@@ -18,6 +19,18 @@ def typed(text: str, font: Font, size: float, matrix: Matrix) -> Run:
     """A run in `fonts.typewriter`."""
     codes = list(text.encode("cp1252", "replace"))
     return Run(font, size, matrix, codes, [float(PITCH * number) for number in range(len(codes))])
+
+
+def overflowing(phrases: Sequence[Phrase], font: Font) -> Iterator[Run]:
+    """The rest of each remark that was cut off, from where it stops."""
+    for phrase in phrases:
+        glyphs = [(run, number) for _, run in phrase.runs for number in range(len(run.codes))]
+        shown = "".join(run.font.characters.get(run.codes[number], " ")[:1] or " " for run, number in glyphs)
+        for start, end, rest in cuts_in(shown):
+            first, last = (run.only([number]) for run, number in (glyphs[start], glyphs[end - 1]))
+            left, right = first.box[0], last.box[2]
+            stretch = (right - left) / (end - start) * 1000 / PITCH
+            yield typed(rest, font, 1, (stretch, 0, 0, last.size * last.matrix[0], right, phrase.baseline))
 
 
 def control_codes(phrases: Sequence[Phrase], font: Font, height: float, source: Source) -> Iterator[Run]:
