@@ -46,3 +46,5 @@ def command(
         result = ablation.ablate(lab, base, range(seed, seed + seeds), only.replace(",", " ").split())
         text, data, chart = ablation.as_text(result), ablation.as_json(result), ablation.as_chart(result)
         probing.report(lab, "ablate", text, data, chart, as_json=as_json)
+    if not only:
+        lab.say("To try the design's traits singly, name some in --only, or give --only traits.")

@@ -12,7 +12,7 @@ from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
 from longlist.evaluate.results import Score, ratio
 from longlist.probe import charts
 from longlist.probe.lab import Case, Lab, commonest_cause, not_scored, unscored_parts
-from longlist.probe.variants import EVERY_TRAIT, variants
+from longlist.probe.variants import variants
 from longlist.support.display import counted, percent, printable
 
 # Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
@@ -140,8 +140,6 @@ def as_text(result: Ablation) -> str:
     lines += [f"Not tried: {name} ({why})" for name, why in result.untried.items() if name not in idle]
     if idle:
         lines.append(f"Not tried, as they change none of these pages: {', '.join(idle)}")
-    if not any("=" in name for name in (*result.untried, *(one.name for one in result.effects))):
-        lines.append(f"To try the design's traits singly, name some in --only, or give --only {EVERY_TRAIT}.")
     return "\n".join(lines)
 
 
