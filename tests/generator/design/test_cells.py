@@ -140,6 +140,13 @@ def test_the_audit_loses_a_figure_only_to_a_footnote_mark_that_is_a_digit(tmp_pa
     assert audit(document, transcript, "any")["values_lost"] == lost
 
 
+def test_an_empty_box_survives_without_its_space(tmp_path):
+    document = make(tmp_path, {"booleans": "boxes"}, records=3)
+    transcript = join(dict(enumerate(transcribe(document.pdf, ocr="text_layer"), 1)))
+    closed, count = re.subn(r"\[\s\]", "[]", transcript)
+    assert (count, audit(document, closed, "any")["values_lost"]) == (1, 0)
+
+
 def test_the_scorer_says_what_was_not_worked_out(derived):
     rows = [dict(one) for one in derived.records]
     rows[1]["town"], rows[4]["worth"], rows[7]["insured"] = '"', rows[4]["worth"] / 1000, None

@@ -5,6 +5,7 @@ import re
 import pytest
 from helpers import toy
 
+from longlist.authoring.checks import misreadings
 from longlist.generator import pipeline
 from longlist.generator.design.presets import preset
 from longlist.generator.family.source import Source
@@ -14,9 +15,9 @@ TABLE = '{{ table(records, ["bin", "code", "name", column("price", "Price", "mon
 MACRO = "{% macro all(r) %}{{ r.bin }} {{ r.code }} {{ r.name }} {{ r.price }}{% endmacro %}"
 
 
-def composed(folder, template, records, way):
+def composed(folder, template, records, way, layout="form"):
     family = toy.family(folder, template)
-    options = {"layout": "form", "stressors": "superseded_rows", "renderer": "plutoprint"}
+    options = {"layout": layout, "stressors": "superseded_rows", "renderer": "plutoprint"}
     return pipeline.compose(
         family, pipeline.plan(family, records=records, traits={"superseded": way}, **options)
     )
@@ -49,6 +50,13 @@ def test_each_page_strikes_its_superseded_rows_or_says_that_they_are_replaced(tm
         words = re.search("(?i)void|replace|supersede|cancelled", re.sub("<[^>]*>", "", page))
         assert ("struck" in page) == (has_void and way.startswith("struck"))
         assert bool(words) == (has_void and way != "struck")
+
+
+@pytest.mark.parametrize("layout", ["form", "mainframe"])
+@pytest.mark.parametrize("way", ["remark", "footnote"])
+def test_check_accepts_a_superseded_row_without_a_stroke(tmp_path, way, layout):
+    draft = composed(tmp_path, TABLE, 3, way, layout=layout)
+    assert not list(misreadings(toy.family(tmp_path, TABLE), draft))
 
 
 def test_the_seed_chooses_the_way_in_a_preset():

@@ -18,6 +18,7 @@ _SAME = str.maketrans(
     | dict.fromkeys("\u2502\u2503", "|")
     | dict.fromkeys("\u200b\u2060\ufeff", None)
 )
+_EMPTY_BOX = ("[]", "[ ]")
 _TAG = re.compile(
     r"</?(?:table|thead|tbody|tfoot|caption|t[rdh]|br|p|div|span|b|i|u|strong|em)\b[^<>]*>", re.I
 )
@@ -41,7 +42,7 @@ class Text:
     """`flat` is the page with case and spacing evened out. The arrays describe each of its characters."""
 
     def __init__(self, page: str) -> None:
-        self.lines = _plain(page).translate(_SAME).expandtabs().split("\n")
+        self.lines = _plain(page).translate(_SAME).replace(*_EMPTY_BOX).expandtabs().split("\n")
         self.separators = _separators(self.lines)
         whole = "\n".join(self.lines) + "\n"
         codes = np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32)
@@ -123,7 +124,7 @@ def labels(marks: Sequence[Mark], texts: Mapping[int, Text]) -> Labels:
 
 
 def flatten(text: str) -> str:
-    return _lower(" ".join(unicodedata.normalize("NFKC", text).translate(_SAME).split()))
+    return _lower(" ".join(unicodedata.normalize("NFKC", text).translate(_SAME).replace(*_EMPTY_BOX).split()))
 
 
 def _lower(text: str) -> str:
