@@ -14,6 +14,8 @@ CARRIERS = TYPE, PEN, BOX, CHART = "type", "pen", "box", "chart"
 PEN_CORRECTED, PEN_STRUCK, PEN_WITHDRAWN = "pen_corrected", "pen_struck", "pen_withdrawn"
 """Kinds of decoy: a record as typed, before the pen put a value right; a typed row that the pen struck out; and
 a record with a correction that "stet" took back."""
+CROSSED, STET = "crossed", "stet"
+"""What may be `drawn` on text: a line that cancels it, or one that was itself cancelled."""
 
 
 @dataclass(frozen=True, slots=True)

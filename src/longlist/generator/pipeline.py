@@ -1,7 +1,7 @@
 """The stages from a family to a document. `stages` lists them, for this process and for workers alike.
 
     compose      fixture, markup and pagination, giving parts of a few pages
-    print_part   render a part, then read its marks back; parts may run side by side
+    print_part   render a part, mark it by hand if asked, then read its marks back; parts may run side by side
     assemble     prove the answer from what was read, and join the parts
     on_paper     scan, then prove the values that are not type
 
@@ -24,7 +24,8 @@ from longlist.generator.family.files import Origin, origin
 from longlist.generator.family.schema import answer_schema
 from longlist.generator.family.stressors import tags
 from longlist.generator.family.truth import Truth, make_truth
-from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.marks import Ledger, unmarked
+from longlist.generator.paper.marks.recording import Penned, recorded, retyped
 from longlist.generator.paper.scan import scan
 from longlist.generator.prove.conventions import Readings
 from longlist.generator.prove.interpreting import annotated, interpret
@@ -94,6 +95,7 @@ class Sighted(NamedTuple):
     pdf: bytes
     sightings: list[Sighting]
     overflowing: list[int]
+    penned: Penned = Penned()
 
 
 class Made(NamedTuple):
@@ -149,16 +151,25 @@ def compose(family: Family, spec: Spec) -> Draft:
 
     renderers.check(spec.renderer)
     source = spec.source(family, "page")
-    request = DesignRequest(spec.layout, spec.traits)
+    request = DesignRequest(
+        spec.layout, {"booleans": "boxes", **spec.traits} if "boxes" in spec.marks else spec.traits
+    )
     known = truth(family, spec)
-    pages = make_pages(family, known, source, request, spec.stressors, spec.renderer)
+    pages = make_pages(family, known, source, request, (*spec.stressors, *spec.marks), spec.renderer)
     conventions, readings = interpret(family, pages.ledger, pages.order, [part.html for part in pages.parts])
+    parts = pages.parts
+    if spec.marks:
+        from longlist.generator.paper.marks.orders import ordered
+
+        parts = tuple(
+            ordered(parts, pages.ledger, spec.marks, f"{spec.seed}/{spec.id}/marks", pages.design.type)
+        )
     return Draft(
         spec=spec,
         family=family.name,
         origin=origin(family),
         applied=tuple(sorted(pages.applied)),
-        parts=pages.parts,
+        parts=parts,
         html=pages.html,
         design=pages.design.as_toml(),
         ledger=pages.ledger,
@@ -172,9 +183,15 @@ def compose(family: Family, spec: Spec) -> Draft:
 
 
 def print_part(part: "Part") -> Sighted:
+    from longlist.generator.paper.marks.orders import MarkedPart
     from longlist.generator.prove.reading import sight
     from longlist.generator.render import parts
 
+    if isinstance(part, MarkedPart):
+        from longlist.generator.paper.marks.marking import print_marked
+
+        (pdf, _, overflowing), sightings, penned = print_marked(part)
+        return Sighted(parts.as_released(part, pdf), sightings, overflowing, penned)
     pdf, links, overflowing = parts.print_part(part)
     sightings = sight(pdf, part.pages, links)  # Before the text layer is rewritten, as it is read from that.
     return Sighted(parts.as_released(part, pdf), sightings, overflowing)
@@ -194,7 +211,8 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin, applied=draft.applied
     )
     records, pages = list(draft.ledger.records), draft.parts[-1].pages[-1]
-    return Document(
+    changes = {mark: change for part in parts for mark, change in part.penned.retyped.items()}
+    document = Document(
         id=draft.spec.id,
         family=draft.family,
         pages=pages,
@@ -209,9 +227,10 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
         schema=draft.schema,
         contract=draft.contract,
         conventions=draft.conventions,
-        html=draft.html,
+        html=unmarked(retyped(draft.html, changes)),
         design=draft.design,
     )
+    return recorded(document, draft.ledger, [part.penned for part in parts]) if draft.spec.marks else document
 
 
 def on_paper(document: Document, spec: Spec) -> Document:

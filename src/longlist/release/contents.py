@@ -15,6 +15,7 @@ from longlist.corpus.errors import BadFile, Problem
 from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Instance
 from longlist.corpus.transcript import split
+from longlist.generator.prove.carriers import penned, unproven
 from longlist.generator.prove.recheck import recheck, trusts_text
 from longlist.release.answers import disagreements
 from longlist.support import patterns
@@ -84,6 +85,8 @@ def contradictions(
         chosen = [line for line in lines if pages is None or line.page in pages]
         for problem in recheck(document.pdf, chosen, text_layer=text_layer, records=records):
             yield kind, problem, "pdf"
+    cancelled = [line for line in penned(document.decoys) if pages is None or line.page in pages]
+    yield from (("decoys", problem, "pdf") for problem in unproven(document.pdf, cancelled))
 
 
 def _schema(document: Document, target: str) -> Iterator[tuple[str, str, str]]:

@@ -166,6 +166,10 @@ def _characters(font: str) -> set[int]:
     )
 
 
+def bold_file(font: str) -> Path:
+    return _file(font, "Bold")
+
+
 def _file(font: str, face: str) -> Path:
     package, stem = FONTS[font][:2]
     folder = Path(str(files(package)), "files") if package else Path(__file__).parent / "faces"

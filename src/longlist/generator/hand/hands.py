@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,14 +49,14 @@ class Letter(NamedTuple):
 
 def can_write(text: str) -> bool:
     """Whether the hands have every character. Each borrows from the others what it lacks."""
-    return all(any(ord(character) in _font(hand)[1] for hand in HANDS) for character in set(text))
+    return all(any(ord(character) in _font(_file(hand))[1] for hand in HANDS) for character in set(text))
 
 
 @cache
 def letter(hand: str, character: str) -> Letter:
     lenders = (HANDS[hand].borrowed.get(character, hand), *HANDS)
-    lender = next(name for name in lenders if ord(character) in _font(name)[1])
-    contours, advance = _outline(lender, character)
+    lender = next(name for name in lenders if ord(character) in _font(_file(name))[1])
+    contours, advance = outline(_file(lender), character)
     unit = _unit(lender)
     upright = np.array([[1, 0], [-HANDS[lender].slant, -1]]) / unit
     return Letter(tuple(contour @ upright for contour in contours), advance / unit)
@@ -63,21 +64,27 @@ def letter(hand: str, character: str) -> Letter:
 
 @cache
 def _unit(hand: str) -> float:
-    return float(np.mean([np.vstack(_outline(hand, character)[0])[:, 1].max() for character in "HE83"]))
+    return float(np.mean([np.vstack(outline(_file(hand), character)[0])[:, 1].max() for character in "HE83"]))
 
 
 @cache
-def _font(hand: str) -> tuple[Any, dict[int, str]]:
+def _file(hand: str) -> Path:
+    return Path(str(files(HANDS[hand].package)), "files", HANDS[hand].file)
+
+
+@cache
+def _font(file: Path) -> tuple[Any, dict[int, str]]:
     from fontTools.ttLib import TTFont
 
-    font = TTFont(str(files(HANDS[hand].package) / "files" / HANDS[hand].file), lazy=True)
+    font = TTFont(file, lazy=True)
     return font.getGlyphSet(), font.getBestCmap()
 
 
-def _outline(hand: str, character: str) -> tuple[list[Contour], float]:
+def outline(file: Path, character: str) -> tuple[list[Contour], float]:
+    """A character of any TrueType font and its advance, in the font's units, with y running up."""
     from fontTools.pens.basePen import BasePen
 
-    glyphs, names = _font(hand)
+    glyphs, names = _font(file)
     contours: list[list[Any]] = []
 
     class Flattening(BasePen):  # type: ignore[misc]

@@ -2,16 +2,20 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
+from longlist.corpus.derived import TICKS
 from longlist.corpus.document import Box
+from longlist.generator.hand import strokes
 from longlist.generator.hand.hands import HANDS, can_write, letter
 from longlist.generator.hand.shapes import Contour, bounds, outlined
 from longlist.support.errors import Error, unknown
+from longlist.values.text import squeezed
 
 SMALLEST = 4.5  # points: the height of a capital under which a hand does not survive a scan
 MARGIN = 0.1  # of a capital's height, between the ink and the edge of its box
@@ -19,7 +23,11 @@ GAP = 0.13  # of a capital's height, between the ink of neighbouring glyphs
 SPACE = 0.55
 _CODE = re.compile(r"\S*[A-Za-z]\S*")
 _SMALL_MARKS = ".,:;'"
-_DRAWN = re.compile(r"([a-z]+)/(\d{1,18})/([\d.]{1,8})/([\d.]{1,8})")
+_DRAWN = re.compile(r"([a-z]+)/(\d{1,18})/([\d.]{1,8})/([\d.]{1,8})((?:@-?\d\.\d\d)*)")
+TICK, SCRIBBLE = TICKS["boxes"]
+_SIGNS = {TICK: strokes.tick, SCRIBBLE: strokes.scribble}
+_SIGN = "sign"
+_SIGN_SIZE = 9  # points at which a sign is drawn, before it is scaled
 
 
 class Glyph(NamedTuple):
@@ -45,8 +53,22 @@ class Writing:
         return [contour for glyph in self.glyphs for contour in glyph.contours]
 
     @property
+    def margin(self) -> float:
+        return MARGIN * self.size
+
+    @property
+    def is_sign(self) -> bool:
+        return self.drawn.startswith(_SIGN)
+
+    @property
+    def rules(self) -> list[float]:
+        """The heights of the rules that it is known to lie across."""
+        _, top, _, bottom = self.box
+        return [top + float(share) * (bottom - top) for share in self.drawn.split("@")[1:]]
+
+    @property
     def box(self) -> Box:
-        return bounds((np.reshape(glyph.box, (2, 2)) for glyph in self.glyphs), MARGIN * self.size)
+        return bounds((np.reshape(glyph.box, (2, 2)) for glyph in self.glyphs), self.margin)
 
     def moved(self, across: float, down: float) -> "Writing":
         shift = np.array([across, down])
@@ -54,6 +76,25 @@ class Writing:
             self,
             glyphs=tuple(_glyph(one.character, [c + shift for c in one.contours]) for one in self.glyphs),
         )
+
+    def sideways(self) -> "Writing":
+        """Turned about the origin, to run up the page."""
+        turned = (_glyph(one.character, [c[:, ::-1] * (1, -1) for c in one.contours]) for one in self.glyphs)
+        return replace(self, glyphs=tuple(turned))
+
+    def across(self, heights: Iterable[float]) -> "Writing":
+        """Knowing that level rules run through it at these heights, which are then not taken for a crossing-out."""
+        _, top, _, bottom = self.box
+        return replace(
+            self, drawn=self.drawn + "".join(f"@{(y - top) / (bottom - top):.2f}" for y in heights)
+        )
+
+
+def sign(text: str, seed: int, size: float) -> Writing:
+    """What makes a typed box read as `text`: a tick or a scribble, in a square that stands on the origin."""
+    shape = _SIGNS[text]((0, -_SIGN_SIZE, _SIGN_SIZE, 0), Random(f"{_SIGN}/{seed}"), 1.1)
+    glyph = _glyph(text, [contour * size / _SIGN_SIZE for contour in shape])
+    return Writing(text, (glyph,), size, f"{_SIGN}/{seed}/1/0")
 
 
 def write(text: str, hand: str, seed: int, size: float, *, squeeze: float = 1, pitch: float = 0) -> Writing:
@@ -91,8 +132,11 @@ def rewritten(text: str, drawn: str) -> Writing:
     if not (match := _DRAWN.fullmatch(drawn)):
         raise Error(f"{drawn!r} does not describe handwriting")
     try:
-        return write(text, match[1], int(match[2]), 1, squeeze=float(match[3]), pitch=float(match[4]))
-    except ValueError as error:
+        hand, seed, squeeze, pitch = match[1], int(match[2]), float(match[3]), float(match[4])
+        if hand == _SIGN:
+            return replace(sign({squeezed(one): one for one in _SIGNS}[squeezed(text)], seed, 1), drawn=drawn)
+        return replace(write(text, hand, seed, 1, squeeze=squeeze, pitch=pitch), drawn=drawn)
+    except (KeyError, ValueError) as error:
         raise Error(f"{drawn!r} does not describe handwriting") from error
 
 

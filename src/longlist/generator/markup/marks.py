@@ -14,7 +14,7 @@ from longlist.generator.markup.usage import Usage
 from longlist.values.text import printable
 
 SCHEME = "mark:"
-_MARK = re.compile(rf'<a href="{SCHEME}(\d+)">(.*?)</a>', re.DOTALL)
+MARK = re.compile(rf'<a href="{SCHEME}(\d+)">(.*?)</a>', re.DOTALL)
 
 Claim = tuple[str, tuple[int, ...]]
 """A dotted field, and the rows of the ledger whose value of it is being printed."""
@@ -104,14 +104,14 @@ class Ledger:
 
 
 def marks_in(html: str) -> list[int]:
-    return [int(match[1]) for match in _MARK.finditer(html)]
+    return [int(match[1]) for match in MARK.finditer(html)]
 
 
 def sole_mark(html: str) -> int | None:
     """The mark, if the markup holds nothing else."""
-    match = _MARK.match(html)
+    match = MARK.match(html)
     return int(match[1]) if match and match.end() == len(html) else None
 
 
 def unmarked(html: str) -> str:
-    return _MARK.sub(r"\2", html)
+    return MARK.sub(r"\2", html)

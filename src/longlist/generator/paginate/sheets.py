@@ -6,7 +6,6 @@ from typing import Literal
 from markupsafe import Markup
 
 from longlist.generator.design import fonts
-from longlist.generator.markup.marks import unmarked
 from longlist.generator.markup.template import Manuscript
 from longlist.generator.paginate.running import running
 from longlist.generator.paginate.sections import Page
@@ -31,13 +30,13 @@ def framed(manuscript: Manuscript, pages: Sequence[Page]) -> list[str]:
 
 
 def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
-    """The document that a corpus holds: no marks, and no fonts of ours."""
+    """The document that a corpus holds, once its marks are taken out. It has no fonts of ours."""
     design = manuscript.composition.design
     sizes = "".join(
         "@page {0}{{size:{1}pt {2}pt}}.{0}{{page:{0}}}".format(name, *design.sheet(name == "landscape"))
         for name in ("portrait", "landscape")
     )
-    return _document(manuscript, sizes, "".join(unmarked(sheet).replace(_END, "") for sheet in sheets))
+    return _document(manuscript, sizes, "".join(sheet.replace(_END, "") for sheet in sheets))
 
 
 def for_renderer(manuscript: Manuscript, body: str, width: float, height: float) -> str:

@@ -6,7 +6,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from longlist.corpus.document import PEN, TYPE, Document, Evidence, Fragment
+from longlist.corpus.document import CROSSED, PEN, STET, TYPE, Decoy, Document, Evidence, Fragment
+from longlist.generator.prove.crossings import check_crossed, check_unblotted
 from longlist.generator.prove.handwriting import check_writing
 from longlist.generator.prove.sheet import Check, Sheet
 from longlist.support.errors import CheckFailed
@@ -15,13 +16,15 @@ from longlist.support.pdf import opened
 CHECKS: dict[str, Check] = {
     PEN: check_writing,
 }
+_STROKES: dict[str, Check] = {CROSSED: check_crossed, STET: check_unblotted}
+"""For text that a pen has drawn through, whatever carries it."""
 
 
 def unproven(pdf: bytes, evidence: Iterable[Evidence | Fragment]) -> Iterator[str]:
-    """Each way in which the PDF does not bear out the lines that are not type."""
+    """Each way in which the PDF does not bear out the lines that are not plain type."""
     pages: defaultdict[int, dict[object, Evidence | Fragment]] = defaultdict(dict)
     for line in evidence:
-        if line.carrier != TYPE:
+        if line.carrier != TYPE or line.drawn in _STROKES:
             pages[line.page].setdefault((line.carrier, line.box, line.text, line.drawn), line)
     if not pages:
         return
@@ -37,9 +40,20 @@ def unproven(pdf: bytes, evidence: Iterable[Evidence | Fragment]) -> Iterator[st
 
 
 def require_proven(document: Document) -> None:
-    if problems := list(unproven(document.pdf, [*document.evidence, *document.other_evidence])):
+    lines: list[Evidence | Fragment] = [
+        *document.evidence,
+        *document.other_evidence,
+        *penned(document.decoys),
+    ]
+    if problems := list(unproven(document.pdf, lines)):
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
         raise CheckFailed(f"{document.family}: {problems[0]}{more}")
+
+
+def penned(decoys: Iterable[Decoy]) -> list[Fragment]:
+    """The decoys' fragments that a pen cancels, and the words by which it does. The answer rests on these too."""
+    fragments = (fragment for decoy in decoys for fragment in decoy.fragments)
+    return [one for one in fragments if one.drawn == CROSSED or (one.drawn and one.text == STET)]
 
 
 def place(line: Evidence | Fragment) -> str:
@@ -48,6 +62,8 @@ def place(line: Evidence | Fragment) -> str:
 
 
 def _fault(sheet: Sheet, line: Evidence | Fragment) -> str | None:
+    if line.drawn in _STROKES:
+        return _STROKES[line.drawn](sheet, line)
     if line.carrier not in CHECKS:
         return f'on the unknown carrier "{line.carrier}"'
     return CHECKS[line.carrier](sheet, line)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,21 +17,22 @@ from longlist.generator.prove.glyphs import CONTRAST
 from longlist.generator.prove.sheet import SCALE, Sheet
 from longlist.support.errors import Error
 
+SHRUNK = 0.75  # the share of its size to which a photograph may bring a page
 UNIT = 20  # pixels to a capital's height, at which the two are compared
 BORDER = 8  # pixels around the writing
 TILTS = (0.5, 1, 1.5, 2.2, 3, 4, 5.5, 7)  # degrees by which a scan may have turned a line
 REACH = 2  # pixels by which ink may stray from where it was written
-INKED, FAINT = 0.55, 0.3  # shares of the ink's darkness above which a pixel is ink, and below which paper
-LOST = 0.1  # the share of a glyph's strokes that may be missing
+INKED, FAINT = 0.55, 0.42  # shares of the ink's darkness above which a pixel is ink, and below which paper
+LOST = 0.08  # the share of a glyph's strokes that may be missing
 STRAY = 0.12  # other ink in a glyph's body, as a share of its own
+UNDER_SIGN = 1.5  # the same for a tick, which lies on a typed box
+RULE = 4  # pixels to either side of a known rule
 BODY = -0.85, -0.15  # capitals from the baseline, between which other ink counts: clear of a form's rules
 
 Picture = NDArray[np.float32]
 
 
 def check_writing(sheet: Sheet, line: Evidence | Fragment) -> str | None:
-    import cv2
-
     try:
         writing = rewritten(line.text, line.drawn)
     except Error as error:
@@ -41,34 +43,50 @@ def check_writing(sheet: Sheet, line: Evidence | Fragment) -> str | None:
     corner = np.array(writing.box[:2]) * UNIT - BORDER
     width, height = np.ceil(np.array(writing.box[2:]) * UNIT + BORDER - corner).astype(int).tolist()
     expected = raster([one * UNIT - corner for one in writing.contours], height, width)
-    soft = cv2.GaussianBlur(expected, (0, 0), 1.5)
-
-    def seen(matrix: Any) -> Picture:
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        grey = cv2.warpAffine(
-            sheet.grey, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-        )
-        paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((UNIT, UNIT), np.uint8))
-        return np.asarray(cv2.subtract(paper, grey), np.float32)
-
-    poses = list(_poses(writing, line.box, corner))
-    if not poses:
+    matrix = _aligned(sheet, expected, list(_poses(writing, line.box, corner)))
+    if matrix is None:
         return "not the shape of its box"
-    matrix = max(
-        poses, key=lambda pose: float(cv2.matchTemplate(seen(pose), soft, cv2.TM_CCOEFF_NORMED)[0, 0])
-    )
-    with suppress(
-        cv2.error
-    ):  # It does not converge where there is no such writing, as the comparison will say.
-        criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3
-        start = np.eye(2, 3, dtype=np.float32)
-        _, nudge = cv2.findTransformECC(soft, seen(matrix), start, cv2.MOTION_AFFINE, criteria)
-        matrix = matrix @ np.vstack([nudge, [0, 0, 1]])
-    if (
-        math.sqrt(abs(np.linalg.det(matrix[:, :2]))) * UNIT / SCALE < SMALLEST * 0.8
-    ):  # A photograph shrinks a page.
+    if math.sqrt(abs(np.linalg.det(matrix[:, :2]))) * UNIT / SCALE < SMALLEST * SHRUNK:
         return "written too small"
-    return _compared(writing, corner, expected, seen(matrix))
+    return _compared(writing, corner, expected, _darkness(_cut(sheet, matrix, expected)))
+
+
+def _aligned(sheet: Sheet, expected: Picture, poses: list[Any]) -> Any:
+    """The best of the poses, refined. Only what lies near the strokes counts, so that neighbours do not pull."""
+    if not poses:
+        return None
+    soft, close = cv2.GaussianBlur(expected, (0, 0), 1.5), _near(expected > 0.3, 2 * REACH)
+    wanted = soft[close] - soft[close].mean()
+
+    def likeness(pose: Any) -> float:
+        return -float(wanted @ _cut(sheet, pose, expected)[close])
+
+    best = max(poses, key=likeness)
+    start, criteria = (
+        np.eye(2, 3, dtype=np.float32),
+        (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3),
+    )
+    dark = _darkness(_cut(sheet, best, expected)) * close
+    with suppress(cv2.error):  # It does not converge where there is no such writing.
+        _, nudge = cv2.findTransformECC(soft, dark, start, cv2.MOTION_AFFINE, criteria)
+        best = max([best, best @ np.vstack([nudge, [0, 0, 1]])], key=likeness)
+    return best
+
+
+def _cut(sheet: Sheet, pose: Any, like: Picture) -> Any:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(sheet.grey, pose, like.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _darkness(grey: Any) -> Picture:
+    """How much darker each pixel is than the paper around it."""
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((UNIT * 3 // 2,) * 2, np.uint8))
+    return np.asarray(cv2.subtract(paper, grey), np.float32)
+
+
+def _near(mask: Any, pixels: int) -> NDArray[np.bool_]:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
+    return cv2.dilate(mask.astype(np.uint8), disc).astype(bool)
 
 
 def _poses(writing: Writing, box: Box, corner: Any) -> Iterator[Any]:
@@ -86,20 +104,17 @@ def _poses(writing: Writing, box: Box, corner: Any) -> Iterator[Any]:
 
 
 def _compared(writing: Writing, corner: Any, expected: Picture, dark: Picture) -> str | None:
-    import cv2
-
-    def near(mask: Any, pixels: int) -> Any:
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
-        return cv2.dilate(mask.astype(np.uint8), disc).astype(bool)
-
     strokes = expected > 0.6
     darkness = float(np.percentile(dark[strokes], 75))
     if darkness < CONTRAST:
         return Fault.INVISIBLE if darkness < CONTRAST / 3 else Fault.PALE
-    lost = strokes & ~near(dark > FAINT * darkness, REACH - 1)
-    stray = (dark > INKED * darkness) & ~near(expected > 0.3, REACH)
+    lost = strokes & ~_near(dark > FAINT * darkness, 1)
+    stray = (dark > INKED * darkness) & ~_near(expected > 0.3, REACH)
     first, last = (round(edge * UNIT - corner[1]) for edge in BODY)
     stray[: max(0, first)] = stray[max(0, last) :] = False
+    for rule in writing.rules:
+        row = round(rule * UNIT - corner[1])
+        stray[max(0, row - RULE) : max(0, row + RULE)] = False
     for glyph in writing.glyphs:
         left, top, right, bottom = (
             np.rint(np.multiply(glyph.box, UNIT) - np.tile(corner, 2)).astype(int).tolist()
@@ -107,6 +122,6 @@ def _compared(writing: Writing, corner: Any, expected: Picture, dark: Picture) -
         ink = max(1, strokes[top:bottom, left:right].sum())
         if lost[top:bottom, left:right].sum() > LOST * ink:
             return f"not what the pen wrote: strokes of its {glyph.character!r} are missing"
-        if stray[:, left:right].sum() > STRAY * max(ink, 2 * UNIT):
+        if stray[:, left:right].sum() > (UNDER_SIGN if writing.is_sign else STRAY) * max(ink, 2 * UNIT):
             return f"{Fault.DEFACED}, or not what the pen wrote: other ink lies on its {glyph.character!r}"
     return None

@@ -84,7 +84,7 @@ def prove(
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
         raise CheckFailed(f"{family}: {problems[0]}{more}")
     decoys = (
-        Decoy(ledger.kinds[row], _bait(ledger.rows[row]), tuple(fragments[row])) for row in sorted(fragments)
+        Decoy(ledger.kinds[row], bait(ledger.rows[row]), tuple(fragments[row])) for row in sorted(fragments)
     )
     return Proof(tuple(evidence), tuple(others), tuple(decoys))
 
@@ -122,7 +122,7 @@ def _underived(ledger: Ledger, seen: dict[int, list[Sighting]]) -> Iterator[str]
                 )
 
 
-def _bait(row: Record) -> Record:
+def bait(row: Record) -> Record:
     return {field: value for field, value in leaves(row) if field.split(".")[0] not in (PARENT, NUMBER)}
 
 

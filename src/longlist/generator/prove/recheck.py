@@ -7,9 +7,10 @@ from functools import partial
 import pypdfium2 as pdfium
 
 from longlist.corpus.derived import PART
-from longlist.corpus.document import TYPE, Box, Document, Evidence, Fragment, Record, leaves, record_of
+from longlist.corpus.document import STET, TYPE, Box, Document, Evidence, Fragment, Record, leaves, record_of
 from longlist.generator.design.traits.file import file_traits
 from longlist.generator.prove.carriers import place, unproven
+from longlist.generator.prove.faults import Fault
 from longlist.generator.prove.glue import misreading
 from longlist.generator.prove.reading import read_boxes
 from longlist.values.text import squeezed
@@ -53,7 +54,7 @@ def recheck(
             contents = read_boxes(page, [box for box, _ in found], text_layer=text_layer)
             page.close()
             for item, (_, text, fault, beside) in zip(found.values(), contents, strict=True):
-                if fault:
+                if fault and (fault, item.drawn) != (Fault.DEFACED, STET):
                     yield f"{place(item)}: {item.text!r} is {fault}"
                 elif text_layer and squeezed(text) != squeezed(item.text):
                     yield f"{place(item)}: the evidence says {item.text!r}, but the page says {text!r}"

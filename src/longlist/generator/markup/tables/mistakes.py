@@ -25,10 +25,10 @@ def superseded(table: Table) -> dict[int, View]:
         return {}
     source = _source(table, "superseded")
     chosen = [number for number in range(len(table.rows)) if source.random() < 0.04]
-    found = {number: wrong for number in chosen if (wrong := _wrong_row(table, table.rows[number], source))}
+    found = {number: wrong for number in chosen if (wrong := wrong_row(table, table.rows[number], source))}
     if not found and table.is_main:
         for number in source.sample(range(len(table.rows)), len(table.rows)):
-            if wrong := _wrong_row(table, table.rows[number], source):
+            if wrong := wrong_row(table, table.rows[number], source):
                 found[number] = wrong
                 break
     if found:
@@ -74,11 +74,11 @@ def _mistake(table: Table, row: View, kind: str, source: Source) -> tuple[Column
     for one in sorted(source.sample(columns, len(columns)), key=lambda one: not one.format):
         wrong = _mistyped(table, one, raw(lookup(row, one.name)), source)
         if wrong is not None:
-            return one, _altered(row, kind, dict.fromkeys(filter(None, (one.name, one.also)), wrong))
+            return one, altered(row, kind, dict.fromkeys(filter(None, (one.name, one.also)), wrong))
     return None
 
 
-def _wrong_row(table: Table, row: View, source: Source) -> View | None:
+def wrong_row(table: Table, row: View, source: Source) -> View | None:
     """Failing a likely mistake, a slip in any value that the row prints, its key and its macros' included."""
     printed = _printed(table, row)
     mistake = _mistake(table, row, "superseded", source)
@@ -89,7 +89,7 @@ def _wrong_row(table: Table, row: View, source: Source) -> View | None:
         if row.ledger.is_target(row.rows[0], field):
             # A macro may look the value up, or print it as what it no longer is.
             with suppress(Error, LookupError, TemplateError):
-                wrong = _altered(row, "superseded", {name: _slipped(raw(lookup(row, name)))})
+                wrong = altered(row, "superseded", {name: slipped(raw(lookup(row, name)))})
                 if _printed(table, wrong).get(field, printed[field]) != printed[field]:
                     return wrong
     return None
@@ -102,7 +102,7 @@ def _printed(table: Table, row: View) -> dict[str, str]:
     return {field: squeezed(text) for text, claims in marks for field, rows in claims if rows == row.rows}
 
 
-def _altered(row: View, kind: str, values: dict[str, Any]) -> View:
+def altered(row: View, kind: str, values: dict[str, Any]) -> View:
     decoy = copy_of(row, kind)
     data = decoy.data(decoy.rows[0])
     for field, value in values.items():
@@ -112,7 +112,7 @@ def _altered(row: View, kind: str, values: dict[str, Any]) -> View:
     return decoy
 
 
-def _slipped(value: Any) -> Any:
+def slipped(value: Any) -> Any:
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import count
 from typing import Any
 
 from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables import mistakes
 from longlist.generator.markup.tables.dressing import Dresser
+from longlist.generator.markup.tables.surplus import surplus
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.markup.tables.voiding import voided
 from longlist.generator.markup.views import View, lookup, raw, together
@@ -81,6 +83,7 @@ def build(table: Table) -> Body:
     body = Body(table, [*fixed, *_lowered(table)], len(fixed), len(table.group) if merged else 0, banded)
 
     voids, corrections = mistakes.superseded(table), mistakes.corrected(table)
+    extra = surplus(table, voids)
     table.among.corrections.extend(corrections[number] for number in sorted(corrections))
     numbers = {id(item): number for number, item in enumerate(table.rows)}
     groups, dresser = table.groups(), Dresser(table)
@@ -89,20 +92,21 @@ def build(table: Table) -> Body:
             dresser.start_group()
         if banded:
             body.rows.append(body.band(items, index))
-        start = len(body.rows)
-        for line, item in enumerate(items, 1):
+        start, lines = len(body.rows), count(1)
+        for item in items:
             number = numbers[id(item)]
             correction = corrections.get(number)
-            for kind, printed in (("void", voids.get(number)), ("data", item)):
+            for kind, printed in (("void", voids.get(number, extra.get(number))), ("data", item)):
                 if printed is None:
                     continue
+                is_voided = kind == "void" and number in voids
                 if merged:
                     is_first = len(body.rows) == start
                     cells = [one.cell(composition, _shared(items)) if is_first else "" for one in table.group]
                 else:
                     cells = [] if banded else [one.cell(composition, printed) for one in table.group]
                 if numbered:
-                    cells.append(str(line) if kind == "data" else "")
+                    cells.append("" if is_voided else str(next(lines)))
                 for one in table.columns:
                     if correction and kind == "data" and one is correction.column:
                         cells.append(dresser.cell(one, correction.wrong, kind))
@@ -111,7 +115,7 @@ def build(table: Table) -> Body:
                 footnotes = dresser.annotate(cells, printed)
                 note = printing.shown(table.note(item)) if table.note and kind == "data" else ""
                 row = Row(kind, cells, note=note, group=index, item=item, footnotes=footnotes)
-                if kind == "void":
+                if is_voided:
                     said = voided(composition, table.columns, cells)._asdict()
                     row = replace(row, **said, struck=composition.design.superseded.startswith("struck"))
                 body.rows.append(row)

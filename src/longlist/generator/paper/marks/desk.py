@@ -1,0 +1,169 @@
+"""One page on a clerk's desk: what is typed on it, and what has been done to it so far."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from longlist.corpus.document import Box, Fragment
+from longlist.generator.design.fonts import Type
+from longlist.generator.family.source import Source
+from longlist.generator.hand.hands import HANDS
+from longlist.generator.hand.shapes import Shape, bounds
+from longlist.generator.hand.writing import Writing, write
+from longlist.generator.paper.marks.orders import Entry
+from longlist.generator.paper.marks.room import Room, grown
+from longlist.generator.prove.glyphs import ASCENT, DESCENT
+
+Colour = tuple[float, float, float]
+INKS: tuple[Colour, ...] = ((0.09, 0.17, 0.58), (0.7, 0.08, 0.1), (0.05, 0.24, 0.5), (0.13, 0.12, 0.2))
+CLERKS = 3
+_INITIALS = "BCDFGHJKLMPRSTW"  # no vowels, so that they spell no word
+
+
+class Clerk(NamedTuple):
+    hand: str
+    colour: Colour
+    initials: str
+
+
+class Ink(NamedTuple):
+    """A filled shape. The type shows through it if it `is_wash`, and it is left out within its `gaps`."""
+
+    shape: Shape
+    colour: Colour
+    is_wash: bool = False
+    gaps: Shape = ()
+
+
+class Typed(NamedTuple):
+    """One line of a marked value. `box` fits its ink, and `slot` is the room that it takes in its line."""
+
+    mark: int
+    text: str
+    box: Box
+    slot: Box
+    entry: Entry | None
+
+    @property
+    def em(self) -> float:
+        return (self.box[3] - self.box[1]) / (ASCENT + DESCENT)
+
+    @property
+    def baseline(self) -> float:
+        return self.box[3] - DESCENT * self.em
+
+    @property
+    def middle(self) -> float:
+        """The height at which a line crosses both figures and small letters."""
+        return self.baseline - 0.33 * self.em
+
+    @property
+    def body(self) -> Box:
+        """From the baseline to the top of a capital."""
+        return self.box[0], self.baseline - 0.72 * self.em, self.box[2], self.baseline
+
+
+class Written(NamedTuple):
+    """A line of a mark that the pen carries. `typed` is what the type would have said."""
+
+    mark: int
+    typed: str
+    page: int
+    box: Box
+    text: str
+    drawn: str
+
+
+class Bait(NamedTuple):
+    """A decoy in the making: a row of the ledger with one wrong value, which `mark` prints if it is typed."""
+
+    kind: str
+    row: int
+    field: str
+    value: Any
+    fragments: tuple[Fragment, ...]
+    mark: int | None = None
+
+
+@dataclass
+class Desk:
+    """`retyped` holds the new text of each mark that changes, with the width of each of its lines. `restored` are
+    the marks that "stet" keeps, and `busy` the records that have been corrected, as each is only once."""
+
+    number: int
+    room: Room
+    typed: Sequence[Typed]
+    type: Type
+    clerks: Sequence[Clerk]
+    random: Source
+    inks: list[Ink] = field(default_factory=list)
+    retyped: dict[int, tuple[str, list[float]]] = field(default_factory=dict)
+    written: list[Written] = field(default_factory=list)
+    baits: list[Bait] = field(default_factory=list)
+    restored: set[int] = field(default_factory=set)
+    busy: set[int] = field(default_factory=set)
+
+    @cached_property
+    def rows(self) -> list[list[Typed]]:
+        """Each unbroken run of one record's own values."""
+        runs: list[list[Typed]] = []
+        last = None
+        for one in self.typed:
+            if one.entry and one.entry.row == last:
+                runs[-1].append(one)
+            elif one.entry:
+                runs.append([one])
+                last = one.entry.row
+        return runs
+
+    def untouched(self) -> Iterator[tuple[Typed, Entry]]:
+        """The values of the records that nobody has marked yet, in no order."""
+        for one in self.random.sample(self.typed, len(self.typed)):
+            if one.entry and one.entry.row not in self.busy and self.room.is_plain(one.box):
+                yield one, one.entry
+
+    def clerk(self) -> Clerk:
+        return self.random.choice(self.clerks)
+
+    def drafts(
+        self, text: str, clerk: Clerk, sizes: Iterable[float], squeeze: float = 1
+    ) -> Iterator[Writing]:
+        """The text in each size, which is narrowed too once it is the smallest."""
+        seed, size = self.random.randrange(10**6), 0.0
+        for size in sizes:
+            yield write(text, clerk.hand, seed, size)
+        if squeeze < 1:
+            yield write(text, clerk.hand, seed, size, squeeze=squeeze)
+
+    def draw(self, shape: Shape, clerk: Clerk) -> None:
+        self.inks.append(Ink(shape, clerk.colour))
+        self.room.take_strokes(shape)
+
+    def write(self, writing: Writing, clerk: Clerk) -> Writing:
+        """Put writing on the page. What is returned knows the rules that it lies across."""
+        self.inks.append(Ink(writing.contours, clerk.colour))
+        self.room.take(grown(bounds(writing.contours), 1.5, 0.5))
+        return writing.across(self.room.rules_across(writing.box))
+
+    def carry(self, typed: Typed, writing: Writing) -> None:
+        """From now on, this writing is the evidence of the value."""
+        self.written.append(
+            Written(typed.mark, typed.text, self.number, writing.box, writing.text, writing.drawn)
+        )
+
+
+def clerks(source: Source) -> list[Clerk]:
+    """The people who worked on a document, each with a hand and a pen of their own."""
+    hands, colours = source.sample(list(HANDS), CLERKS), [*INKS[:2], source.choice(INKS[2:])]
+    return [Clerk(*pair, "".join(source.sample(_INITIALS, 3))) for pair in zip(hands, colours, strict=True)]
+
+
+def set_at(writing: Writing, left: float, bottom: float) -> Writing:
+    """Moved so that its ink begins at `left` and ends at `bottom`."""
+    ink = ink_box(writing)
+    return writing.moved(left - ink[0], bottom - ink[3])
+
+
+def ink_box(writing: Writing) -> Box:
+    return grown(writing.box, -writing.margin)
