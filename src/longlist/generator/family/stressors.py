@@ -26,7 +26,7 @@ SWITCHES = {
     "late_corrections": "A notice at the end corrects earlier values; the corrected ones are the answer.",
     "watermark": "Large diagonal text lies behind the page.",
     "rotated_pages": "Pages lie sideways, by their content or by the /Rotate flag.",
-    "broken_text_layer": "The page looks right, but its text layer maps to wrong characters.",
+    "broken_text_layer": "The page looks right, but its text layer maps to wrong characters, or to none.",
 }
 TAGS = {
     **SWITCHES,
