@@ -46,6 +46,20 @@ def strip(pages, height=700):
     return sheet
 
 
+def contact_sheet(documents, across, side):
+    """The fullest page of each document, in a grid of squares."""
+    sheet = Image.new("RGB", (across * side, -(-len(documents) // across) * side), DESK)
+    for index, document in enumerate(documents):
+        [(number, _)] = Counter(item.page for item in document.evidence).most_common(1)
+        with opened(document.pdf) as pdf:
+            image = pdf.picture(number, 2 * (side - GAP) / max(pdf.size(number))).reduce(2)
+        row, column = divmod(index, across)
+        sheet.paste(
+            image, (column * side + (side - image.width) // 2, row * side + (side - image.height) // 2)
+        )
+    return sheet
+
+
 def cut(document, bands, marked=()):
     """Bands of pages, each a number, a top and a bottom, one above another. Those that meet become one."""
     merged = []

@@ -1,4 +1,4 @@
-"""Write gallery.md, stressors.md and their pictures: python docs/make_gallery.py [families|stressors|evidence]..."""
+"""Write the gallery: python docs/make_gallery.py [families|stressors|designs|evidence]..."""
 
 import inspect
 import re
@@ -18,6 +18,7 @@ from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES, TAGS
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `make gallery`; change docs/make_gallery.py, not this file. -->"
 CONFIGS = ("core_operations", "claim_multihop", "policy_packets", "business_documents")
+LISTS, SEEDS = ("core_operations", "business_documents"), 48  # of the contact sheet
 MILEAGE, VEHICLES = "ifta_mileage_by_vehicle", "vehicle_schedule_spreadsheet_export"
 LOSSES, RETURNS = "loss_run_external", "ifta_return_schedule_details"
 
@@ -46,9 +47,15 @@ EXAMPLES = {
 }
 
 
-def generate(family, layout, records, stressors=None, seed=0):
+def generate(family, layout, records, stressors=None, seed=0, **traits):
     return longlist.generate(
-        family, seed=seed, layout=layout, records=records, stressors=stressors, renderer="plutoprint"
+        family,
+        seed=seed,
+        layout=layout,
+        records=records,
+        stressors=stressors,
+        traits=traits,
+        renderer="plutoprint",
     )
 
 
@@ -61,6 +68,11 @@ def write_families(advance):
         "chooses fonts, headings, column order and formats. Switches in bold are on by default; "
         "[stressors](stressors.md) shows what each does. To see any of them in full:",
         "```sh\nlonglist generate loss_run_external --layout portal --ocr none --out sample\nlonglist view sample\n```",
+    ]
+    blocks += [
+        "## Varied designs",
+        f"Seeds 0 to {SEEDS - 1} under [`--layout varied`](designs.md), with no switch:",
+        "![A page of each seed](images/designs.webp)",
     ]
     for config in dict.fromkeys(family.config for family in found):
         blocks.append(f"## {config}")
@@ -100,7 +112,7 @@ def write_stressors(advance):
     ]
     for switch, definition in SWITCHES.items():
         family, layout, records, find = EXAMPLES[switch]
-        document = generate(family, layout, records, [switch])
+        document = generate(family, layout, records, [switch], superseded="struck")
         if switch not in document.stressors:
             sys.exit(f"{switch} has no effect on {records} records of {family}; choose another example")
         find(document).save(folder / f"{switch}.webp", quality=70)
@@ -110,6 +122,15 @@ def write_stressors(advance):
         blocks.append(f"Families: {having(switch)}.")
         advance(1 / len(SWITCHES))
     save("stressors.md", blocks)
+
+
+def write_designs(advance):
+    names = [name for name in families.BUILT_IN if families.resolve(name).config in LISTS]
+    documents = []
+    for seed in range(SEEDS):
+        documents.append(generate(names[seed % len(names)], "varied", 40, "none", seed))
+        advance(1 / SEEDS)
+    pictures.contact_sheet(documents, 8, 400).save(DOCS / "images/designs.webp", quality=55)
 
 
 def write_evidence(advance):
@@ -160,7 +181,12 @@ def save(name, blocks):
 
 
 if __name__ == "__main__":
-    parts = {"evidence": write_evidence, "stressors": write_stressors, "families": write_families}
+    parts = {
+        "evidence": write_evidence,
+        "stressors": write_stressors,
+        "families": write_families,
+        "designs": write_designs,
+    }
     wanted = sys.argv[1:] or list(parts)
     if not set(wanted) <= set(parts):
         sys.exit(__doc__)
