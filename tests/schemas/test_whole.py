@@ -134,13 +134,15 @@ def test_three_levels_print_as_groups_with_subtotals():
     assert longlist.score(document, document.answer).complete
 
 
-def test_names_that_nesting_needs_are_free_in_a_list_without_any(family_of):
+def test_fields_may_have_the_names_that_nesting_uses(family_of):
     rows = [{"_parent": "a", "_number": 7}, {"_parent": "b", "_number": 9}]
     item = record(_parent=TEXT, _number=INTEGER)
     assert proven(family_of(listing(item), rows)).records == rows
-    nested = family_of(listing(record(name=TEXT, rows=listing(item))), [{"name": "x", "rows": rows}])
-    with pytest.raises(longlist.Error, match='has a field "_number"'):
-        proven(nested)
+    inner = record(_parent=record(name=TEXT), _parent_=TEXT, _number=INTEGER)
+    own = [{"_parent": {"name": f"Own {n}"}, "_parent_": "c", "_number": 5} for n in (1, 2)]
+    twins = [{"name": "x", "_number": 4, "rows": own}, {"name": "x", "_number": 4, "rows": own[:1]}]
+    schema = listing(record(name=TEXT, _number=INTEGER, rows=listing(inner)))
+    assert proven(family_of(schema, twins)).records == twins
 
 
 LOT = record(lot=TEXT, weight=NUMBER, packed=nullable(DATE))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from longlist.corpus.document import Record, rows
-from longlist.generator.family.items import NUMBER, PARENT
+from longlist.generator.family.items import Links
 from longlist.generator.markup.views import View
 from longlist.schemas import arranging, nodes
 from longlist.schemas.arranging import Arrangement
@@ -42,6 +42,7 @@ class Listing:
     outer: Sequence[Field]
     key: Sequence[Field]
     numbered: bool
+    is_nested: bool
 
     def __call__(self, answer: View) -> list[View]:
         found: list[Any] = [answer]
@@ -49,10 +50,6 @@ class Listing:
             values = [one[name] for one in found if name in one.fields()]
             found = [item for one in values for item in (one if isinstance(one, list) else [one]) if item]
         return found
-
-    @property
-    def is_nested(self) -> bool:
-        return any(field.path[0] == PARENT for field in self.group)
 
 
 @dataclass(frozen=True)
@@ -74,9 +71,10 @@ class Outline:
     sample: Record
     roles: dict[Names, Roles]
     most: int
+    _links: Links = Links()  # noqa: RUF009 (a tuple)
 
     def listings(self, answer: Record) -> list[Listing]:
-        return list(self._within(self.answer.root, (), [answer], ()))
+        return list(replace(self, _links=Links.of(answer))._within(self.answer.root, (), [answer], ()))
 
     def _within(
         self, node: Schema, path: Names, holders: list[Record], parents: Sequence[_Parent]
@@ -112,7 +110,7 @@ class Outline:
         )
         if is_heading and items:
             shown = list(fields.values())
-            key = _key(shown, siblings, roles) or _number()
+            key = _key(shown, siblings, roles) or self._number()
         else:
             table = self._table(own, path, heading, siblings, parents, roles, needs_key=True)
             yield table
@@ -140,7 +138,7 @@ class Outline:
         is_main = path[: len(self.answer.path)] == self.answer.path
         needs_key = needs_key or bool(parents) or (is_main and not self.answer.is_flat)
         inherited = [
-            [_inherited(one, len(parents) - depth) for one in parent.label]
+            [self._inherited(one, len(parents) - depth) for one in parent.label]
             for depth, parent in enumerate(parents)
         ]
         arrangement = arranging.arrange(
@@ -165,9 +163,9 @@ class Outline:
         if not self.answer.is_flat:
             key = [one for one in [_key(across, siblings, roles)] if one]
         if needs_key and not key:
-            key = [_number(may_number)]
+            key = [self._number(may_number)]
             across = [*key, *across]
-        keys = [_inherited(parent.key, len(parents) - depth) for depth, parent in enumerate(parents)]
+        keys = [self._inherited(parent.key, len(parents) - depth) for depth, parent in enumerate(parents)]
         # The second part of a split table is headed by the outer keys alone, so they name the list too.
         keys[:-1] = [replace(one, heading=f"{heading} of {one.heading}") for one in keys[:-1]]
         return Listing(
@@ -179,8 +177,18 @@ class Outline:
             group=group,
             outer=[one for label in inherited[:-1] for one in label],
             key=[*keys, *(one for one in key if one.name)],
-            numbered=bool(arrangement.beneath) and may_number and across[0].name != NUMBER,
+            numbered=bool(arrangement.beneath) and may_number and across[0].name != self._links.number,
+            is_nested=bool(parents and group),
         )
+
+    def _number(self, is_free: bool = True) -> Field:
+        """The column that numbers the items of a list. It is no part of the answer."""
+        name = self._links.number
+        return Field((name,), "No." if is_free else "Row", (), True, None, 0, True, "", name)
+
+    def _inherited(self, field: Field, generations: int) -> Field:
+        path = (*[self._links.parent] * generations, *field.path)
+        return replace(field, path=path, name=".".join(path), total=False)
 
 
 def _fit_a_heading(fields: Sequence[Field], items: Sequence[Record]) -> bool:
@@ -207,11 +215,6 @@ def _key(fields: Sequence[Field], siblings: list[list[Record]], roles: Roles) ->
     return next(filter(differs, sorted(columns, key=lambda one: one.name not in roles.key)), None)
 
 
-def _number(is_free: bool = True) -> Field:
-    """The column that numbers the items of a list. It is no part of the answer."""
-    return Field((NUMBER,), "No." if is_free else "Row", (), True, None, 0, True, "", NUMBER)
-
-
 def _of(noun: str, field: Field) -> Field:
     """A parent's field under a heading that says whose it is."""
     if nodes.words(noun) in nodes.words(field.heading):
@@ -220,11 +223,6 @@ def _of(noun: str, field: Field) -> Field:
     return replace(
         field, heading=f"{noun} {field.heading[0].lower() + field.heading[1:] if is_word else field.heading}"
     )
-
-
-def _inherited(field: Field, generations: int) -> Field:
-    path = (*[PARENT] * generations, *field.path)
-    return replace(field, path=path, name=".".join(path), total=False)
 
 
 def _singular(heading: str) -> str:

@@ -1,13 +1,35 @@
 """A whole answer taken apart: its root and each item of each list, so that any of them can be a row of a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from longlist.corpus.document import Record
-from longlist.support.errors import Error
 
 PARENT, NUMBER = "_parent", "_number"
 """What a template finds on an item beside its fields: the item that holds it, and its place in its list, from 1."""
+
+
+class Links(NamedTuple):
+    """What those two are called in one answer. A name that a field has already takes an underscore at its end."""
+
+    parent: str = PARENT
+    number: str = NUMBER
+
+    @classmethod
+    def beside(cls, items: Iterable[Record]) -> "Links":
+        taken = {name for item in items for name in item}
+
+        def free(name: str) -> str:
+            return free(f"{name}_") if name in taken else name
+
+        return cls(free(PARENT), free(NUMBER))
+
+    @classmethod
+    def of(cls, answer: Record) -> "Links":
+        found = [answer]
+        for item in found:
+            found += [one for _, values, _ in _lists(item, item) for one in values]
+        return cls.beside(found)
 
 
 class Item(NamedTuple):
@@ -27,17 +49,14 @@ def taken_apart(answer: Record, printable: Record, main_list: tuple[str, ...]) -
 
     `printable` is the answer with its excluded fields.
     """
-    found = [(Item("", (), "", answer), printable)]
+    found, links = [(Item("", (), "", answer), printable)], Links.of(answer)
     for item, row in found:  # It grows as it is read, so each list keeps the order of its parents.
-        inherited = {PARENT: _without_items(row)} if item.path else {}
+        inherited = {links.parent: _without_items(row)} if item.path else {}
         for names, values, rows in _lists(item.values, row):
             for index, (own, shown) in enumerate(zip(values, rows, strict=True)):
                 path = inside(item.path, *names, index)
-                taken = own.keys() & {PARENT, NUMBER}
-                if taken and (item.path or next(_lists(own, shown), None)):  # Only nesting needs them.
-                    raise Error(f'"{path}" has a field "{min(taken)}", a name that templates need; rename it')
                 child = Item(path, (*item.names, *names), item.path, own)
-                found.append((child, {NUMBER: index + 1, **inherited, **shown}))
+                found.append((child, {links.number: index + 1, **inherited, **shown}))
     return sorted(found, key=lambda pair: pair[0].names != main_list)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from longlist.corpus.document import Record
-from longlist.generator.family.items import PARENT, Item, inside
+from longlist.generator.family.items import Item, Links, inside
 from longlist.generator.markup.usage import Usage
 from longlist.values.text import printable
 
@@ -59,6 +59,10 @@ class Ledger:
         """The row of each item, by its path in the answer."""
         return {item.path: row for row, item in enumerate(self.items)}
 
+    @cached_property
+    def links(self) -> Links:
+        return Links.beside(item.values for item in self.items)
+
     def values(self, row: int) -> Record:
         """A row's part of the answer."""
         return self.items[row].values if self.items else self.records[row]
@@ -69,8 +73,9 @@ class Ledger:
 
     def owner(self, row: int, field: str) -> tuple[int, str]:
         """The row whose own field this is, and what it calls the field: a row inherits its parent's."""
-        while field.startswith(f"{PARENT}.") and (parent := self.parent(row)) is not None:
-            row, field = parent, field.removeprefix(f"{PARENT}.")
+        prefix = f"{self.links.parent}."
+        while field.startswith(prefix) and (parent := self.parent(row)) is not None:
+            row, field = parent, field.removeprefix(prefix)
         return row, field
 
     def is_target(self, row: int, field: str) -> bool:

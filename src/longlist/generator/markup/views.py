@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from markupsafe import Markup
 
-from longlist.generator.family.items import PARENT, inside
+from longlist.generator.family.items import inside
 from longlist.generator.markup.marks import Claim, Ledger
 from longlist.support.errors import Error, unknown
 from longlist.values.text import as_text
@@ -76,7 +76,7 @@ class View:
     def is_target(self) -> bool:
         if not self.rows or self.rows[0] in self.ledger.kinds:
             return False
-        if not self.path or self.path[-1] == PARENT:
+        if not self.path or self.path[-1] == self.ledger.links.parent:
             return True
         return self.ledger.is_target(self.rows[0], inside("", *self.path))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from longlist.corpus.derived import PART, stray_dittos, with_parts, worked_out
 from longlist.corpus.document import Box, Decoy, Evidence, Fragment, Record, leaves, other_leaves
 from longlist.generator.family.files import Origin
-from longlist.generator.family.items import NUMBER, PARENT
+from longlist.generator.family.items import PARENT, Links
 from longlist.generator.markup.marks import Ledger, Place
 from longlist.generator.prove.faults import FIXES, Fault
 from longlist.generator.prove.glue import Beside, misreading
@@ -84,7 +84,8 @@ def prove(
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
         raise CheckFailed(f"{family}: {problems[0]}{more}")
     decoys = (
-        Decoy(ledger.kinds[row], bait(ledger.rows[row]), tuple(fragments[row])) for row in sorted(fragments)
+        Decoy(ledger.kinds[row], bait(ledger.rows[row], ledger.links), tuple(fragments[row]))
+        for row in sorted(fragments)
     )
     return Proof(tuple(evidence), tuple(others), tuple(decoys))
 
@@ -122,8 +123,8 @@ def _underived(ledger: Ledger, seen: dict[int, list[Sighting]]) -> Iterator[str]
                 )
 
 
-def bait(row: Record) -> Record:
-    return {field: value for field, value in leaves(row) if field.split(".")[0] not in (PARENT, NUMBER)}
+def bait(row: Record, links: Links) -> Record:
+    return {field: value for field, value in leaves(row) if field.split(".")[0] not in links}
 
 
 def _misprinted(ledger: Ledger, seen: dict[int, list[Sighting]], origin: Origin) -> Iterator[str]:
@@ -188,7 +189,8 @@ def _unjoined(ledger: Ledger, order: Iterable[int], origin: Origin) -> Iterator[
         if fields == [PARENT]:
             yield (
                 f"nothing tells that {ledger.name(row)} belongs to {ledger.items[row].parent}; in {origin.template}, "
-                f"print above or beside it a field that no other parent shares, or else the parent's {NUMBER}"
+                f"print above or beside it a field that no other parent shares, "
+                f"or else the parent's {ledger.links.number}"
             )
         else:
             yield (

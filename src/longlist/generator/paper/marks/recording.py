@@ -54,7 +54,7 @@ def recorded(document: Document, ledger: Ledger, parts: Sequence[Penned]) -> Doc
         return replace(line, drawn=STET) if (line.page, line.box) in restored else line
 
     decoys = [
-        Decoy(one.kind, bait(ledger.rows[one.row]) | {one.field: one.value}, one.fragments)
+        Decoy(one.kind, bait(ledger.rows[one.row], ledger.links) | {one.field: one.value}, one.fragments)
         for part in parts
         for one in part.baits
     ]
