@@ -100,9 +100,9 @@ def test_a_schema_as_zod_writes_it_gives_valid_records(records_of):
 @pytest.mark.parametrize(
     ("schema", "message"),
     [
-        (record(a={"not": TEXT}), '"not" at #/properties/a'),
-        ({**PART, "if": {}, "then": {}}, '"if" at #'),
-        ({**PART, "dependentRequired": {}}, '"dependentRequired"'),
+        (record(a={"not": TEXT}), '"a": no value was found that fits its "not"'),
+        ({**PART, "if": {}, "then": False}, 'meets the "if", "then" of "records"'),
+        (record(a={**listing(TEXT), "contains": TEXT}), '"contains" at #/properties/a'),
         (record(a={"type": "object", "additionalProperties": TEXT}), '"a" has no "properties"'),
         (record(a={"type": "array", "prefixItems": [TEXT, NUMBER]}), '"prefixItems" of "a"'),
         (record(child={"$ref": "#"}), "recursive (#)"),

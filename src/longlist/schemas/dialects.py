@@ -10,10 +10,9 @@ from longlist.schemas.nodes import Schema, quoted
 from longlist.support import limits, patterns
 from longlist.support.errors import Error, unknown
 
-_REFUSED = (
-    *("not", "if", "dependentRequired", "dependentSchemas", "dependencies"),
-    *("contains", "$dynamicRef", "$recursiveRef"),
-)
+_REFUSED = ("contains", "$dynamicRef", "$recursiveRef")
+_ONE_SCHEMA = ("not", "if", "then", "else")
+CONDITIONS = (*_ONE_SCHEMA, "dependentRequired", "dependentSchemas")
 _OF_MAPS = ("patternProperties", "propertyNames", "minProperties", "maxProperties")
 RECURSION = "x-recursion"
 ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records", "x-formula")
@@ -62,12 +61,12 @@ def _inlined(node: Any, root: Schema, place: str, trail: tuple[str, ...], counte
         return _inlined(child, root, "/".join(map(str, [place, *steps])), trail, counter)
 
     result = _modern(node, place)
-    if isinstance(result.get("properties"), dict):
-        result["properties"] = {
-            name: inner(one, "properties", name) for name, one in result["properties"].items()
-        }
-    if "items" in result:
-        result["items"] = inner(result["items"], "items")
+    for keyword in ("properties", "dependentSchemas"):
+        if isinstance(result.get(keyword), dict):
+            result[keyword] = {name: inner(one, keyword, name) for name, one in result[keyword].items()}
+    for keyword in ("items", *_ONE_SCHEMA):
+        if keyword in result:
+            result[keyword] = inner(result[keyword], keyword)
     for keyword in ("allOf", "prefixItems", *UNIONS):
         if isinstance(result.get(keyword), list):
             # Zod writes an optional value as a union with the schema that nothing fits.
@@ -102,10 +101,14 @@ def _target(root: Schema, reference: str, place: str) -> Any:
 
 def _modern(node: Schema, place: str) -> Schema:
     """The keywords that matter, from older drafts, OpenAPI and Gemini too."""
-    kept = (*_KNOWN, *ANNOTATIONS, "allOf", "nullable")
+    kept = (*_KNOWN, *ANNOTATIONS, *CONDITIONS, "allOf", "nullable")
     result = {
         key: value for key, value in node.items() if key in kept and (value is not None or key == "const")
     }
+    if isinstance(node.get("dependencies"), dict):
+        for name, needs in node["dependencies"].items():
+            keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
+            result[keyword] = {**result.get(keyword, {}), name: needs}
     if "example" in node:
         result.setdefault("examples", [node["example"]])
     if isinstance(node.get("properties"), dict) and isinstance(node.get("required", False), bool):

@@ -11,11 +11,12 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from longlist.schemas import sizes
-from longlist.schemas.dialects import ANNOTATIONS, KEYWORDS, RECURSION, UNIONS, inlined
+from longlist.schemas.dialects import ANNOTATIONS, CONDITIONS, KEYWORDS, RECURSION, UNIONS, inlined
 from longlist.schemas.nodes import Schema, is_listing, or_null, validator
 from longlist.support.errors import Error
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
+_GATHERED = "x-conditions"
 
 
 class _Unfillable(Error):
@@ -45,6 +46,10 @@ def _merged(node: Schema | bool, name: str) -> Schema:
     if node is False:
         raise Error(f"{_at(name)} allows no value; remove it")
     result = {} if node is True else dict(node)
+    if condition := {key: result.pop(key) for key in CONDITIONS if key in result}:
+        if RECURSION in str(condition):
+            raise Error(f"a condition of {_at(name)} is recursive; spell out the levels that you need")
+        result[_GATHERED] = [condition]
     for part in result.pop("allOf", []):
         for key, new in _merged(part, name).items():
             result[key] = _both(key, result[key], new, name) if key in result else new
@@ -56,6 +61,8 @@ def _both(key: str, old: Any, new: Any, name: str) -> Any:
         return old
     if key == "properties":
         return {**old, **{field: {"allOf": [old.get(field, True), one]} for field, one in new.items()}}
+    if key == _GATHERED:
+        return [*old, *new]
     if key == "items":
         return {"allOf": [old, new]}
     if key == "required":
@@ -84,10 +91,12 @@ def _flat(given: Schema | bool, name: str, notes: list[str]) -> Schema:
         parts = node.pop(union)
         found = _fillable([partial(_flat, {**node, "allOf": [part]}, name, notes) for part in parts])
     elif "const" in node or "enum" in node:
-        found = _choices(node, name)
+        found = _choices({**node, "allOf": node.get(_GATHERED, [True])}, name)
     else:
         types = node.get("type", [next((one for one in KEYWORDS if node.keys() & KEYWORDS[one]), "string")])
         types = [one for one in types if one != "integer" or "number" not in types]
+        if not validator({"allOf": node.get(_GATHERED, [True])}).is_valid(None):
+            types = [one for one in types if one != "null"]
         found = _fillable([partial(_typed, node, one, name, notes) for one in types])
     result = {**_joined(found, union or "anyOf", name), **annotations}
     return or_null(result) if nullable else result
@@ -146,6 +155,8 @@ def _joined(found: list[Schema], union: str, name: str) -> Schema:
 
 def _typed(node: Schema, type: str, name: str, notes: list[str]) -> Schema:
     result: Schema = {"type": type, **{key: node[key] for key in KEYWORDS[type] if key in node}}
+    if _GATHERED in node and type != "null":  # Under "if", so that they do not bind a null.
+        result |= {"if": {"type": type}, "then": {"allOf": node[_GATHERED]}}
     if type == "object":
         result["properties"] = _fields(node, result.setdefault("required", []), name, notes)
     if type == "array":

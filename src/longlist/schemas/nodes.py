@@ -1,6 +1,7 @@
 """Questions about a flat schema.
 
 Each node of one has a single `type`, alone or listed with "null", or else is an `anyOf` or `oneOf` of such nodes.
+Its conditions, such as `not` and `dependentRequired`, are all under `then`.
 """
 
 import json
@@ -22,7 +23,7 @@ Schema = dict[str, Any]
 Names = tuple[str, ...]
 """The properties that lead to a field, passing through any lists on the way."""
 
-_PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula")
+_PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula", "if", "then")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 _ACRONYMS = {
     *("id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"),
@@ -96,6 +97,11 @@ def without_lists(node: Schema) -> Schema:
         return node
     fields = {name: without_lists(one) for name, one in node["properties"].items() if not is_listing(one)}
     return {**node, "properties": {name: one for name, one in fields.items() if one.get("properties", True)}}
+
+
+def conditions(node: Schema) -> list[str]:
+    """The keywords of the node's own conditions."""
+    return list(dict.fromkeys(key for one in node.get("then", {}).get("allOf", ()) for key in one))
 
 
 def scalars(node: Schema) -> Iterator[Schema]:

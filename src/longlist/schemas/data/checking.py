@@ -50,13 +50,16 @@ def _located(draft: Draft, path: list[Any]) -> tuple[str, str]:
 def _explained(problem: Any, name: str) -> str:
     prefix, subject = (f"{name}.", f'"{name}"') if name else ("", "the record")
     if isinstance(problem.instance, dict) and problem.validator in ("required", "additionalProperties"):
-        fields = problem.schema["properties"]
+        is_condition = "then" in problem.absolute_schema_path
+        fields = problem.instance if is_condition else problem.schema["properties"]
         if extra := next((key for key in problem.instance if key not in fields), None):
             nearest = get_close_matches(extra, fields, n=1)
             fix = f'rename it to "{nearest[0]}"' if nearest else "remove it"
             return f'the schema has no field "{prefix}{extra}"; {fix}, or add it to the schema'
-        missing = next(key for key in problem.schema["required"] if key not in problem.instance)
-        return f'"{prefix}{missing}" is empty, but required; fill it in, or let the schema allow null'
+        if missing := next(
+            (key for key in problem.schema.get("required", ()) if key not in problem.instance), None
+        ):
+            return f'"{prefix}{missing}" is empty, but required; fill it in, or let the schema allow null'
     if problem.validator == "uniqueItems":
         return f'{subject} repeats {problem.message}, against "uniqueItems"; keep one'
     rule = f'"{problem.validator}": {nodes.quoted(problem.validator_value)}'

@@ -7,7 +7,7 @@ from typing import Any
 from longlist.corpus.document import Record, leaves
 from longlist.generator.family.source import Source
 from longlist.schemas import nodes
-from longlist.schemas.inventing import dates, numbers, relations, sizes, values
+from longlist.schemas.inventing import conditions, dates, numbers, relations, sizes, values
 from longlist.schemas.inventing.computing import Computer, Misfit
 from longlist.schemas.inventing.roles import Roles, roles_of
 from longlist.schemas.inventing.scenes import Maker, Scene, Way
@@ -40,7 +40,7 @@ class Inventor:
     """Invents one answer. `ways` tells how each plain value is made."""
 
     def __init__(self, answer: Answer, source: Source, count: int, *, is_sample: bool = False) -> None:
-        self._is_sample = is_sample
+        self._is_sample, self._is_conditional = is_sample, False
         self.root, self._main, self._count = Slot.root(answer), answer.path, count
         self.formulas = relations.formulas_of(self.root, answer.path, source.stream("constants"))
         self.ways: dict[Names, Way] = {}
@@ -64,6 +64,11 @@ class Inventor:
 
     def answer(self) -> Record:
         found: Record = self._make(self._scene)
+        # A formula may have been worked out after its object had met its conditions.
+        errors = nodes.validator(self.root.node).iter_errors(found) if self._is_conditional else ()
+        if broken := next((one for one in errors if "then" in one.absolute_schema_path), None):
+            place = ".".join(map(str, broken.absolute_path))
+            raise Error(f'the figures worked out for "{place}" break a condition of the schema; loosen it')
         return found
 
     def _value(self, slot: Slot, node: Schema, special: dict[str, Maker] | None = None) -> Maker:
@@ -84,12 +89,16 @@ class Inventor:
         match nodes.kind(node):
             case "null":
                 return lambda scene: None
-            case "object":
-                return self._object(slot, node, special)
-            case "array":
-                return self._list(slot, node)
+            case "object" | "array" as kind:
+                make = self._object(slot, node, special) if kind == "object" else self._list(slot, node)
+                holds_records = self._holds_records(slot) or (kind == "array" and slot in self._spine)
+                self._is_conditional |= bool(nodes.conditions(node))
+                return conditions.meeting(make, slot, node, self._needed, holds_records=holds_records)
         way = self.ways[slot.path] = values.way_for(slot, self._trial)
         return values.seldom_repeated(way.make) if slot.meaning and slot.meaning.distinct else way.make
+
+    def _holds_records(self, slot: Slot) -> bool:
+        return len(slot.path) < len(self._main) and slot.path == self._main[: len(slot.path)]
 
     def _list(self, slot: Slot, node: Schema) -> Maker:
         is_on_spine = slot in self._spine
@@ -170,8 +179,7 @@ class Inventor:
 
         def make(scene: Scene) -> Record:
             # Other figures may suit the formulas better, but a whole table is not drawn again for their sake.
-            holds_records = len(slot.path) < len(self._main) and slot.path == self._main[: len(slot.path)]
-            for _ in range(0 if holds_records else TRIES):
+            for _ in range(0 if self._holds_records(slot) else TRIES):
                 try:
                     return drawn(scene)
                 except Misfit:

@@ -38,7 +38,8 @@ def way_for(slot: Slot, trial: Scene, distinct: int = 0) -> Way:
     def passes(make: Maker, tries: int) -> int:
         return sum(fits(make(sample(slot, trial))) for _ in range(tries))
 
-    limits = [key for key in node if key not in ("type", "title", "description", "default", "examples")]
+    unbinding = ("type", "title", "description", "default", "examples", "if", "then")
+    limits = [*(key for key in node if key not in unbinding), *nodes.conditions(node)]
     problem = f"no value was found that fits its {', '.join(map(nodes.quoted, limits))}; loosen that"
     problem += "" if "x-faker" in node else ', or add "x-faker"'
     best, most = None, 0
