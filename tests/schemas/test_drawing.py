@@ -92,21 +92,33 @@ QUICK = {
 }
 
 
-@settings(max_examples=40, **QUICK)
-@given(objects(FIELDS), st.integers(0, 99))
-def test_records_are_valid_against_any_schema_and_its_published_form(family_of, schema, seed):
-    family = family_of(listing(schema))
-    records = pipeline.truth(family, pipeline.plan(family, records=15, seed=seed)).records
-    for one in (schema, family.record):
-        Draft202012Validator(listing(one), format_checker=FormatChecker()).validate(records)
+def sweep(few, many):
+    return pytest.mark.parametrize("examples", [few, pytest.param(many, marks=pytest.mark.exhaustive)])
 
 
-@settings(max_examples=8, **QUICK)
-@given(objects(FIELDS), st.integers(0, 99))
-def test_any_schema_prints_and_is_proven_under_all_its_switches(family_of, schema, seed):
-    family = family_of(listing(schema))
-    spec = pipeline.plan(family, records=6, seed=seed, stressors="all", renderer="plutoprint")
-    assert {item.record for item in pipeline.produce(family, spec).evidence} == set(range(6))
+@sweep(10, 40)
+def test_records_are_valid_against_any_schema_and_its_published_form(family_of, examples):
+    @settings(max_examples=examples, **QUICK)
+    @given(objects(FIELDS), st.integers(0, 99))
+    def check(schema, seed):
+        family = family_of(listing(schema, maxItems=15))
+        records = pipeline.truth(family, pipeline.plan(family, records=15, seed=seed)).records
+        for one in (schema, family.record):
+            Draft202012Validator(listing(one), format_checker=FormatChecker()).validate(records)
+
+    check()
+
+
+@sweep(3, 8)
+def test_any_schema_prints_and_is_proven_under_all_its_switches(family_of, examples):
+    @settings(max_examples=examples, **QUICK)
+    @given(objects(FIELDS), st.integers(0, 99))
+    def check(schema, seed):
+        family = family_of(listing(schema))
+        spec = pipeline.plan(family, records=6, seed=seed, stressors="all", renderer="plutoprint")
+        assert {item.record for item in pipeline.produce(family, spec).evidence} == set(range(6))
+
+    check()
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,18 @@ def test_every_template_of_the_vocabulary_can_be_filled():
 def test_every_rule_names_only_known_roles_and_terms():
     data = rules.data()
     known = {*data["roles"], *data["text_roles"], *data["terms"], *data["constants"], *data["lists"]}
-    known |= {"if", "else", "in", "rows", "above", "abs", "round", *formulas.OVER_LISTS, *formulas.OVER_ROWS}
+    known |= {
+        "if",
+        "else",
+        "in",
+        "rows",
+        "above",
+        "abs",
+        "round",
+        "pow",
+        *formulas.OVER_LISTS,
+        *formulas.OVER_ROWS,
+    }
     for table in (data["terms"], *data["rules"]):
         for name, texts in table.items():
             if isinstance(texts, list):

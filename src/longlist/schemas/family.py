@@ -55,7 +55,7 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
     stem = re.sub(r"(?i)([._-]schema)?\.json$", "", schema.name)
     with about(schema):
         answer = load(schema)
-        title = _title(answer.title or stem)
+        title = _title(answer.title) or _title(stem) or "Records"
         nodes.check_printable(title, "the title")
         least, most = _limits(answer)
     for text in answer.notes:
@@ -130,9 +130,11 @@ def _with_main_list(node: Schema, path: Names) -> Schema:
 
 
 def _title(name: str) -> str:
-    """The schema's name as a document would bear it."""
-    title = nodes.label(" ".join(printable(name).split()) or "records")
-    return re.sub(r"(?i)( (schema|extraction|model|response|output))+$", "", title)
+    """A name as a document would bear it; empty if it speaks only of the program."""
+    title = nodes.label(" ".join(printable(name).split()))
+    title = re.sub(r"(?i)^(extract|parse|extracted|parsed) ", "", title)
+    title = re.sub(r"(?i)((^(final )?| )(schema|extraction|model|response|output))+$", "", title)
+    return title[:1].upper() + title[1:]
 
 
 def _name(stem: str) -> str:

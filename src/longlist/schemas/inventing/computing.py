@@ -68,7 +68,7 @@ class Computer:
         self._formula, self._write = formula, numbers.writer(formula.target)
         self._known: dict[tuple[ast.AST, int], Any] = {}
         meaning = formula.target.meaning
-        is_exact = "avg" not in formula.calls and not any(
+        is_exact = {"avg", "pow"}.isdisjoint(formula.calls) and not any(
             isinstance(one, ast.Mult | ast.Div) for one in ast.walk(formula.tree)
         )
         if is_exact:
@@ -163,6 +163,8 @@ class Computer:
             sums = self._known[key]
             return sums[here.index] if function == "running" else sums[-1] - sums[here.index]
         first, *rest = (self._value(one, places) for one in call.args)
+        if function == "pow":
+            return first ** rest[0]
         if function == "round":
             return first.quantize(Decimal(1).scaleb(-rest[0] if rest else 0), ROUND_HALF_UP)
         return abs(first) if function == "abs" else (min if function == "min" else max)(first, *rest)

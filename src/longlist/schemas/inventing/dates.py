@@ -40,7 +40,8 @@ def ways(slot: Slot) -> Iterator[Way]:
     format = slot.plain.get("format")
     if format == "date-time" or (not format and re.search("timestamp|datetime| at$", slot.words)):
         day = maker(slot, _ISO)
-        yield Way(lambda scene: f"{day(scene)}T{fill('{time}:00Z', scene)}", label)
+        time = "00:00" if slot.meaning and slot.meaning.date == "birth" else "{time}"
+        yield Way(lambda scene: f"{day(scene)}T{fill(time, scene)}:00Z", label)
     if format == "date-time":
         return
     for form in [_ISO] if format == "date" else (*_forms_shown(slot), *DATE_FORMS):
@@ -75,6 +76,8 @@ def _day(meaning: Meaning, scene: Scene) -> date:
     match meaning.date:
         case "birth":
             return scene.born
+        case "monthly":
+            return event.month
         case "start":
             return event.term(meaning.months).start
         case "end" | "period":

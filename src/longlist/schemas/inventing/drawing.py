@@ -95,7 +95,8 @@ class Inventor:
                 self._is_conditional |= bool(nodes.conditions(node))
                 return conditions.meeting(make, slot, node, self._needed, holds_records=holds_records)
         way = self.ways[slot.path] = values.way_for(slot, self._trial)
-        return values.seldom_repeated(way.make) if slot.meaning and slot.meaning.distinct else way.make
+        is_distinct = (slot.meaning and slot.meaning.distinct) or _names_a_parent(slot)
+        return values.seldom_repeated(way.make) if is_distinct else way.make
 
     def _holds_records(self, slot: Slot) -> bool:
         return len(slot.path) < len(self._main) and slot.path == self._main[: len(slot.path)]
@@ -190,6 +191,16 @@ class Inventor:
                 raise Error(str(error)) from None
 
         return make
+
+
+def _names_a_parent(slot: Slot) -> bool:
+    """Whether it is the name of a row that holds a list, and so will head a group."""
+    noun = slot.row.words.rpartition(" ")[2]
+    is_name = slot.words in (
+        noun,
+        *(f"{own}{word}" for own in ("", f"{noun} ") for word in ("name", "title")),
+    )
+    return is_name and slot.row.is_list and bool(nodes.outermost_lists(slot.row.item))
 
 
 def _has_value(value: Any) -> bool:

@@ -20,6 +20,7 @@ _ARGUMENTS = {
     **dict.fromkeys(("sum", "count", "avg", "abs", "running", "remaining"), range(1, 2)),
     **dict.fromkeys(("min", "max"), range(1, 10)),
     "round": range(1, 3),
+    "pow": range(2, 3),
     "row": range(1),
 }
 _LONGEST = 500

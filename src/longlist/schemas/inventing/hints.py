@@ -42,6 +42,7 @@ class Hints:
     mask: str = ""
     is_fraction: bool = False
     is_cents: bool = False
+    with_address: bool = False
     formulas: tuple[str, ...] = ()
 
 
@@ -61,6 +62,7 @@ def read(description: str) -> Hints:
         mask=_mask(text),
         is_fraction=bool(re.search(r"as an? (decimal|fraction)|\b0\.\d+ (for|=|means) \d", lower)),
         is_cents=bool(re.search(r"\bin (cents|pence|minor units)\b", lower)),
+        with_address=bool(re.search(r"\bname (and|&) (full )?address", lower)),
         formulas=_formulas(text),
     )
 

@@ -40,6 +40,9 @@ def ways(slot: Slot, distinct: int = 0) -> Iterator[Way]:
         places = max(len(f"{one:g}".partition(".")[2]) for one in shown)
         like = replace(usual, range=(min(shown), max(shown)), places=min(places, 4), step=0, signed=False)
         makers = [Way(_ranged(node, like, Fraction(1), distinct), "within the range of its examples")]
+    elif (example := _example(slot, shown)) and (usual is _UNKNOWN or usual.money) and not usual.text:
+        like = replace(usual, range=(example * 0.6, example * 1.6), step=0, signed=False)
+        makers = [Way(_ranged(node, like, Fraction(1), distinct), "near its example")]
     else:
         makers = [] if distinct else [replace(way, make=_figure(way.make, slot)) for way in texts.meant(slot)]
     if slot.meaning or not any(key in node for key in _BOUNDS):
@@ -48,6 +51,12 @@ def ways(slot: Slot, distinct: int = 0) -> Iterator[Way]:
         makers.append(Way(_ranged(node, usual, scale, distinct), "within its bounds"))
     for write in _writers(slot):
         yield from (replace(way, make=_written(way.make, write)) for way in makers)
+
+
+def _example(slot: Slot, shown: list[float]) -> float:
+    """The first figure above 0 that the schema gives as an example, or else 0."""
+    described = [float(one) for one in slot.hints.examples if _FIGURE.fullmatch(one)]
+    return next((one for one in (*shown, *described) if 0 < one < 1e15), 0)
 
 
 def writer(slot: Slot) -> Callable[[Decimal, int], Any]:

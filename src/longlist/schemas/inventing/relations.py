@@ -51,6 +51,8 @@ def formulas_of(root: Slot, main: Names, source: Source) -> list[Formula]:
                 if (described := formulas.parse(text, slot, is_stated=False)).names:
                     offer(described)
         guess(slot, _described_sums(slot, main))
+        guess(slot, _incurred(slot))
+        guess(slot, _repeats(slot))
         if _tokens(slot) - _TOTALS - _VAGUE:
             guess(slot, _totals(slot, main, loosely=False))
     for holder in (root, *slots):
@@ -123,10 +125,14 @@ def _totals(slot: Slot, main: Names, *, loosely: bool) -> Iterator[_Guess]:
         return len(mine & theirs) / len(mine | theirs | {""} if theirs != mine else mine or {""})
 
     columns = sorted((column for _, column in _columns(slot, main)), key=likeness, reverse=True)
+    lists = rules.lists_under(slot.lineage[1], main)
+    if "count" in own and any(about and about <= _tokens(rows) for rows in lists):
+        columns = [one for one in columns if "count" in _tokens(one)]
+        lists.sort(key=lambda rows: bool(nodes.outermost_lists(rows.item)))
     yield from ((f"{function}(x)", {"x": one}) for one in columns[:1] if likeness(one) >= 0.25)
     if not is_marked or function == "avg":
         return
-    for rows in rules.lists_under(slot.lineage[1], main):
+    for rows in lists:
         if about and (about <= _tokens(rows) or (about <= _ANY_ROW and rows.path == main)):
             amount = rules.holder_of("amount", rules.figures(rows))
             if amount and "count" not in own and nodes.kind(slot.item) != "integer" and not about <= _ANY_ROW:
@@ -142,8 +148,37 @@ def _totals(slot: Slot, main: Names, *, loosely: bool) -> Iterator[_Guess]:
             one for one in parts if one.meaning and one.meaning.adds and not _tokens(one) & {"ytd", "net"}
         ]
         if about - _VAGUE and len(parts) > 1:
-            given = {f"x{n}": one for n, one in enumerate(parts)}
-            yield " + ".join(given), given
+            yield _sum_of(parts)
+
+
+def _sum_of(parts: list[Slot]) -> _Guess:
+    given = {f"x{n}": one for n, one in enumerate(parts)}
+    return " + ".join(given), given
+
+
+def _incurred(slot: Slot) -> Iterator[_Guess]:
+    """What is paid and reserved, of one kind such as `medical` or of all, be those given whole or in parts."""
+    kind = _tokens(slot) - _UNSAID - {"gross", "incurred"}
+    if "incurred" not in _tokens(slot) or "net" in kind:
+        return
+    beside = [one for one in slot.lineage[1].children.values() if one.is_number and not one.is_list]
+    sides = []
+    for word in ("paid", "reserve"):
+        named = [one for one in beside if kind | {word} <= _tokens(one)]
+        whole = [
+            one for one in named if _tokens(one) - _UNSAID - {"outstanding", "to", "date"} == kind | {word}
+        ]
+        sides.append(whole[:1] or named)
+    if all(sides):
+        yield _sum_of([*sides[0], *sides[1]])
+
+
+def _repeats(slot: Slot) -> Iterator[_Guess]:
+    """A figure that an object in the same row gives too: `paid_expense` is `expense.paid`."""
+    for other in rules.figures(slot.row) if len(_tokens(slot)) > 1 else ():
+        holder = other.lineage[1]
+        if holder not in slot.lineage and _tokens(other) < _tokens(slot) == _tokens(other) | _tokens(holder):
+            yield "x", {"x": other}
 
 
 def _twins(slot: Slot) -> Iterator[_Guess]:

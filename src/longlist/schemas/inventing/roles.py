@@ -41,6 +41,7 @@ def roles_of(rows: Slot, formulas: list[Formula]) -> Roles:
     groups = [one for one in fields if re.search(vocabulary.table("patterns")["group"], one.words)]
     groups += [one for one in fields if "enum" in one.node]
     in_sequence = any(one.target.row is rows and {"running", "remaining"} & {*one.calls} for one in formulas)
+    in_sequence |= vocabulary.has("schedule|page|pagewise", rows.words)
     may_group = len(rows.children) > 2
     group = None
     if may_group and not in_sequence:

@@ -12,6 +12,7 @@ from longlist.schemas.inventing import vocabulary
 
 _RARE = 0.25
 _USUAL_MONTHS = 6
+_MOST_MONTHS = 600
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def _month(day: date, later: int) -> date:
 
 @dataclass
 class Event:
-    """What an object is about. `place` counts rows back from the last; the document itself has none.
+    """What an object is about. `index` counts rows forward, and `place` backward; the document has none.
 
     The rows of one list share `decks`, so that they use up a catalog before any of it comes again.
     """
@@ -49,6 +50,12 @@ class Event:
     entries: dict[str, dict[str, str]] = field(default_factory=dict)
     filled: dict[str, str] = field(default_factory=dict)
     own_term: Period | None = None
+    index: int = 0
+
+    @property
+    def month(self) -> date:
+        """Its first day, where each row has the month after that of the last."""
+        return _month(self.period.start, 1 + self.index % _MOST_MONTHS)
 
     @cached_property
     def subject(self) -> "Scene":
@@ -115,7 +122,10 @@ class Scene:
         span = max((period.end - period.start).days, 1)
         days = sorted(period.start + timedelta(self.source.randrange(span)) for _ in range(count))
         decks: dict[str, list[dict[str, str]]] = {}
-        return [Scene(Event(self.source, period, day, count - 1 - n, decks)) for n, day in enumerate(days)]
+        return [
+            Scene(Event(self.source, period, day, count - 1 - n, decks, index=n))
+            for n, day in enumerate(days)
+        ]
 
     def of(self, party: str) -> "Scene":
         """For the fields about another party or place, such as a `manager` or a `destination`."""

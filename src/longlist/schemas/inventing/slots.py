@@ -78,11 +78,13 @@ class Slot:
 
     @cached_property
     def words(self) -> str:
-        """Its name in English. A bare `value`, or a figure under `ytd`, takes its parent's."""
+        """Its name in English. A bare `value`, or a figure under `ytd` or `confidence`, takes its parent's."""
         own = english(self.path[-1]) if self.path else ""
         if own in ("", "record"):
             return quiet(english(self.item.get("title") or self.title)) or own
         if self.parent and self.parent.path and not self.parent.is_list:
+            if re.fullmatch("(field )?confidence( score)?", self.parent.words) and not self.children:
+                return "confidence"
             if own in ("value", "text", "amount"):
                 return f"{self.parent.words} amount" if own == "amount" else self.parent.words
             if vocabulary.has("ytd", self.parent.words):
@@ -171,8 +173,12 @@ class Slot:
     @cached_property
     def party(self) -> str:
         """Whom or where the field is about. A bare `email` is about the first person who stands beside it."""
-        if self.children or (own := self._own_party):
-            return self.path[-1] if self.children else own
+        if self.children:
+            return (
+                "" if re.fullmatch(vocabulary.table("patterns")["whereabouts"], self.words) else self.path[-1]
+            )
+        if own := self._own_party:
+            return own
         siblings = self.parent.children.values() if self.parent else ()
         people = [
             one for one in siblings if one.meaning and re.search("person|family", str(one.meaning.text))

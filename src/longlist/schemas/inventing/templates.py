@@ -8,6 +8,7 @@ from decimal import Decimal
 from string import digits
 
 from longlist.fixtures.domain import parties, states, vehicles
+from longlist.schemas.inventing import vocabulary
 from longlist.schemas.inventing.scenes import Scene
 from longlist.values.dates import write_date
 
@@ -32,6 +33,17 @@ def _age(scene: Scene) -> int:
     return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
 
 
+def _coordinate(scene: Scene, axis: str) -> str:
+    """Within a few miles of the middle of the city."""
+    middle = next(one for one in vocabulary.catalog("cities") if one["state"] == scene.address.state)
+    return f"{float(middle[axis]) + scene.source.uniform(-0.03, 0.03):.4f}"
+
+
+def _lease_length(scene: Scene) -> int:
+    term = scene.event.term((36, 60, 84))
+    return max(round((term.end - term.start).days / 30.44), 1)
+
+
 _FACTS: dict[str, Callable[[Scene], object]] = {
     "person": lambda scene: scene.person.name,
     "given": lambda scene: scene.person.given,
@@ -50,6 +62,8 @@ _FACTS: dict[str, Callable[[Scene], object]] = {
     "state": lambda scene: scene.address.state,
     "state name": lambda scene: states.NAMES[scene.address.state],
     "zip": lambda scene: scene.address.zip,
+    "latitude": lambda scene: _coordinate(scene, "latitude"),
+    "longitude": lambda scene: _coordinate(scene, "longitude"),
     "area": lambda scene: parties.phone(scene.source, scene.address.state)[1:4],
     "make": lambda scene: scene.event.subject.model.make,
     "model": lambda scene: scene.event.subject.model.name,
@@ -60,6 +74,9 @@ _FACTS: dict[str, Callable[[Scene], object]] = {
     ),
     "year": lambda scene: scene.event.day.year,
     "successive year": lambda scene: scene.event.period.end.year - (scene.event.place or 0) % _YEARS,
+    "period days": lambda scene: (scene.event.term(()).end - scene.event.term(()).start).days + 1,
+    "lease months": _lease_length,
+    "lease years": lambda scene: max(round(_lease_length(scene) / 12), 1),
     "month": lambda scene: write_date(scene.event.day, "MMMM"),
     "weekday": lambda scene: _WEEKDAYS[scene.event.day.weekday()],
     "time": lambda scene: f"{scene.source.randint(6, 20):02}:{scene.source.randrange(60):02}",

@@ -68,6 +68,8 @@ def meant(slot: Slot) -> Iterator[Way]:
     title = re.sub("[{}|]", "", nodes.label(slot.title)).removesuffix(" schema") or "Statement"
     for form in slot.meaning.forms:
         template = form.replace("{initials}", _initials(slot)).replace("{title}", title)
+        if slot.hints.with_address and slot.meaning.is_personal and not re.search("address|street", form):
+            yield Way(_filled(template + ", {address}"), f"{slot.meaning.label}, with an address")
         yield Way(_filled(template), slot.meaning.label)
 
 
@@ -95,7 +97,7 @@ def _told(slot: Slot) -> Iterator[Way]:
     meaning = slot.meaning
     given = [one for one in slot.item.get("examples", ()) if isinstance(one, str) and one.strip()]
     examples = given or list(slot.hints.examples)
-    is_vague = not meaning or meaning.weak
+    is_vague = not meaning or meaning.weak or meaning.yields
     is_code = not meaning or meaning.code
     is_a_word = meaning and not meaning.once and all("{" not in one for one in meaning.forms)
     if examples and is_code and any(re.search(r"\d\d", one) for one in examples):

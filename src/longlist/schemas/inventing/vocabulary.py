@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -22,6 +22,7 @@ class Meaning:
     beside: str = ""
     topic: str = ""
     weak: bool = False
+    yields: bool = False
     text: str | Sequence[str] = ()
     range: Sequence[float] = ()
     places: int = 2
@@ -59,6 +60,16 @@ class Meaning:
     def pattern(self) -> re.Pattern[str]:
         may_be_named = self.text and not (self.code or self.range)
         return re.compile(rf"\b(?:{self.names}){'(?: name)?' if may_be_named else ''}\b")
+
+    def within(self, topic: str) -> "Meaning":
+        """With the catalogs that stand in for its own in a schema of this topic."""
+        found = self
+        for new, variant in table("variants").items():
+            old = "{" + variant["of"] + "."
+            if old in str(found.text) and has(variant["topic"], topic):
+                given, *text = (one.replace(old, "{" + new + ".") for one in (found.given, *found.forms))
+                found = replace(found, text=tuple(text), given=given)
+        return found
 
     def suits(self, kind: Kind) -> bool:
         return bool({"date": self.date, "number": self.range, "text": not self.date}[kind])
@@ -152,7 +163,7 @@ def meaning_of(name: str, kind: Kind, context: Context) -> Meaning | None:
             rank = (*fit, kind == "text" and bool(meaning.text), not meaning.weak)
             if (fit[0] or kind != "text") and (highest is None or rank > highest):
                 best, highest = meaning, rank
-    return best
+    return best and best.within(context.topic)
 
 
 def _fit(meaning: Meaning, spellings: Sequence[str], context: Context) -> tuple[bool, int, int] | None:
