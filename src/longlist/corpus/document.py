@@ -9,6 +9,7 @@ from longlist.values.conventions import Conventions
 Record = dict[str, Any]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top-left corner of the page as displayed."""
+Point = tuple[float, float]
 NEGATIVE = "negative"
 CARRIERS = TYPE, PEN, BOX, CHART = "type", "pen", "box", "chart"
 PEN_CORRECTED, PEN_STRUCK, PEN_WITHDRAWN = "pen_corrected", "pen_struck", "pen_withdrawn"
@@ -28,6 +29,10 @@ class Evidence:
 
     `carrier` is what holds the value: one of `CARRIERS`. For any but type, `text` is what a reader takes from the
     ink, and `drawn` is what the carrier's check needs in order to know that ink again.
+
+    An answer may be off by `tolerance` from a value that is read off a chart. `anchors` are nine points that
+    span the chart, row by row; a scan moves them as it does the box. A chart's data labels, which are type, have
+    them too.
     """
 
     record: int
@@ -38,6 +43,8 @@ class Evidence:
     read_as: str = ""
     carrier: str = TYPE
     drawn: str = ""
+    tolerance: float = 0
+    anchors: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +58,8 @@ class Fragment:
     read_as: str = ""
     carrier: str = TYPE
     drawn: str = ""
+    tolerance: float = 0
+    anchors: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,9 @@ def evidence_of(parts: dict[Names, list[Row]], fragments: Iterable[Fragment]) ->
     evidence: dict[Names, list[Evidence]] = {names: [] for names in parts}
     for one in fragments:
         names, index, field = _locate(one.field, owners)
-        evidence[names].append(Evidence(index, field, one.page, one.box, one.text, one.read_as))
+        evidence[names].append(
+            Evidence(index, field, one.page, one.box, one.text, one.read_as, tolerance=one.tolerance)
+        )
     return evidence
 
 

@@ -249,7 +249,9 @@ def stored_manifest(root: Path) -> dict[str, Any]:
 
 def _boxed(line: dict[str, Any]) -> dict[str, Any]:
     left, top, right, bottom = line["box"]
-    return {**line, "box": (left, top, right, bottom)}
+    anchors = tuple((float(x), float(y)) for x, y in line.get("anchors", ()))
+    tolerance = float(line["tolerance"]) if "tolerance" in line else 0
+    return {**line, "box": (left, top, right, bottom), "tolerance": tolerance, "anchors": anchors}
 
 
 def read_bytes(path: Path) -> bytes:

@@ -187,7 +187,8 @@ def _fragment(part: Evidence | Fragment) -> dict[str, Any]:
     place = {"field": part.field, "page": part.page, "box": part.box, "text": part.text}
     carrier = "" if part.carrier == TYPE else part.carrier
     unusual = {"read_as": part.read_as, "carrier": carrier, "drawn": part.drawn}
-    return place | {key: value for key, value in unusual.items() if value}
+    charted = {"tolerance": part.tolerance, "anchors": part.anchors}
+    return place | {key: value for key, value in (unusual | charted).items() if value}
 
 
 def _decoy(decoy: Decoy) -> dict[str, Any]:

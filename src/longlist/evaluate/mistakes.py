@@ -30,6 +30,7 @@ CAUSES = {
     "not_a_record": "not a record",
     "wrong_parent": "row under the wrong parent",
     "transcript": "already wrong in the transcript",
+    "chart_misread": "chart read outside its tolerance",
     "wrong_sign": "wrong sign",
     "not_worked_out": "ditto, scale or tick not applied",
     "other_row": "value from another row",

@@ -1,17 +1,22 @@
 """What every export folder has: a marker that names its format, checksums, and an all-or-nothing write."""
 
 import json
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from longlist.corpus import checksums, writer
+from longlist.corpus.document import CHART
 from longlist.corpus.errors import NewerFormat
-from longlist.corpus.manifest import MANIFEST
-from longlist.corpus.reader import Corpus
+from longlist.corpus.manifest import MANIFEST, Manifest
+from longlist.corpus.reader import Corpus, Instance
 from longlist.exports import FORMAT_VERSION, FORMATS, MARKER, Written
 from longlist.support.errors import Error, unknown
 from longlist.support.folders import replacing
 from longlist.support.ownership import check_folder
+
+_WITHOUT_CHARTS = ("omniextractbench", "parsebench", "longbench-v2")
+"""These compare exactly, or with a page's text, so they cannot score a value that is read off a chart."""
 
 
 def export(corpus: Corpus, format: str, out: Path) -> Written:
@@ -21,14 +26,15 @@ def export(corpus: Corpus, format: str, out: Path) -> Written:
     if out.resolve().is_relative_to(corpus.root.resolve()):
         raise Error(f"{out}: lies inside the corpus, which would then fail `verify`; name a folder beside it")
     module = import_module(f"longlist.exports.{format.replace('-', '_')}")
+    suitable, notes = _suitable(corpus, format)
     with replacing(out, marker=MARKER, check=_check_untouched) as folder:
-        written: Written = module.write(corpus, folder)
+        written: Written = module.write(suitable, folder)
         marker = {"format_version": FORMAT_VERSION, "format": format}
         if format != "blind":  # Both follow from the answers.
             marker |= {"source_digest": corpus.digest(), "canary": corpus.manifest.canary or None}
         writer.put_json(folder / MARKER, marker)
         checksums.write(folder)
-    return written
+    return replace(written, warnings=(*notes, *written.warnings))
 
 
 def format_of(folder: Path) -> str | None:
@@ -44,6 +50,24 @@ def format_of(folder: Path) -> str | None:
     if version != FORMAT_VERSION:
         raise NewerFormat(file, version)
     return format
+
+
+def _suitable(corpus: Corpus, format: str) -> tuple[Corpus, list[str]]:
+    """The corpus without the documents that the format cannot score, and a note on each of those."""
+    unfit = [one.id for one in corpus.instances if format in _WITHOUT_CHARTS and _has_charts(one)]
+    notes = [
+        f"{name} is left out: it has values to read off charts, which {format} cannot score" for name in unfit
+    ]
+    entries = [entry for entry in corpus.manifest.instances if entry.id not in unfit]
+    if not entries:
+        raise Error(f"{corpus.root}: {notes[0]}; export other families, or in the blind format")
+    return Corpus(corpus.root, Manifest(**vars(corpus.manifest) | {"instances": entries})), notes
+
+
+def _has_charts(instance: Instance) -> bool:
+    return any(
+        line.carrier == CHART for lines in (instance.evidence(), instance.other_evidence()) for line in lines
+    )
 
 
 def _check_source(corpus: Corpus) -> None:

@@ -10,6 +10,7 @@ from longlist.evaluate.results import Part, Prediction
 from longlist.evaluate.score.diagnosis.clues import Clues, Truth
 from longlist.evaluate.score.diagnosis.mistakes import wrong
 from longlist.evaluate.score.marking import Marks, tallies
+from longlist.evaluate.score.rules.tolerance import snapped
 from longlist.evaluate.score.rules.trees import Comparison, Tree, tokens
 from longlist.evaluate.score.rules.typed import tree_of
 from longlist.evaluate.score.rules.verdicts import Disagreement, disagreements
@@ -22,6 +23,8 @@ def mark_header(truth: Truth, prediction: Prediction) -> tuple[Marks, Part]:
     """The header is the one record of each. Decoys resemble rows, and so explain nothing here."""
     ignored: Counter[str] = Counter()
     trees = [tree_of(truth.records[0], truth.shape)], [tree_of(prediction.records[0], truth.shape, ignored)]
+    if trees[0] != trees[1]:
+        trees[1][0] = snapped(trees[0][0], trees[1][0], truth.tolerances.get(0, {}))
     comparison = Comparison(*trees, exact={}, inexact={0: 0}, undeclared=ignored)
     clues = Clues(replace(truth, decoys=tuple), prediction, comparison)
     differing = list(disagreements(comparison.gold[0], comparison.predicted[0]))

@@ -132,6 +132,8 @@ def _score(about: Document | Instance, truth: Truth, source: object, rules: str)
         except Rejected as error:
             prediction = Prediction(status="rejected", reason=f"LongListBench voids the document, as {error}")
             comparison = compare(truth.records, [], truth.shape)
+        if rules == "longlist" and len(comparison.exact) < min(len(truth.records), len(prediction.records)):
+            comparison = typed.tolerantly(comparison, truth.tolerances)
         main = marks = mark(Clues(truth, prediction, comparison))
         parts = whole.beside(truth, main) if truth.shape.whole else ()
     comparison, outcomes = marks.comparison, main.outcomes

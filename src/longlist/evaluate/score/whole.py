@@ -39,7 +39,10 @@ def mark_all(truth: Truth, prediction: Prediction) -> tuple[Marks, Marks, tuple[
         ignored: Counter[str] = Counter()
         left = [_node(row, shape, row.parent) for row in expected]
         right = [_node(row, shape, partners.get(row.parent), ignored) for row in found]
-        comparison = replace(nesting.compare(left, right), undeclared=ignored)
+        comparison = nesting.compare(left, right)
+        if len(comparison.exact) < min(len(left), len(right)) and (allowed := truths[names].tolerances):
+            comparison = nesting.tolerantly(left, right, allowed)
+        comparison = replace(comparison, undeclared=ignored)
         for p, g in nesting.stand_ins(left, right, comparison).items():
             partners[found[p].path] = expected[g].path
         moves = {

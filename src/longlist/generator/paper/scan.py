@@ -80,7 +80,8 @@ def scan(document: Document, profile: str, seed: str) -> Document:
     writer.write(output)
 
     def moved(part: _Printed) -> _Printed:
-        return replace(part, box=_move(part.box, moves[part.page]))
+        anchors = tuple(_move((x, y, x, y), moves[part.page])[:2] for x, y in part.anchors)
+        return replace(part, box=_move(part.box, moves[part.page]), anchors=anchors)
 
     return replace(
         document,

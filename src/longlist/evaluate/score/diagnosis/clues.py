@@ -11,6 +11,7 @@ from longlist.evaluate.mistakes import Place
 from longlist.evaluate.results import Prediction
 from longlist.evaluate.score.diagnosis.decoys import Baits
 from longlist.evaluate.score.diagnosis.whereabouts import Whereabouts
+from longlist.evaluate.score.rules.tolerance import Tolerances, tolerances
 from longlist.evaluate.score.rules.trees import Comparison, Token, identity, tokens
 from longlist.evaluate.shapes import Shape
 
@@ -42,6 +43,14 @@ class Truth:
     answer: Callable[[], Mapping[str, Any]] = dict
     other_evidence: Callable[[], Sequence[Fragment]] = tuple
 
+    @cached_property
+    def lines(self) -> Sequence[Evidence]:
+        return self.evidence()
+
+    @cached_property
+    def tolerances(self) -> Tolerances:
+        return tolerances(self.lines) if any(line.tolerance for line in self.lines) else {}
+
 
 @dataclass(frozen=True)
 class Clues:
@@ -51,7 +60,7 @@ class Clues:
 
     @cached_property
     def whereabouts(self) -> Whereabouts:
-        return Whereabouts(self.truth.evidence())
+        return Whereabouts(self.truth.lines)
 
     @cached_property
     def baits(self) -> Baits:

@@ -92,6 +92,14 @@ def _not_worked_out(clues: Clues, value: Suspect) -> Cause | None:
     return Cause("not_worked_out", f"the page has {printed}")
 
 
+def _off_the_chart(clues: Clues, value: Suspect) -> Cause | None:
+    tolerance = clues.truth.tolerances.get(value.record, {}).get(value.one.field)
+    right, wrong = value.one.gold, value.one.predicted
+    if tolerance and isinstance(right, int | float) and isinstance(wrong, int | float):
+        return Cause("chart_misread", f"the point has no label, and may be off by {tolerance:,g}")
+    return None
+
+
 def _other_field(clues: Clues, value: Suspect) -> Cause | None:
     predicted = value.one.predicted
     if predicted is None:
@@ -173,6 +181,7 @@ _RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
     _copied_from_transcript,
     _sign,
     _not_worked_out,
+    _off_the_chart,
     _other_field,
     _other_row,
     _decoy_value,

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from longlist.evaluate.score.rules.tolerance import Tolerances, forgiven, matches
 from longlist.evaluate.score.rules.trees import Comparison, Tree, anchor, identity, tokens, unpaired
 from longlist.evaluate.score.rules.typed import UNPROVEN, align
 
@@ -39,6 +40,16 @@ def compare(gold: Sequence[Node], predicted: Sequence[Node]) -> Comparison:
         misplaced={g: p for g, p in pairs.items() if g not in placed},
         warnings=() if proven else (UNPROVEN,),
     )
+
+
+def tolerantly(gold: Sequence[Node], predicted: Sequence[Node], allowed: Tolerances) -> Comparison:
+    """As `compare`, with each value allowed its tolerance."""
+    left, right = ([{**node.own, "": f"under {node.parent}"} for node in side] for side in (gold, predicted))
+    nodes = list(predicted)
+    for p, g in matches(left, right, allowed).items():
+        is_leaf = nodes[p].deep == nodes[p].own
+        nodes[p] = nodes[p]._replace(own=gold[g].own, deep=gold[g].own if is_leaf else nodes[p].deep)
+    return forgiven(compare(gold, nodes), allowed)
 
 
 def stand_ins(gold: Sequence[Node], predicted: Sequence[Node], comparison: Comparison) -> dict[int, int]:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from longlist.evaluate.score.rules.tolerance import Tolerances, forgiven, matches, with_nearness
 from longlist.evaluate.score.rules.trees import Comparison, Tree, anchor, identity, tokens, unpaired
 from longlist.evaluate.score.rules.values import normalise
 from longlist.evaluate.shapes import Shape
@@ -17,6 +19,20 @@ def compare(records: Sequence[Any], items: Sequence[Any], shape: Shape) -> Compa
     predicted = [tree_of(item, shape, undeclared) for item in items]
     exact, inexact, proven = align(gold, predicted)
     return Comparison(gold, predicted, exact, inexact, undeclared, warnings=() if proven else (UNPROVEN,))
+
+
+def tolerantly(strict: Comparison, allowed: Tolerances) -> Comparison:
+    """The same two lists, paired again with each value allowed its tolerance."""
+    if not allowed:
+        return strict
+    partners = matches(strict.gold, strict.predicted, allowed)
+    predicted = [strict.gold[partners[p]] if p in partners else one for p, one in enumerate(strict.predicted)]
+    comparison = replace(strict, predicted=predicted, exact={g: p for p, g in partners.items()})
+    left, right = with_nearness(comparison, allowed)
+    _, pairs, proven = align(list(left.values()), list(right.values()))
+    rows, items = list(left), list(right)
+    inexact = {rows[g]: items[p] for g, p in pairs.items()}
+    return forgiven(replace(comparison, inexact=inexact, warnings=() if proven else (UNPROVEN,)), allowed)
 
 
 def tree_of(item: Any, shape: Shape, undeclared: Counter[str] | None = None) -> Tree:

@@ -1,0 +1,1 @@
+"""The proof of a chart: finding it on its page, then measuring each point against the axis that is printed there."""
