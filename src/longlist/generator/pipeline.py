@@ -27,6 +27,7 @@ from longlist.generator.family.truth import Truth, make_truth
 from longlist.generator.markup.marks import Ledger, unmarked
 from longlist.generator.paper.marks.recording import Penned, recorded, retyped
 from longlist.generator.paper.scan import scan
+from longlist.generator.prove.charts.locating import located
 from longlist.generator.prove.conventions import Readings
 from longlist.generator.prove.interpreting import annotated, interpret
 from longlist.generator.prove.proof import Sighting, prove
@@ -206,7 +207,7 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
             f"{draft.family}: page {overflowing[0]} overflows; in {draft.origin.template}, leave the size and "
             "spacing of tables, cards and prose to their arguments, and keep other blocks shorter than a page"
         )
-    sightings = (sighting for part in parts for sighting in part.sightings)
+    sightings = located(draft.ledger, (sighting for part in parts for sighting in part.sightings))
     evidence, others, decoys = prove(
         draft.ledger, sightings, draft.order, family=draft.family, origin=draft.origin, applied=draft.applied
     )

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from longlist.corpus.derived import DITTO, SCALED, TICK
+from longlist.corpus.document import CHART
 from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.schema import Schema, answer_schema, is_one_list, record_schema
 from longlist.support.markdown import code, inline
@@ -50,6 +51,11 @@ _NOTATIONS = {
     DITTO: "A cell that holds only {} repeats the value above it. Give that value.",
     SCALED: "Where a heading says that figures are in thousands (000s) or millions, give the number in full.",
     TICK: "In a field that is true or false, {} is true and {} is false.",
+    CHART: (
+        "In a chart, give a point's data label exactly. Without one, read a bar's end or a marker's middle off the\n"
+        "  axis, which need not start at zero: it is right within a fifth of the interval between two gridlines. A\n"
+        "  slice without a label is its share of the total beneath the pie, and is right within 2.5% of that total."
+    ),
 }
 
 

@@ -86,10 +86,10 @@ def prose(
 
 
 def beside(composition: Composition, *parts: Markup) -> Markup:
-    """Tables, cards or prose side by side."""
+    """Tables, cards, charts or prose side by side."""
     items = [item for part in parts for item in composition.unpack(part)]
     blocks = [item for item in items if isinstance(item, Block)]
     if not len(blocks) == len(items) == len(parts):
-        raise Error("each argument of beside() must be one table(), cards(), fields() or prose()")
+        raise Error("each argument of beside() must be one table(), cards(), fields(), chart() or prose()")
     composition.abreast.update(blocks)
     return composition.place(Beside(blocks))

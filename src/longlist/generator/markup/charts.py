@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from markupsafe import Markup
 
+from longlist.corpus.document import CHART
 from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition
 from longlist.generator.markup.plotted import MARKERS, Kind
@@ -61,7 +62,7 @@ def chart(
     """`category`, `value` and `series` are fields or columns. A list of values makes a series of each."""
     rows, is_wide = list(rows), isinstance(value, list | tuple)
     _check_options(kind, is_wide, series is not None, sideways, height)
-    composition.ledger.usage.has_charts = True
+    composition.ledger.usage.notations[CHART] = ()
     if not rows:
         return Markup()
     given = value if is_wide else [value]

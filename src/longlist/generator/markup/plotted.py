@@ -42,6 +42,7 @@ class Frame(BaseModel, frozen=True, allow_inf_nan=False):
     font: str
     type_size: Annotated[float, Field(ge=4, le=24)]
     decimal: Literal[".", ","]
+    group: Annotated[str, Field(min_length=1, max_length=1)]
     figures: Annotated[tuple[tuple[str, float, float], ...], Field(min_length=1)]
     grid: tuple[float, ...] = ()
     bare: tuple[float, ...] = ()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from longlist.corpus.document import CHART
 from longlist.generator.design import fonts, lengths
 from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import Family, main_list
@@ -21,6 +22,7 @@ from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.letterheads import letterhead
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.plotted import LOCATORS
 from longlist.generator.markup.printing import number_conventions
 from longlist.generator.markup.tables import appendices
 from longlist.generator.markup.tables.table import Tables
@@ -94,6 +96,8 @@ def run_template(
         composition.design.dates,
     )
     ledger.usage.printed = str(composition.running["printed"])
+    if CHART in ledger.usage.notations:
+        base += environment.get_template("base/charts.css").render(lengths=lengths, locators=LOCATORS)
     css = "\n".join([base, *_STYLE.findall(html)])
     html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))
     return Manuscript(composition, tables, html, css, macros["sheet"])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from longlist.generator.markup.plotted import Plotted
 from longlist.values.conventions import US, Conventions
 
 
@@ -20,7 +21,7 @@ class Usage:
     `printed` is the date of printing, as the running texts have it.
 
     The rest go by the number of a mark: the pattern of a date, the heading that `column()` gave a value,
-    whether a number was left without its sign, and how a value is worked out.
+    whether a number was left without its sign, where a chart shows a value, and how a value is worked out.
 
     `notations` names what the pages use that the contract must explain, each with its signs.
     """
@@ -32,5 +33,6 @@ class Usage:
     patterns: dict[int, str] = field(default_factory=dict)
     headings: dict[int, str] = field(default_factory=dict)
     unsigned: list[int] = field(default_factory=list)
+    plotted: dict[int, Plotted] = field(default_factory=dict)
     derived: dict[int, Derivation] = field(default_factory=dict)
     notations: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from longlist.generator.design.files import embedded
 from longlist.generator.family.definition import LAYOUTS
 from longlist.generator.markup import printing, views
 from longlist.generator.markup.blocks import beside, cards, fields, prose
+from longlist.generator.markup.charts import chart
 from longlist.generator.markup.columns import column
 from longlist.generator.markup.composition import Composition, Section
 from longlist.generator.markup.marks import marks_in
@@ -33,7 +34,7 @@ def functions(tables: Tables) -> dict[str, Any]:
         "setup": partial(setup, composition),
         "section": partial(section, composition),
         "table": partial(table, tables),
-        **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside)},
+        **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside, chart)},
         "layout": composition.design.base,
         "design": _Current(composition),
         "stressor": composition.apply,

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from longlist.generator.design.definition import Design
 from longlist.generator.markup.blocks import Beside, Cards, Prose
+from longlist.generator.markup.charts import Chart
 from longlist.generator.markup.composition import Block, Composition, Deferred, Section
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.paginate import free
 from longlist.generator.paginate.cards import card_flow
+from longlist.generator.paginate.charts.flow import chart_flow
 from longlist.generator.paginate.flow import Columns, Flow, column_width, pour
 from longlist.generator.paginate.prose import prose_flow
 from longlist.generator.paginate.stationery import stationery
@@ -66,6 +68,8 @@ def _flow(block: Block, design: Design, width: float) -> Flow:
             return table_flow(block, width)
         case Cards():
             return card_flow(block, design, width)
+        case Chart():
+            return chart_flow(block, width)
         case Prose():
             return prose_flow(block, design, width)
         case Beside():

@@ -42,7 +42,8 @@ def released(manuscript: Manuscript, sheets: Sequence[str]) -> str:
 def for_renderer(manuscript: Manuscript, body: str, width: float, height: float) -> str:
     """A document for a renderer, on pages of one size."""
     design = manuscript.composition.design
-    faces = fonts.font_faces(fonts.needed([design.font, design.prose_font], plain_text(body)))
+    axes = [fonts.FALLBACK] if fonts.is_own(design.font) and 'class="chart"' in body else []
+    faces = fonts.font_faces(fonts.needed([design.font, design.prose_font, *axes], plain_text(body)))
     return _document(manuscript, f"{faces}{_PRIVATE_CSS}@page{{size:{width:g}pt {height:g}pt}}", body)
 
 

@@ -6,7 +6,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from longlist.corpus.document import CROSSED, PEN, STET, TYPE, Decoy, Document, Evidence, Fragment
+from longlist.corpus.document import CHART, CROSSED, PEN, STET, TYPE, Decoy, Document, Evidence, Fragment
+from longlist.generator.prove.charts.check import check_point
 from longlist.generator.prove.crossings import check_crossed, check_unblotted
 from longlist.generator.prove.handwriting import check_writing
 from longlist.generator.prove.sheet import Check, Sheet
@@ -15,6 +16,7 @@ from longlist.support.pdf import opened
 
 CHECKS: dict[str, Check] = {
     PEN: check_writing,
+    CHART: check_point,
 }
 _STROKES: dict[str, Check] = {CROSSED: check_crossed, STET: check_unblotted}
 """For text that a pen has drawn through, whatever carries it."""
@@ -24,7 +26,7 @@ def unproven(pdf: bytes, evidence: Iterable[Evidence | Fragment]) -> Iterator[st
     """Each way in which the PDF does not bear out the lines that are not plain type."""
     pages: defaultdict[int, dict[object, Evidence | Fragment]] = defaultdict(dict)
     for line in evidence:
-        if line.carrier != TYPE or line.drawn in _STROKES:
+        if line.carrier != TYPE or line.drawn in _STROKES or line.anchors:
             pages[line.page].setdefault((line.carrier, line.box, line.text, line.drawn), line)
     if not pages:
         return
@@ -64,6 +66,8 @@ def place(line: Evidence | Fragment) -> str:
 def _fault(sheet: Sheet, line: Evidence | Fragment) -> str | None:
     if line.drawn in _STROKES:
         return _STROKES[line.drawn](sheet, line)
+    if line.carrier == TYPE:  # A data label, whose point must agree with it.
+        return CHECKS[CHART](sheet, line)
     if line.carrier not in CHECKS:
         return f'on the unknown carrier "{line.carrier}"'
     return CHECKS[line.carrier](sheet, line)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from longlist.corpus.derived import PART, stray_dittos, with_parts, worked_out
-from longlist.corpus.document import Box, Decoy, Evidence, Fragment, Record, leaves, other_leaves
+from longlist.corpus.document import TYPE, Box, Decoy, Evidence, Fragment, Point, Record, leaves, other_leaves
 from longlist.generator.family.files import Origin
 from longlist.generator.family.items import PARENT, Links
 from longlist.generator.markup.marks import Ledger, Place
@@ -26,6 +26,17 @@ class Sighting(NamedTuple):
     text: str
     fault: Fault | None
     beside: Beside
+    carrier: str = TYPE
+    drawn: str = ""
+    tolerance: float = 0
+    anchors: tuple[Point, ...] = ()
+
+    def as_line(self, read_as: str = "") -> "Line":
+        return self.page, self.box, self.text, read_as, self.carrier, self.drawn, self.tolerance, self.anchors
+
+
+Line = tuple[int, Box, str, str, str, str, float, tuple[Point, ...]]
+"""The fields of a `Fragment` after its `field`."""
 
 
 class Proof(NamedTuple):
@@ -61,7 +72,7 @@ def prove(
         for field, rows in ledger.marks[number].claims:
             for row in rows:
                 if row in ledger.kinds:
-                    fragments[row].extend(Fragment(field, line.page, line.box, line.text) for line in lines)
+                    fragments[row].extend(Fragment(field, *line.as_line()) for line in lines)
                 elif ledger.is_target(row, field):
                     places[ledger.place(row, field)] = None
         for record, field in places:
@@ -78,7 +89,7 @@ def prove(
         or list(stray_dittos([*evidence, *others], rotated=rotated))
         or list(_unprinted(ledger, evidence, origin))
         or list(_others_unprinted(ledger, others, origin))
-        or list(_unjoined(ledger, (number for number in order if number in seen), origin))
+        or list(_unjoined(ledger, (number for number in _as_met(ledger, order) if number in seen), origin))
     )
     if problems:
         more = f" (and {len(problems) - 1:,} more)" if len(problems) > 1 else ""
@@ -90,22 +101,28 @@ def prove(
     return Proof(tuple(evidence), tuple(others), tuple(decoys))
 
 
-def _with_parts(
-    ledger: Ledger, mark: int, seen: dict[int, list[Sighting]]
-) -> list[tuple[int, Box, str, str]]:
-    """The page, box, text and `read_as` of a mark's lines, and of the parts that it is worked out from.
+def _as_met(ledger: Ledger, order: Iterable[int]) -> Iterator[int]:
+    """A chart's point stands under its title, series and category, wherever the markup has those."""
+    for number in order:
+        if point := ledger.usage.plotted.get(number):
+            yield from point.leads
+        yield number
+
+
+def _with_parts(ledger: Ledger, mark: int, seen: dict[int, list[Sighting]]) -> list[Line]:
+    """A mark's lines, and those of the parts that it is worked out from.
 
     Of a part that is printed often, as a heading is, that is the last printing so far.
     """
     lines, derivation = seen[mark], ledger.usage.derived.get(mark)
     if not derivation:
-        return [(line.page, line.box, line.text, "") for line in lines]
+        return [line.as_line() for line in lines]
     found = []
     for line in lines:
-        found.append((line.page, line.box, line.text, derivation.rule))
+        found.append(line.as_line(derivation.rule))
         for part in derivation.parts:
             earlier = [one for one in seen.get(part, ()) if one.page <= line.page]
-            found += [(one.page, one.box, one.text, PART) for one in earlier[-1:]]
+            found += [one.as_line(PART) for one in earlier[-1:]]
     return found
 
 

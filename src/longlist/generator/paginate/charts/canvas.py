@@ -14,12 +14,12 @@ from longlist.generator.design.lengths import GAP, PIXEL
 from longlist.generator.markup.charts import Chart, Datum
 from longlist.generator.markup.marks import SCHEME, marks_in
 from longlist.generator.markup.plotted import HALO, LOCATORS, STROKE, SWATCH, Drawn, Frame, Plotted
+from longlist.generator.markup.printing import number_conventions
 from longlist.generator.paginate.charts import styles
 from longlist.generator.paginate.flow import Piece
 from longlist.generator.paginate.text import extent, plain_text, wrap
 from longlist.support import svg
 from longlist.support.errors import Error
-from longlist.values.conventions import BY_DECIMAL
 from longlist.values.numbers import write_number
 
 PAD = 7.5  # points between the chart's edge and what it holds
@@ -65,7 +65,8 @@ class Canvas:
         left, top = x - align * width, middle - type.leading / 2
         style = f"left:{left:.2f}pt;top:{top:.2f}pt;{type.css}"
         if type.bold:
-            style += f";font-weight:bold;color:{self.design.ink if self.design.titles == 'plain' else self.design.accent}"
+            colour = self.design.ink if self.design.titles == "plain" else self.design.accent
+            style += f";font-weight:bold;color:{colour}"
         if type.font != self.design.font:
             style += f";font-family:{escape(fonts.stack(type.font))}"
         self._words.append(f'<div style="{style}">{html}</div>')
@@ -82,7 +83,7 @@ class Canvas:
         self.shapes.append(styles.polygon(styles.rectangle(left - 1, top, right + 1, bottom), "#fff"))
 
     def printed(self, number: Decimal, places: int) -> str:
-        conventions = BY_DECIMAL[self.design.decimal]
+        conventions = number_conventions(self.chart.composition)
         return write_number(
             number, places, conventions, grouped=self.design.grouped, symbol=self.chart.symbol
         )
@@ -139,9 +140,13 @@ class Canvas:
         address = f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
         links = "".join(f'<a href="{SCHEME}{mark}"></a>' for mark in self._noted((width, height)))
         size = f"width:{width:g}pt;height:{height:g}pt"
-        corners = f'<span class="first">{links}</span><span class="second" style="left:{width - LOCATORS[1]:g}pt">{links}</span>'
-        html = f'<div class="chart" style="{size}"><img style="{size}" src="{address}">{"".join(self._words)}{corners}</div>'
-        return Piece(html, height + GAP)
+        parts = [
+            f'<img style="{size}" src="{address}">',
+            *self._words,
+            f'<span class="first">{links}</span>',
+            f'<span class="second" style="left:{width - LOCATORS[1]:g}pt">{links}</span>',
+        ]
+        return Piece(f'<div class="chart" style="{size}">{"".join(parts)}</div>', height + GAP)
 
     def _heading(self, html: str, type: Type) -> None:
         align = 0.5 if self.design.titles in ("centered", "plain", "typed") else 0
@@ -159,6 +164,7 @@ class Canvas:
             font=type.font,
             type_size=type.size,
             decimal=self.design.decimal,
+            group=number_conventions(chart.composition).group,
             figures=tuple(self._figures),
             keys=tuple(self._keys),
             **self._frame,

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from longlist.generator.design import fonts
 from longlist.generator.markup.plotted import Frame
 from longlist.generator.prove.charts.picture import INKED, ZOOM, Ink, Unread, crop, likeness, softened
-from longlist.values.conventions import BY_DECIMAL
+from longlist.values.conventions import Conventions
 from longlist.values.numbers import read_number
 
 _FINE = 4  # times the picture's resolution, at which type is drawn
@@ -29,7 +29,7 @@ def read_figures(ink: Ink, frame: Frame) -> list[float]:
 
 
 def number(text: str, frame: Frame) -> float:
-    found = read_number(text, BY_DECIMAL[frame.decimal], any_symbol=True)
+    found = read_number(text, Conventions(frame.decimal, frame.group), any_symbol=True)
     if found is None:
         raise Unread("no number, so no chart can show it")
     return float(found)

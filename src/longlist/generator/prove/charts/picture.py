@@ -12,6 +12,7 @@ from longlist.generator.prove.sheet import SCALE, Sheet
 
 ZOOM = 3  # pixels a point
 INKED = 0.25  # a hairline in a blurred scan is darker than this, and a watermark paler
+_GRAIN = 0.04  # ink that is added in a fine check, as blank paper would be like anything
 _COARSE = 6  # points to a pixel of the picture in which the paper's shade is found
 _WIDEST_INK = 17  # of those pixels
 
@@ -59,7 +60,10 @@ def likeness(seen: Ink, expected: Ink) -> Ink:
     """How well `expected` fits at each place in `seen`: 1 at best."""
     if seen.shape[0] < expected.shape[0] or seen.shape[1] < expected.shape[1]:
         raise Unread("outside its chart")
-    return np.asarray(cv2.matchTemplate(seen, expected, cv2.TM_CCOEFF_NORMED), np.float32)
+    grain = np.indices(seen.shape).sum(axis=0) % 2 * _GRAIN
+    return np.asarray(
+        cv2.matchTemplate(seen + grain.astype(np.float32), expected, cv2.TM_CCOEFF_NORMED), np.float32
+    )
 
 
 def softened(ink: Any) -> Ink:
