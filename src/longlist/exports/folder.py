@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from longlist.corpus import checksums, writer
 from longlist.corpus.document import CHART
@@ -61,7 +62,8 @@ def _suitable(corpus: Corpus, format: str) -> tuple[Corpus, list[str]]:
     entries = [entry for entry in corpus.manifest.instances if entry.id not in unfit]
     if not entries:
         raise Error(f"{corpus.root}: {notes[0]}; export other families, or in the blind format")
-    return Corpus(corpus.root, Manifest(**vars(corpus.manifest) | {"instances": entries})), notes
+    keys: dict[str, Any] = {**vars(corpus.manifest), "instances": entries}
+    return Corpus(corpus.root, Manifest(**keys)), notes
 
 
 def _has_charts(instance: Instance) -> bool:
