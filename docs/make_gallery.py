@@ -17,7 +17,7 @@ from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES, TAGS
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `make gallery`; change docs/make_gallery.py, not this file. -->"
-CONFIGS = ("core_operations", "claim_multihop", "policy_packets", "business_documents")
+CONFIGS = ("core_operations", "claim_multihop", "policy_packets", "business_documents", "paperwork")
 LISTS, SEEDS = ("core_operations", "business_documents"), 48  # of the contact sheet
 MILEAGE, VEHICLES = "ifta_mileage_by_vehicle", "vehicle_schedule_spreadsheet_export"
 LOSSES, RETURNS = "loss_run_external", "ifta_return_schedule_details"

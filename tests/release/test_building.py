@@ -238,7 +238,9 @@ def test_built_in_suites_ask_only_for_what_their_families_can_make(name):
     used = {one.labels["template"] for one in orders}
     business = {name for name in families.BUILT_IN if families.resolve(name).config == "business_documents"}
     everything = set(families.BUILT_IN)
-    assert used == {"standard": everything - business, "business_documents": business}.get(name, everything)
+    paperwork = {name for name in everything if families.resolve(name).config == "paperwork"}
+    standard = everything - business - paperwork
+    assert used == {"standard": standard, "business_documents": business}.get(name, everything)
 
 
 def test_families_are_listed_for_people_and_for_scripts():
