@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
@@ -21,6 +22,7 @@ class Grid:
     type: Type
     widths: Sequence[float]
     style: str
+    fills: Sequence[str | None] = ()
 
     @property
     def rules_rows(self) -> bool:
@@ -95,7 +97,10 @@ class Grid:
             gap = round(padding(self.design, self.type, self.style) / pitch)
             lines = (typed(one, self.widths, pitch, gap, dashes="tight" not in self.style) for one in strips)
             return f'<div class="typed {self.style}" style="{style}">{"".join(lines)}</div>'
-        columns = "".join(f'<col style="width:{width:g}pt">' for width in self.widths)
+        columns = "".join(
+            f'<col style="width:{width:g}pt{f";background:{fill}" if fill else ""}">'
+            for width, fill in zip_longest(self.widths, self.fills)
+        )
         heads = sum(strip.style.startswith(_HEADINGS) for strip in strips)
         rows = [self._row(strips, index) for index in range(len(strips))]
         head = f"<thead>{''.join(rows[:heads])}</thead>" if heads else ""

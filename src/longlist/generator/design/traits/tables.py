@@ -104,6 +104,10 @@ class Tables(Traits):
         default={}, examples=["state:center"]
     )
     """Columns' alignments, by field."""
+    column_colours: Annotated[dict[str, Annotated[Colour, AfterValidator(_light)]], ByField] = Field(
+        default={}, examples=["total:#ffc"]
+    )
+    """The colours behind columns, by field."""
 
     labels: Literal["above", "beside", "inline"] = "above"
     """Where a label stands, in a box of labelled values: above its value, in a column of labels, or run in."""

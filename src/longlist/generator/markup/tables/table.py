@@ -28,16 +28,17 @@ class Tables:
     fields: set[str] = field(default_factory=set)
 
     def check_design(self) -> None:
-        """Refuse a width or an alignment for a field that the document does not have."""
+        """Refuse a width, an alignment or a colour for a field that the document does not have."""
         design, ledger = self.composition.design, self.composition.ledger
-        strange = sorted({*design.column_widths, *design.column_aligns} - self.fields)
+        traits = ("column_widths", "column_aligns", "column_colours")
+        named = {name: trait for trait in reversed(traits) for name in getattr(design, trait)}
+        strange = sorted(named.keys() - self.fields)
         if not strange or not ledger.records:
             return
         known = self.fields.union(*ledger.rows, (name for row in ledger.rows for name, _ in leaves(row)))
         for name in strange:
             if name not in known:
-                trait = "column_widths" if name in design.column_widths else "column_aligns"
-                raise Error(f'the trait "{trait}": {unknown("field", name, sorted(known - {""}))}')
+                raise Error(f'the trait "{named[name]}": {unknown("field", name, sorted(known - {""}))}')
 
     @property
     def main(self) -> "Table | None":

@@ -30,9 +30,11 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
 
     def grid_in(room: float, places: Places, smallest: float, *, wraps: bool = True) -> Grid | None:
         wanted = _by_position(body, places, demands, labels)
-        return fit(
+        grid = fit(
             design, type, wanted if wraps else [one.unwrapped() for one in wanted], room, style, smallest
         )
+        fills = [design.column_colours.get(body.columns[index].name) for index in places.across]
+        return grid and replace(grid, fills=fills)
 
     order = ordered(body)
     places = placed(body, order)
