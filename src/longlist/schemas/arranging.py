@@ -51,8 +51,9 @@ def roles_in(node: Schema, records: Sequence[Record]) -> Roles:
     }
 
     def is_group(name: str) -> bool:
+        is_free = "x-column" not in nodes.properties(node)[name]
         runs = len(list(groupby(record[name] for record in records)))
-        return 1 < runs == len(set(columns[name])) <= len(records) / 2
+        return is_free and 1 < runs == len(set(columns[name])) <= len(records) / 2
 
     group = next(filter(is_group, columns), None) if len(nodes.properties(node)) > 2 else None
     keys = [(name,) for name in columns] + [(group, name) for name in columns if group and name != group]
@@ -80,18 +81,23 @@ def arrange(
     widths = {path: _width(field, values[path]) for path, field in fields.items()}
     fixed: list[Path] = [(name,) for name in dict.fromkeys([*roles.key, roles.group]) if name]
     flat = [path for path in fields if fields[path].is_scalar]
+    told = {path: one for path in flat if (one := fields[path].printed)}
     currencies = [path for path in flat if "currency" in path[-1].lower()]
     is_mixed = any(len(set(values[path]) - {None}) > 1 for path in currencies)
     totals = [
         path
         for path in flat
-        if fields[path].name and fields[path].is_numeric and path not in fixed
+        if fields[path].name and fields[path].is_numeric and path not in fixed and path not in told
         if (meaning := numbers.quantity(path[-1])).adds and not (is_mixed and meaning.money)
     ][-4:]
+    totals += [
+        path for path, one in told.items() if one.total and fields[path].is_numeric and path not in fixed
+    ]
 
     chosen, width = list(fixed), sum(widths[path] for path in fixed) + parent_columns * _PARENT_COLUMN
     for path in dict.fromkeys([*flat[:2], *totals, *flat]):
-        if path not in chosen and width + widths[path] <= LANDSCAPE:
+        fits = not told[path].beneath if path in told else width + widths[path] <= LANDSCAPE
+        if path not in chosen and fits:
             chosen.append(path)
             width += widths[path]
     across = [path for path in fields if path in chosen and path != (roles.group,)]

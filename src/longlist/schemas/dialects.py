@@ -15,7 +15,7 @@ _ONE_SCHEMA = ("not", "if", "then", "else")
 CONDITIONS = (*_ONE_SCHEMA, "dependentRequired", "dependentSchemas")
 _OF_MAPS = ("patternProperties", "propertyNames", "minProperties", "maxProperties")
 RECURSION = "x-recursion"
-ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records", "x-formula")
+ANNOTATIONS = ("title", "description", "default", "examples", "x-faker", "x-records", "x-formula", "x-column")
 _BOUNDS = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf")
 KEYWORDS = {
     "object": ("properties", "required", "additionalProperties"),

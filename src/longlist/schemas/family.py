@@ -91,10 +91,14 @@ def family_from_schema(schema: Path, data: DataFile | None = None) -> Family:
         template="schema/schema.html",
         version=2,
         stressors=[*main.arrangement.switches, *signs],
-        usual=["merged_cells"] if any(one.is_nested for one in listings) else [],
+        usual=["merged_cells"] if any(one.is_nested or _has_tiers(one) for one in listings) else [],
         sizes=range(least, most + 1),
         size=max(least, min(most, size)),
     )
+
+
+def _has_tiers(listing: Listing) -> bool:
+    return any(one.printed and one.printed.over for one in listing.across)
 
 
 def _limits(answer: Answer) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from longlist.generator.markup.views import View, raw
 from longlist.schemas import nodes
 from longlist.schemas.inventing import numbers
 from longlist.schemas.nodes import Names, Schema
+from longlist.schemas.printed import Printed, printed
 from longlist.values.numbers import places_of
 from longlist.values.text import printable, squeezed
 
@@ -35,6 +36,15 @@ class Field:
     separator: str
     name: str
     total: bool = False
+    printed: Printed | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments of its format."""
+        told = self.printed or Printed()
+        if self.format == "number":
+            return {"places": self.places} | ({"symbol": told.symbol} if told.symbol else {})
+        return {"pattern": told.dates} if self.format and told.dates else {}
 
     def __call__(self, owner: Any) -> Any:
         for step in self.path:
@@ -94,6 +104,7 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
     for name, field in declared.items():
         heading = headings[name] if used[squeezed(headings[name])] == 1 else name
         nodes.check_printable(heading, f'the heading of "{name}"')
+        told = printed(name, field)
         values = list(_innermost([one.get(name) for one in objects]))
         is_scalar = all(nodes.kind(one) not in ("object", "array") for one in nodes.branches(field))
         while inner := nodes.items(field):
@@ -102,7 +113,9 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
         is_numeric = bool(scalars) and all(type(value) in (int, float) for value in scalars)
         meaning = numbers.quantity(name)
         format, places = None, 0
-        if is_numeric and (meaning.adds or meaning.money or any(value % 1 for value in scalars)):
+        if is_numeric and told and (told.places is not None or told.symbol or told.total):
+            format, places = "number", max(told.places or 0, *map(places_of, scalars))
+        elif is_numeric and (meaning.adds or meaning.money or any(value % 1 for value in scalars)):
             format, places = "number", max(map(places_of, scalars))
             places = max(places, 2) if meaning.money and nodes.kind(field) == "number" else places
         elif all(one.get("format") == "date" for one in nodes.branches(field)) and all(
@@ -121,6 +134,7 @@ def fields_of(node: Schema, objects: Sequence[Any]) -> list[Field]:
                 is_numeric,
                 separator=" \u2022 " if any(";" in str(value) for value in scalars) else "; ",
                 name=name if is_direct else "",
+                printed=told,
             )
         )
     return found

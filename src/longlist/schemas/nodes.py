@@ -23,7 +23,7 @@ Schema = dict[str, Any]
 Names = tuple[str, ...]
 """The properties that lead to a field, passing through any lists on the way."""
 
-_PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula", "if", "then")
+_PRIVATE = ("title", "default", "examples", "x-faker", "x-records", "x-formula", "x-column", "if", "then")
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 _ACRONYMS = {
     *("id", "sku", "vin", "url", "ssn", "ein", "iban", "po", "vat", "uuid", "dob", "usd", "zip", "ip"),

@@ -15,6 +15,7 @@ from longlist.schemas.inventing.slots import Slot
 from longlist.schemas.inventing.values import TRIES
 from longlist.schemas.loading import Answer
 from longlist.schemas.nodes import Names, Schema
+from longlist.schemas.printed import printed
 from longlist.support.errors import Error
 
 _ALWAYS = 3  # The first fields of a row are there even if nothing is required.
@@ -157,6 +158,10 @@ class Inventor:
         optional = {
             name for name, one in fields.items() if name not in node["required"] and "default" not in one.node
         }
+        told = {name: printed(name, one.node) for name, one in fields.items()}
+        absent = {
+            name: sizes.ABSENT if not one or one.absent is None else one.absent for name, one in told.items()
+        }
         # Lists come last, since their rows lie within the dates of the object.
         order = sorted(fields.items(), key=lambda pair: pair[1].is_list)
 
@@ -165,7 +170,7 @@ class Inventor:
             for name, one in order:
                 is_blank = not values.is_given(one, scene)
                 value = makers[name](scene.of(one.party))
-                is_absent = is_blank or (name not in always and scene.source.random() < sizes.ABSENT)
+                is_absent = is_blank or (name not in always and scene.source.random() < absent[name])
                 is_absent &= one.path not in self._derived and name not in special
                 # On a page, an empty list or object looks like a null one.
                 if nodes.is_nullable(one.node) and (is_absent or not (name in always or _has_value(value))):

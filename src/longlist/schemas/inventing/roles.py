@@ -40,6 +40,7 @@ def roles_of(rows: Slot, formulas: list[Formula]) -> Roles:
     key = next((one for one in fields if one.meaning and one.meaning.code and variety(one, 300) >= 295), None)
     groups = [one for one in fields if re.search(vocabulary.table("patterns")["group"], one.words)]
     groups += [one for one in fields if "enum" in one.node]
+    groups = [one for one in groups if "x-column" not in one.node]
     in_sequence = any(one.target.row is rows and {"running", "remaining"} & {*one.calls} for one in formulas)
     in_sequence |= vocabulary.has("schedule|page|pagewise", rows.words)
     may_group = len(rows.children) > 2
