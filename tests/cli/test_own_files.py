@@ -50,8 +50,9 @@ READ_ONLY = {
     "score": {"corpus", "predictions"},
     "compare": {"baseline_run", "run", "corpus"},
     "transcribe": {"pdf"},
+    "new": {"like"},
 }
-WITHOUT_PATHS = {"families", "traits", "new", "cache"}
+WITHOUT_PATHS = {"families", "traits", "cache"}
 
 
 @pytest.fixture
