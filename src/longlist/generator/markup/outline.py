@@ -13,7 +13,8 @@ from itertools import count
 from longlist.generator.markup.marks import SCHEME
 
 _TOKEN = re.compile(
-    rf'<!--.*?-->|<a href="{SCHEME}(?P<mark>\d+)">(?P<value>.*?)</a>'
+    r'<!--.*?-->|<span class="locator.*?</span>'  # which holds a chart's links, and nothing to read
+    rf'|<a href="{SCHEME}(?P<mark>\d+)">(?P<value>.*?)</a>'
     r"|<(?P<end>/?)(?P<tag>\w+)(?P<attributes>[^>]*)>|(?P<text>[^<]+)",
     re.DOTALL,
 )

@@ -143,8 +143,8 @@ class Canvas:
         parts = [
             f'<img style="{size}" src="{address}">',
             *self._words,
-            f'<span class="first">{links}</span>',
-            f'<span class="second" style="left:{width - LOCATORS[1]:g}pt">{links}</span>',
+            f'<span class="locator">{links}</span>',
+            f'<span class="locator second" style="left:{width - LOCATORS[1]:g}pt">{links}</span>',
         ]
         return Piece(f'<div class="chart" style="{size}">{"".join(parts)}</div>', height + GAP)
 
