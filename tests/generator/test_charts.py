@@ -80,6 +80,13 @@ def test_a_data_label_is_type_and_exact(tmp_path, kind):
     assert [line.text for line in depths(document)] == ["310", "520", "180", "640", "505", "770"]
 
 
+def test_the_pen_keeps_off_a_chart(tmp_path):
+    template = chart("bar", "labels=true")
+    plain, marked = make(tmp_path, template), make(tmp_path, template, marks="all")
+    assert marked.marks
+    assert marked.evidence == plain.evidence
+
+
 def test_a_null_has_no_bar_and_a_stub_has_a_label(tmp_path):
     document = make(tmp_path, chart("bar"), {"Oslo": (0, None, -180), "Bergen": (640, 4, 770)})
     assert {line.text for line in depths(document) if line.carrier == "type"} == {"0", "4"}

@@ -15,13 +15,14 @@ import pypdfium2 as pdfium
 from longlist.corpus.document import Box, Fragment
 from longlist.generator.family.source import Source
 from longlist.generator.markup.marks import SCHEME, marks_in
+from longlist.generator.markup.plotted import LOCATORS
 from longlist.generator.paper.marks import harmless, rows, values
 from longlist.generator.paper.marks.desk import Desk, Typed, clerks
 from longlist.generator.paper.marks.names import CORRECTIONS
 from longlist.generator.paper.marks.orders import MarkedPart
 from longlist.generator.paper.marks.overlay import overlaid
 from longlist.generator.paper.marks.recording import Penned, retyped
-from longlist.generator.paper.marks.room import Room
+from longlist.generator.paper.marks.room import Room, meet
 from longlist.generator.prove.faults import Fault
 from longlist.generator.prove.glue import Beside
 from longlist.generator.prove.proof import Sighting
@@ -90,14 +91,21 @@ def _desks(part: MarkedPart, clean: Printed, found: Sequence[Sighting]) -> Itera
     spread = np.bincount([mark for mark, _ in pages], minlength=1)
     with pdfium.PdfDocument(clean.pdf) as document:
         for number, page, links in zip(part.pages, document, clean.links, strict=True):
-            typed = []
+            typed, charts = [], set[Box]()
             for _, slot in (link for link in links if link[0].startswith(SCHEME)):
                 one = next(sightings)
                 is_slotted = lines[one.mark] == tags[one.mark] and spread[one.mark] == 1
                 if one.text:
                     entry = part.entries.get(one.mark) if is_slotted else None
                     typed.append(Typed(one.mark, one.text, one.box, slot, entry))
+                elif one.mark in part.charts and slot[2] - slot[0] < sum(LOCATORS) / 2:
+                    width, height = part.charts[one.mark]
+                    charts.add((slot[0], slot[1], slot[0] + width, slot[1] + height))
+            # The pen keeps off a chart, whose points it could hide and could not correct.
+            typed = [one for one in typed if not any(meet(one.box, chart) for chart in charts)]
             desk = Desk(number, Room(page), typed, part.type, people, Source(f"{part.pen_seed}/{number}"))
+            for chart in charts:
+                desk.room.take(chart)
             page.close()
             yield desk
 

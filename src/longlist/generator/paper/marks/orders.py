@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from longlist.corpus.document import PEN_STRUCK, leaves
+from longlist.corpus.document import PEN_STRUCK, Point, leaves
 from longlist.generator.design.fonts import Type
 from longlist.generator.markup.marks import Ledger, marks_in
 from longlist.generator.render.parts import Part
@@ -33,6 +33,8 @@ class MarkedPart(Part):
     type: Type
     entries: Mapping[int, Entry] = field(repr=False)
     struck: Mapping[int, int] = field(repr=False)
+    charts: Mapping[int, Point] = field(repr=False)
+    """The size of the chart that each plotted value is in."""
 
 
 def ordered(
@@ -48,6 +50,7 @@ def ordered(
     )
     # What other values are worked out from must stay as it is typed.
     sources = {source for derivation in ledger.usage.derived.values() for source in derivation.parts}
+    charts = {mark: point.drawn.frame.size for mark, point in ledger.usage.plotted.items()}
     for part, numbers in zip(parts, printed, strict=True):
         entries, struck = {}, {}
         for number in numbers:
@@ -69,4 +72,6 @@ def ordered(
                 value = dict(leaves(ledger.rows[row])).get(name)
                 pattern = ledger.usage.patterns.get(number, "")
                 entries[number] = Entry(row, name, value, pattern, is_own and printings[row, name] == 1)
-        yield MarkedPart(**vars(part), marks=marks, pen_seed=seed, type=type, entries=entries, struck=struck)
+        yield MarkedPart(
+            **vars(part), marks=marks, pen_seed=seed, type=type, entries=entries, struck=struck, charts=charts
+        )
