@@ -199,3 +199,18 @@ def test_awkward_nesting_is_proven_under_every_switch(family_of, seed):
 def test_the_example_passes_the_contract():
     checks = Checks(family_from_schema(EXAMPLES / "portfolio.schema.json"), renderer="plutoprint")
     assert {check: problems for check in checks.all if (problems := checks.run(check))} == {}
+
+
+@pytest.mark.parametrize("layout", ["mainframe", "portal"])
+def test_totals_end_at_the_right_margin_one_to_a_line(family_of, layout):
+    rows = listing(record(description=TEXT, amount=NUMBER))
+    given = {"items": [{"description": "Hinge", "amount": 1234.5}], "tax": 7.25, "total": 1241.75}
+    family = family_of(record(items=rows, tax=NUMBER, total=NUMBER), given)
+    spec = pipeline.plan(family, layout=layout, stressors="none", renderer="plutoprint")
+    document = pipeline.produce(family, spec)
+    tax, total = (
+        next(one.box for one in document.other_evidence if one.field == name) for name in ("tax", "total")
+    )
+    assert tax[2] == pytest.approx(total[2], abs=1)
+    assert total[2] > 540
+    assert total[1] - tax[1] < 2.5 * (tax[3] - tax[1])

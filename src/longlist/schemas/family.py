@@ -34,7 +34,7 @@ _SIZE_WITH_INNER_LISTS = 100
 _TRADES = {
     "Properties": "rent|lease|tenan",
     "Securities": "brokerage|portfolio|holding|investment",
-    "Health": r"medical|lab\b|patient|clinic|prescription",
+    "Health": r"medical|hospital|lab\b|patient|clinic|prescription",
     "insurer": "claim|loss|policy|insurance",
     "Logistics": "shipment|freight|lading|manifest",
     "Savings Bank": "bank|statement",
