@@ -24,7 +24,7 @@ Layout = Annotated[
         metavar="NAME|FILE", help="A preset, varied or a design file.", show_default="the family's first"
     ),
 ]
-Scan = Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")]
+Scan = Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office, fax, photocopy or photo.")]
 MaxCalls = Annotated[int, typer.Option(metavar="N", min=0, help="The most extractor calls to make.")]
 Renderer = Annotated[str, typer.Option(metavar="NAME", help="weasyprint or plutoprint.")]
 Ocr = Annotated[str, typer.Option(metavar="ENGINE", help="The engine, if the extractor takes a transcript.")]

@@ -32,7 +32,9 @@ def command(
             metavar="a,b|none|all", help="Pen marks: corrections by hand, ticks, stamps and the like."
         ),
     ] = None,
-    scan: Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office or fax.")] = None,
+    scan: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help="clean, office, fax, photocopy or photo.")
+    ] = None,
     ocr: Ocr = None,
     renderer: Renderer = "weasyprint",
     name: Annotated[str | None, typer.Option("--id", metavar="ID", help="The document's id.")] = None,

@@ -26,7 +26,6 @@ from longlist.generator.family.stressors import tags
 from longlist.generator.family.truth import Truth, make_truth
 from longlist.generator.markup.marks import Ledger, unmarked
 from longlist.generator.paper.marks.recording import Penned, recorded, retyped
-from longlist.generator.paper.scan import scan
 from longlist.generator.prove.charts.locating import located
 from longlist.generator.prove.conventions import Readings
 from longlist.generator.prove.interpreting import annotated, interpret
@@ -235,6 +234,7 @@ def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
 
 
 def on_paper(document: Document, spec: Spec) -> Document:
+    from longlist.generator.paper.scan import scan
     from longlist.generator.prove.carriers import require_proven
 
     if spec.scan:

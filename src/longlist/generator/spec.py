@@ -14,8 +14,8 @@ from longlist.generator.design.request import design_request
 from longlist.generator.family.definition import Family
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES, in_order
+from longlist.generator.paper.devices.profiles import PROFILES
 from longlist.generator.paper.marks.names import MARKS
-from longlist.generator.paper.scan import PROFILES
 from longlist.generator.render.renderers import RENDERERS
 from longlist.support.errors import Error, unknown
 

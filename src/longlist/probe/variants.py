@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from longlist.generator.design.catalogue import Trait, catalogue
 from longlist.generator.design.request import design_request
 from longlist.generator.design.varied import VARIED
-from longlist.generator.paper.scan import PROFILES
+from longlist.generator.paper.devices.profiles import PROFILES
 from longlist.probe.lab import Case, trait_name
 from longlist.support.errors import unknown
 

@@ -57,10 +57,11 @@ class Pdf:
         with self._reading(number), closing(self.handle[number - 1]) as page:
             yield page
 
-    def pixels(self, number: int) -> Page:
+    def pixels(self, number: int, *, grey: bool = True) -> Page:
+        """A page at `DPI`, in grey or else in RGB."""
         width, height = map(_pixels, self.size(number))
         with self.page(number) as page:
-            return _draw(page, width, height, grey=True, annotations=True)
+            return _draw(page, width, height, grey=grey, annotations=True)
 
     def picture(self, number: int, scale: float = 2, *, longest: float = 2400, grey: bool = False) -> "Image":
         """A page to look at: `scale` pixels a point, or fewer if a side would pass `longest` pixels."""

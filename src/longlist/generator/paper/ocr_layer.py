@@ -10,6 +10,7 @@ from contextlib import closing
 from random import Random
 
 from longlist.corpus.document import Box
+from longlist.generator.paper.devices.capture import Capture, tangent
 from longlist.generator.render.file.geometry import Matrix, moved, then, written
 from longlist.support.pdf import DPI, Page, Pdf
 from longlist.support.pdf_words import words
@@ -44,17 +45,19 @@ _CONFUSED = {
 }
 
 
-def ocr_layer(pdf: Pdf, number: int, pixels: Page, move: Matrix, mistakes: float, random: Random) -> bytes:
-    """Content for the scan of a page. `move` is the misfeed, and `mistakes` the share of words that are misread."""
+def ocr_layer(pdf: Pdf, number: int, capture: Capture, mistakes: float, random: Random) -> bytes:
+    """Content for the scan of a page. `mistakes` is the share of words that are misread."""
     _, height = pdf.size(number)
     with pdf.page(number) as page, closing(page.get_textpage()) as layer:
         # Words come with y pointing down from the foot of the unturned page.
         displayed: Matrix = (0, 1, -1, 0, 0, 0) if page.get_rotation() else (1, 0, 0, 1, 0, height)
         found = list(words(layer.raw))
-    onto_scan = then(then(displayed, move), (1, 0, 0, -1, 0, height))
+    pixels, upwards = pdf.pixels(number), (1, 0, 0, -1, 0, capture.size[1])
     lines = [b"BT 3 Tr /%s 1 Tf" % FONT.encode()]
     for text, box, degrees in found:
-        if degrees % 90 == 0 and _is_inked(pixels, moved(box, displayed)):
+        place = moved(box, displayed)
+        if degrees % 90 == 0 and _is_inked(pixels, place):
+            onto_scan = then(then(displayed, tangent(capture.warp, place)), upwards)
             read = _misread(text, random) if random.random() < mistakes else text
             lines += _shown(read, box, degrees, onto_scan)
     return b"\n".join([*lines, b"ET"])

@@ -1,0 +1,1 @@
+"""What makes an image of a sheet: a scanner, a photocopier or a phone."""
