@@ -36,7 +36,7 @@ def ink(pdf, part):
         dark = pages.pixels(part.page)[max(0, top - 12) : bottom + 12, max(0, left - 12) : right + 12]
     dark = dark < 0.63 * np.median(dark)
     ys, xs = np.nonzero(dark)
-    centre = np.median(xs) + max(0, left - 12), ys.mean() + max(0, top - 12)
+    centre = xs.mean() + max(0, left - 12), ys.mean() + max(0, top - 12)
     return np.subtract(centre, ((left + right) / 2, (top + bottom) / 2)) * 72 / 200
 
 
@@ -64,7 +64,7 @@ def test_a_scan_is_image_only_and_its_seed_fixes_its_bytes(document, profile):
 def test_ink_at_the_edge_stays_on_the_sheet(document, seed):
     x, y = origin(0)
     size = (x + 60 * WIDTH, y + 1)
-    evidence = Evidence(0, "name", 1, (x, y - 6, size[0] - 1, y), "M" * 60)
+    evidence = Evidence(0, "name", 1, (x, y - 10, size[0] - 1, y), "M" * 60)
     tight = replace(document, pdf=printed("M" * 60, size=size), evidence=(evidence,), decoys=())
     left, top, right, bottom = scan(tight, "fax", seed).evidence[0].box
     assert 0 <= left < right <= size[0]

@@ -1,7 +1,7 @@
 """Whether a value can still be read in a scan.
 
 The proof has shown it legible on the sheet. So the stored image is compared with that sheet, lying the same way, in
-pieces of the value's box about as long as two characters.
+pieces of the value's box about as long as a character.
 """
 
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ SCALE = DPI / 72  # pixels a point
 FAINTEST = 40  # grey levels between ink and paper
 LIKENESS = 0.55  # the least correlation between a piece of the image and the same piece of the sheet
 SOFTENED = 0.8  # pixels by which both are blurred first, as an eye overlooks grain and ragged edges
+_CHARACTER = 0.6  # of a line's thickness
 _WORD = 3  # characters from which a line is surely longer than it is tall
 
 
@@ -55,14 +56,14 @@ def too_small(line: Evidence | Fragment, warp: Warp, smallest: float) -> str | N
 
 def _pieces(box: Box) -> Iterator[tuple[slice, slice]]:
     left, top, right, bottom = (max(0, round(edge * SCALE)) for edge in box)
-    side = max(1, min(right - left, bottom - top))
-    for upper, lower in _cuts(top, bottom, side):
-        for start, end in _cuts(left, right, side):
-            yield np.s_[upper:lower, start:end]
+    if right - left >= bottom - top:
+        yield from (np.s_[top:bottom, start:end] for start, end in _cuts(left, right, bottom - top))
+    else:
+        yield from (np.s_[start:end, left:right] for start, end in _cuts(top, bottom, right - left))
 
 
-def _cuts(start: int, end: int, side: int) -> Iterator[tuple[int, int]]:
-    count = max(1, round((end - start) / side))
+def _cuts(start: int, end: int, thickness: int) -> Iterator[tuple[int, int]]:
+    count = max(1, round((end - start) / max(1, _CHARACTER * thickness)))
     for index in range(count):
         yield start + (end - start) * index // count, start + (end - start) * (index + 1) // count
 

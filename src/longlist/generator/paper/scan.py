@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from pypdf import PdfWriter
 
-from longlist.corpus.document import Box, Document, Evidence, Fragment
+from longlist.corpus.document import PEN, TYPE, Box, Document, Evidence, Fragment
 from longlist.generator.design.traits.file import file_traits
 from longlist.generator.paper.devices.camera import photograph
 from longlist.generator.paper.devices.capture import Capture, Pixels, Warp, warped
@@ -104,6 +104,8 @@ def _illegible(
 ) -> Iterator[str]:
     comparison = Comparison(grey, capture.faithful)
     for box, line in lines.items():
+        if line.carrier not in (TYPE, PEN):
+            continue  # It has no characters, and its carrier's own check measures it in the scan.
         if fault := too_small(line, capture.warp, device.smallest):
             yield f"{place(line)}: {line.text!r} is {fault}; set it larger, as with --trait size=9"
         elif fault := comparison.fault(moves[box]):
