@@ -142,3 +142,8 @@ def test_a_table_under_the_headings_that_we_print_scores_in_full(family_of):
     document = document_of(family_of(schema, table))
     assert "On hand" in document.html
     assert longlist.score(document, table).complete
+
+
+def test_the_contract_says_how_a_list_in_the_header_is_parted(family_of):
+    schema = record({"tags": listing(TEXT), "rows": listing(record({"part": TEXT}))})
+    assert "parted by semicolons" in family_of(schema).rules

@@ -162,10 +162,13 @@ def _rules(plan: _Plan, listings: Sequence[Listing]) -> str:
         rules.append(
             "Numbers that only count rows or groups are not part of the answer, unless a field asks for them."
         )
-    if any(one.beneath for one in listings):
+    has_lines_beneath = any(one.beneath for one in listings)
+    if has_lines_beneath:
+        rules.append("The labelled lines beneath a row belong to it.")
+    if has_lines_beneath or not answer.is_flat:  # a header may hold lists too
         rules.append(
-            "The labelled lines beneath a row belong to it. The items of a list are numbered, or parted by "
-            "semicolons or bullets; keep them in order. A list that is not printed is empty."
+            "The items of a list are numbered, or parted by semicolons or bullets; keep them in order. "
+            "A list that is not printed is empty."
         )
     if path := header.issuer(answer, plan.title):
         rules.append(f"The letterhead gives {code('.'.join(path))}, unless it has only the document's title.")
