@@ -13,12 +13,13 @@ from longlist.authoring.like.twin import write_twin
 REAL = {
     "12s0324": (10, "Male Under 18 years", {"leaders": True, "paper": "420x660pt", "font": "Arimo"}),
     "background-checks": (25, "Pre-Pawn Handgun", {"paper": "legal", "landscape": True, "rules": "columns"}),
-    "budget": (9, "Non-Plan Capital", {"paper": "a4", "nothing": "...", "grouped": False}),
+    "budget": (9, "Plan Revenue", {"paper": "a4", "nothing": "...", "grouped": False}),
     "ca-warn-report": (7, "Notice Date", {"rules": "grid", "striped": True, "dates": "MM/DD/YYYY"}),
     "good_energy": (9, "Gas Unit Rate p/kWh", {"rules": "rows", "landscape": False}),
     "offense": (10, "Felony or Misd.", {"rules": "grid", "font": "Tinos", "heading_align": "center"}),
     "pr-138-example": (12, "Interest Only Reference Rate", {"paper": "a4", "landscape": True}),
 }
+QUICK = "budget", "offense", "pr-138-example"
 
 
 @pytest.fixture
@@ -38,7 +39,9 @@ def check(file, count, heading, wanted):
     assert {name: traits.get(name) for name in wanted} == wanted
 
 
-@pytest.mark.parametrize("name", REAL)
+@pytest.mark.parametrize(
+    "name", [one if one in QUICK else pytest.param(one, marks=pytest.mark.exhaustive) for one in REAL]
+)
 def test_a_real_table_is_read(real_pdfs, name):
     check(real_pdfs / f"{name}.pdf", *REAL[name])
 

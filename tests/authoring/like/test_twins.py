@@ -129,10 +129,15 @@ def test_each_columns_type_pattern_and_range_are_found(plain):
     [
         {"rules": "none", "landscape": True, "paper": "legal", "font": "PT Serif"},
         {"rules": "rows", "headings": "stacked", "font": "Lato"},
-        {"rules": "columns", "font": "Cousine", "size": 7, "column_colours": {"crates": "#ffeecc"}},
-        {"rules": "fifth", "leaders": True, "decimal": ","},
+        pytest.param(
+            {"rules": "columns", "font": "Cousine", "size": 7, "column_colours": {"crates": "#ffeecc"}},
+            marks=pytest.mark.exhaustive,
+        ),
+        pytest.param({"rules": "fifth", "leaders": True, "decimal": ","}, marks=pytest.mark.exhaustive),
         {"rules": "frame", "headings": "upright"},
-        {"rules": "ends", "dates": "D MMM YYYY", "heading_bold": False},
+        pytest.param(
+            {"rules": "ends", "dates": "D MMM YYYY", "heading_bold": False}, marks=pytest.mark.exhaustive
+        ),
     ],
     ids=lambda traits: traits["rules"],
 )

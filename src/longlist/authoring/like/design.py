@@ -27,6 +27,7 @@ _SIDES = 4 * 72, 24 * 72
 _MARGINS = 12, 144
 _SIZES = 5, 24
 _PALEST_INK = 120  # the lightest mean level at which text is still proven
+_NOTHINGS = get_args(Design.model_fields["nothing"].annotation)
 _FOLIO = re.compile(r"(?i)\bpage \d+( of \d+)?")
 
 
@@ -51,6 +52,8 @@ def design_of(sample: Sample, contents: Contents) -> tuple[Traits, list[str]]:
         **ruling.fills_of(table, names, sample.ink),
     }
     doubts = [] if is_alike else [f"its font is not bundled; {font} is the nearest"]
+    if _marks(contents) not in ([], [traits.get("nothing")]):
+        doubts.append(f'not all its marks for nothing can be kept; "{traits["nothing"]}" stands for them')
     return traits, [*doubts, *_left_out(sample)]
 
 
@@ -225,8 +228,14 @@ def _cells(contents: Contents) -> Traits:
     traits |= {"dates": contents.dates} if contents.dates else {}
     if negatives := [one.negative for one in numbers if one.negative]:
         traits["negative"] = negatives[0]
-    marks = Counter(mark for one in contents.columns for mark in one.kind.nulls if mark)
-    if marks:
-        mark = marks.most_common(1)[0][0].replace("\u2026", "...")
-        traits["nothing"] = mark if mark in get_args(Design.model_fields["nothing"].annotation) else "N/A"
+    if marks := _marks(contents):
+        traits["nothing"] = next((mark for mark in marks if mark in _NOTHINGS), "N/A")
     return traits
+
+
+def _marks(contents: Contents) -> list[str]:
+    """What its cells hold for nothing, the commonest first."""
+    marks = Counter(
+        mark.replace("\u2026", "...") for one in contents.columns for mark in one.kind.nulls if mark
+    )
+    return [mark for mark, _ in marks.most_common()]

@@ -234,5 +234,5 @@ def _shared_by(
 
 def _off_centre(phrase: Phrase, spans: Sequence[Span], first: int, last: int) -> float:
     """From the middle of the columns' text, or of their cells if figures stand at the right of those."""
-    lefts = [spans[first].left, *([spans[first - 1].right + phrase.size] if first else [])]
+    lefts = [spans[first].left, *([spans[first - 1].right + phrase.size] if 0 < first < last else [])]
     return min(abs((left + spans[last].right) / 2 - phrase.centre) for left in lefts)
