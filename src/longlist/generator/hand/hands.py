@@ -37,6 +37,7 @@ HANDS = {
         {**dict.fromkeys("1I70&", "caveat"), **dict.fromkeys("6Z", "indie"), "#": "kalam"},
     ),
 }
+WEIGHT = 0.095  # the least width of a stroke, as a share of a capital's height
 _STEPS = np.linspace(0, 1, 4)[1:, None]  # along a curve, which becomes this many straight pieces
 
 
@@ -59,7 +60,17 @@ def letter(hand: str, character: str) -> Letter:
     contours, advance = outline(_file(lender), character)
     unit = _unit(lender)
     upright = np.array([[1, 0], [-HANDS[lender].slant, -1]]) / unit
-    return Letter(tuple(contour @ upright for contour in contours), advance / unit)
+    return Letter(_evened([contour @ upright for contour in contours]), advance / unit)
+
+
+def _evened(contours: list[Contour]) -> tuple[Contour, ...]:
+    """Thin strokes widened to `WEIGHT`, since one pen draws every letter, and a fax would lose them."""
+    steps = [np.roll(one, -1, axis=0) - np.roll(one, 1, axis=0) for one in contours]
+    area = sum(float(one[:, 0] @ step[:, 1]) / 2 for one, step in zip(contours, steps, strict=True))
+    length = sum(float(np.hypot(*step.T).sum()) / 2 for step in steps)
+    growth = np.sign(area) * max(0, WEIGHT / 2 - abs(area) / length) if contours else 0
+    outwards = (step[:, ::-1] * (1, -1) / np.maximum(np.hypot(*step.T), 1e-9)[:, None] for step in steps)
+    return tuple(one + growth * way for one, way in zip(contours, outwards, strict=True))
 
 
 @cache

@@ -118,6 +118,7 @@ def write(text: str, hand: str, seed: int, size: float, *, squeeze: float = 1, p
         random = Random(f"{hand}/{seed}/{at}")
         contours = _warped(_upright(hand, character, at in in_codes), random)
         left, _, right, _ = bounds(contours)
+        x += 0.03 * (character in _SMALL_MARKS)
         x = (at + 0.5) * cell - (right - left) * squeeze / 2 if cell else x
         drift = 0.045 * math.sin(phase + x / 2.2) + random.uniform(-0.03, 0.03)
         leaning = np.array([[squeeze, 0], [-slant * (0.4 if cell else squeeze), 1]])
@@ -147,10 +148,12 @@ def _upright(hand: str, character: str, in_code: bool) -> list[Contour]:
         contours.append(
             outlined(np.linspace((right + 0.04, top - 0.08), (left - 0.04, bottom + 0.08), 6), 0.1)
         )
-    if character in ".,":  # pressed harder, since a lost point changes the number
-        middle = np.array([left + right, top + bottom]) / 2
-        growth = max(1, 0.19 / min(right - left, bottom - top))
-        contours = [(one - middle) * growth + middle for one in contours]
+    if character == ".":  # A round dot and a long tail, since taking one for the other changes a number.
+        turns = np.linspace(0, math.tau, 12, endpoint=False)
+        return [np.column_stack([np.cos(turns), np.sin(turns) - 1.2]) * 0.1]
+    if character == ",":
+        tail = np.array([(0.13, -0.12), (0.13, 0.02), (0.08, 0.16), (0, 0.28)])
+        return [outlined(tail, np.array([0.14, 0.14, 0.11, 0.09]))]
     return contours
 
 

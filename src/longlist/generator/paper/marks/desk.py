@@ -117,6 +117,15 @@ class Desk:
                 last = one.entry.row
         return runs
 
+    @cached_property
+    def records(self) -> dict[int, list[Typed]]:
+        """Each record's own values."""
+        records: dict[int, list[Typed]] = {}
+        for one in self.typed:
+            if one.entry:
+                records.setdefault(one.entry.row, []).append(one)
+        return records
+
     def untouched(self) -> Iterator[tuple[Typed, Entry]]:
         """The values of the records that nobody has marked yet, in no order."""
         for one in self.random.sample(self.typed, len(self.typed)):

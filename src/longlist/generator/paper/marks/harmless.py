@@ -55,8 +55,9 @@ def circle(desk: Desk) -> bool:
 def highlight(desk: Desk) -> bool:
     """A chisel tip drawn over one value, or over the whole of its line."""
     for typed, entry in islice(desk.untouched(), TRIES):
-        line = [one for one in desk.typed if one.entry and one.entry.row == entry.row]
-        line = [one for one in line if abs(one.baseline - typed.baseline) < 1]
+        if isinstance(entry.value, bool):  # It might be taken for a tick.
+            continue
+        line = [one for one in desk.records[entry.row] if abs(one.baseline - typed.baseline) < 1]
         left, top, right, bottom = grown(
             around(one.body for one in desk.random.choice([line, [typed]])), 2.5, 2
         )

@@ -118,7 +118,7 @@ def _work(part: MarkedPart, desks: Sequence[Desk], spared: set[int]) -> frozense
         chance = Source(f"{part.pen_seed}/{part.pages[0]}/{name}")
         open_to = [desk for desk in desks if name not in CORRECTIONS or desk.number not in spared]
         for desk in open_to:
-            count = (chance.random() < a_page) + sum(chance.random() < a_record for _ in desk.rows)
+            count = (chance.random() < a_page) + sum(chance.random() < a_record for _ in desk.records)
             if sum(make(desk) for _ in range(count)):
                 applied.add(name)
         if name not in applied and any(map(make, open_to)):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from longlist.generator.hand import strokes
 from longlist.generator.hand.hands import can_write
@@ -9,8 +10,9 @@ from longlist.generator.hand.writing import Writing, write
 from longlist.generator.paper.marks.desk import Clerk, Desk, Typed, ink_box
 from longlist.generator.paper.marks.room import around, grown, meet
 
-SIZES = (7, 1), (6.4, 0.92), (5.8, 0.85), (5.3, 0.76), (5, 0.68)  # the height of a capital, and its squeeze
-TRIES = 8  # rows that are looked at for one mark
+SIZES = 7, 6.2, 5.4  # points: the heights of a capital that are tried in turn
+SQUEEZES = 1, 0.85, 0.72
+TRIES = 6  # rows that are looked at for one mark
 SHORTEST = 2  # values in a row
 
 
@@ -38,12 +40,15 @@ def strike(desk: Desk, struck: Mapping[int, int]) -> bool:
 
 def add(desk: Desk) -> bool:
     """Leave a record's place blank in the type, and fill it in by hand. The foot of a list is likeliest."""
-    rows = [row for row in desk.rows if _can_be_written(desk, row)]
+    # A record that two tables share is written into one of them.
+    halves = [row for row in desk.rows if row[0].entry and 3 * len(row) > len(desk.records[row[0].entry.row])]
+    rows = [row for row in desk.records.values() if _can_be_written(desk, row)]
+    rows = rows or [row for row in halves if _can_be_written(desk, row)]
     rows = sorted(desk.random.sample(rows, len(rows)), key=lambda row: not _ends_list(desk, row))
-    for row in rows[:TRIES]:
+    for row, size in product(rows[:TRIES], SIZES):
         clerk = desk.clerk()
         with desk.room.trying(without=[grown(one.box, 0.8, 0) for one in row]):
-            writings = list(_written(desk, row, clerk))
+            writings = list(_written(desk, row, clerk, size))
         if len(writings) == len(row):
             for typed, writing in zip(row, writings, strict=True):
                 desk.retyped.setdefault(typed.mark, ("", []))[1].append(typed.slot[2] - typed.slot[0])
@@ -80,11 +85,11 @@ def _ends_list(desk: Desk, row: Sequence[Typed]) -> bool:
     return not any(one.entry and meet(below, one.box) for one in desk.typed)
 
 
-def _written(desk: Desk, row: Sequence[Typed], clerk: Clerk) -> Iterator[Writing]:
+def _written(desk: Desk, row: Sequence[Typed], clerk: Clerk, size: float) -> Iterator[Writing]:
     """Each value where its type stood, until one does not fit. Each keeps clear of the places of the rest."""
     for number, typed in enumerate(row):
         seed, rest = desk.random.randrange(10**6), [one.body for one in row[number + 1 :]]
-        for writing in _attempts(typed, clerk.hand, seed, desk.random.uniform(-0.3, 0.4)):
+        for writing in _attempts(typed, clerk.hand, seed, size, desk.random.uniform(-0.3, 0.4)):
             box = grown(ink_box(writing), 1.2, 0.2)
             is_apart = not any(meet(grown(box, 2, 0), other) for other in rest)
             if is_apart and desk.room.is_free(box, over_rules=True) and not desk.room.is_walled(box):
@@ -95,8 +100,8 @@ def _written(desk: Desk, row: Sequence[Typed], clerk: Clerk) -> Iterator[Writing
             return
 
 
-def _attempts(typed: Typed, hand: str, seed: int, lift: float) -> Iterator[Writing]:
-    for size, squeeze in SIZES:
+def _attempts(typed: Typed, hand: str, seed: int, size: float, lift: float) -> Iterator[Writing]:
+    for squeeze in SQUEEZES:
         draft = write(typed.text, hand, seed, size, squeeze=squeeze)
         left, _, right, _ = ink_box(draft)
         starts = [typed.box[0] - left, typed.box[2] - right]

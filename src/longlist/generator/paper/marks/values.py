@@ -93,8 +93,7 @@ def stet(desk: Desk) -> bool:
 def brace(desk: Desk) -> bool:
     """One field crossed out in several rows, and a brace over them with the value that all should have."""
     for run in islice(_alike(desk), TRIES):
-        slips = [slip(desk, typed, entry) for typed, entry in run]
-        if not all(slips):
+        if not (wrong := slip(desk, *run[0])):
             continue
         clerk, span = desk.clerk(), around(typed.body for typed, _ in run)
         if not (note := _brace_note(desk, grown(span, 0, 1.5), _as_written(*run[0]), clerk)):
@@ -103,7 +102,7 @@ def brace(desk: Desk) -> bool:
         desk.draw(curve, clerk)
         desk.write(word, clerk)
         desk.write(writing, clerk)
-        for (typed, entry), wrong in zip(run, filter(None, slips), strict=True):
+        for typed, entry in run:
             _cancel(desk, typed, entry, wrong, clerk)
             desk.carry(typed, writing)
         return True
@@ -121,7 +120,7 @@ def box(desk: Desk) -> bool:
         size, x = typed.em * 1.2, (typed.box[0] + typed.box[2]) / 2
         made = sign(TICK if entry.value else SCRIBBLE, desk.random.randrange(10**6), size)
         made = made.moved(
-            x - size * (0.3 if entry.value else 0.5), typed.baseline + size * (0.08 if entry.value else 0.2)
+            x - size * (0.3 if entry.value else 0.38), typed.baseline + size * (0.08 if entry.value else 0.2)
         )
         with desk.room.trying(without=[typed.box]):
             if not desk.room.is_clear(made.contours, 0.3):
@@ -202,6 +201,8 @@ def _beside(desk: Desk, typed: Typed, text: str, clerk: Clerk) -> Writing | None
         for x in (typed.box[2] + 5, typed.box[0] - 5 - right + left):
             writing = draft.moved(x - left, typed.baseline)
             box = grown(ink_box(writing), 2.5, 0.6)
+            if desk.room.is_walled(around([box, typed.body])):
+                continue
             if desk.room.is_free(box) and not any(
                 meet(grown(box, 0, desk.room.height), other) for other in others
             ):
@@ -249,7 +250,12 @@ def _alike(desk: Desk) -> Iterator[Sequence[tuple[Typed, Entry]]]:
             entry = typed.entry
             if entry and entry.row not in desk.busy and _is_correctable(desk, typed, entry):
                 run = earlier[entry.field]
-                is_next = run and len(run) < BRACED and _is_under(run[-1][0], typed)
+                is_next = (
+                    run
+                    and len(run) < BRACED
+                    and run[-1][1].value == entry.value
+                    and _is_under(run[-1][0], typed)
+                )
                 if not is_next:
                     runs.append(run := [])
                 run.append((typed, entry))
@@ -266,11 +272,11 @@ def _is_under(upper: Typed, lower: Typed) -> bool:
 def _brace_note(
     desk: Desk, span: Box, text: str, clerk: Clerk
 ) -> tuple[list[Contour], Writing, Writing] | None:
-    """A brace in a margin, the word "all" and the value: one over the other, or else running up the page."""
+    """A brace by the column or in a margin, the word "all" and the value: one over the other, or else running up the page."""
     first, last = desk.room.extent(span[1], span[3])
     middle = (span[1] + span[3]) / 2
-    for _, side in sorted([(span[0] - first, -1), (last - span[2], 1)]):
-        back = last + 2 if side > 0 else first - 2
+    margins = sorted([(first - 2, -1), (last + 2, 1)], key=lambda place: abs(place[0] - span[0]))
+    for back, side in ((span[2] + 4, 1), *margins):
         curve = strokes.brace(back, back + side * 6, span[1], span[3], desk.random)
         if not desk.room.is_clear(curve):
             continue
@@ -285,7 +291,10 @@ def _brace_note(
             shift = back + 8 - left if side > 0 else back - 8 - right
             word, value = (one.moved(shift, 0) for one in pair)
             box = grown(bounds([*word.contours, *value.contours]), 0.6)
-            if desk.room.is_free(box) and not desk.room.rules_across(box):
+            is_own = not any(
+                meet(grown(box, 0, desk.room.height), one.box) for one in desk.typed if one.entry
+            )
+            if is_own and desk.room.is_free(box) and not desk.room.rules_across(box):
                 return curve, word, value
     return None
 
