@@ -25,6 +25,7 @@ REACH = 2  # pixels by which ink may stray from where it was written
 INKED, FAINT = 0.55, 0.42  # shares of the ink's darkness above which a pixel is ink, and below which paper
 LOST = 0.08  # the share of a glyph's strokes that may be missing
 STRAY = 0.12  # other ink in a glyph's body, as a share of its own
+BLOTTED = 0.7  # the share of the paper within a glyph that ink may fill
 UNDER_SIGN = 1.5  # the same for a tick, which lies on a typed box
 RULE = 4  # pixels to either side of a known rule
 BODY = -0.85, -0.15  # capitals from the baseline, between which other ink counts: clear of a form's rules
@@ -110,18 +111,24 @@ def _compared(writing: Writing, corner: Any, expected: Picture, dark: Picture) -
         return Fault.INVISIBLE if darkness < CONTRAST / 3 else Fault.PALE
     lost = strokes & ~_near(dark > FAINT * darkness, 1)
     stray = (dark > INKED * darkness) & ~_near(expected > 0.3, REACH)
+    paper = ~_near(expected > 0.3, 1)
+    blotted = paper & (dark > INKED * darkness)
     first, last = (round(edge * UNIT - corner[1]) for edge in BODY)
     stray[: max(0, first)] = stray[max(0, last) :] = False
     for rule in writing.rules:
         row = round(rule * UNIT - corner[1])
-        stray[max(0, row - RULE) : max(0, row + RULE)] = False
+        for mask in (stray, paper, blotted):
+            mask[max(0, row - RULE) : max(0, row + RULE)] = False
     for glyph in writing.glyphs:
         left, top, right, bottom = (
             np.rint(np.multiply(glyph.box, UNIT) - np.tile(corner, 2)).astype(int).tolist()
         )
-        ink = max(1, strokes[top:bottom, left:right].sum())
-        if lost[top:bottom, left:right].sum() > LOST * ink:
+        own = np.s_[top:bottom, left:right]
+        ink = max(1, strokes[own].sum())
+        if lost[own].sum() > LOST * ink:
             return f"not what the pen wrote: strokes of its {glyph.character!r} are missing"
+        if blotted[own].sum() > BLOTTED * max(paper[own].sum(), UNIT) and not writing.is_sign:
+            return f"{Fault.COVERED} at its {glyph.character!r}"
         if stray[:, left:right].sum() > (UNDER_SIGN if writing.is_sign else STRAY) * max(ink, 2 * UNIT):
             return f"{Fault.DEFACED}, or not what the pen wrote: other ink lies on its {glyph.character!r}"
     return None

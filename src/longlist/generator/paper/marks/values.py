@@ -22,7 +22,7 @@ SIZES = 7.4, 6.6, 5.9, 5.2  # points: the heights of a capital that are tried in
 SQUEEZE = 0.8
 LONGEST = 26  # characters in a value that anyone would write out again
 TRIES = 40  # values that are looked at for one mark
-OVERSHOOT = 2  # points by which a crossing-out passes each end of a value
+OVERSHOOT, CRAMPED = 2, 1.2  # points by which a crossing-out passes each end of a value; and in running text
 FURTHEST = 190  # points that an arrow may run
 BRACED = 5  # rows at most
 
@@ -74,10 +74,13 @@ def stet(desk: Desk) -> bool:
         ]
         desk.draw([dot for dot in dots if desk.room.is_clear([dot], 0.2)], second)
         # Thin, as the value under it must still be read.
-        desk.draw([crossing(desk, typed.box, typed.middle, nib=0.55)], first)
+        desk.draw([crossing(desk, _span(desk, typed), typed.middle, nib=0.55)], first)
         desk.write(writing, first)
         ink = ink_box(writing)
-        desk.draw([crossing(desk, ink, (ink[1] + ink[3]) / 2 + shift) for shift in (-0.8, 0.8)], second)
+        desk.draw(
+            [crossing(desk, grown(ink, OVERSHOOT), (ink[1] + ink[3]) / 2 + shift) for shift in (-0.8, 0.8)],
+            second,
+        )
         word = desk.write(word, second)
         fragments = (
             Fragment(entry.field, desk.number, writing.box, text, carrier=PEN, drawn=CROSSED),
@@ -132,9 +135,9 @@ def box(desk: Desk) -> bool:
 
 
 def crossing(desk: Desk, box: Box, height: float, nib: float = strokes.NIB) -> Contour:
-    """A line through a box at about this height, and a little past both its ends."""
+    """A line through a box at about this height."""
     tilt = desk.random.uniform(-0.2, 0.7)
-    ends = [(box[0] - OVERSHOOT, height + tilt), (box[2] + OVERSHOOT, height - tilt)]
+    ends = [(box[0], height + tilt), (box[2], height - tilt)]
     return strokes.stroke(ends, desk.random, nib, 0.2)
 
 
@@ -146,9 +149,22 @@ def _is_correctable(desk: Desk, typed: Typed, entry: Entry) -> bool:
         or not can_write(typed.text)
     ):
         return False
+    return _has_room(desk, typed, CRAMPED)
+
+
+def _has_room(desk: Desk, typed: Typed, overshoot: float) -> bool:
+    """Whether a line could pass both ends of a value by so much, and touch nothing."""
     (left, _, right, _), (_, top, _, bottom) = around([typed.box, typed.slot]), typed.body
-    ends = (left - OVERSHOOT - 1.5, top, left - 1, bottom), (right + 1, top, right + OVERSHOOT + 1.5, bottom)
+    reach = overshoot + strokes.NIB
+    ends = (left - reach, top, left - 1, bottom), (right + 1, top, right + reach, bottom)
     return all(desk.room.is_free(end, over_rules=True) for end in ends)
+
+
+def _span(desk: Desk, typed: Typed) -> Box:
+    """What a line through a value covers."""
+    return grown(
+        around([typed.box, typed.slot]), OVERSHOOT if _has_room(desk, typed, OVERSHOOT + 0.5) else CRAMPED, 0
+    )
 
 
 def _slips(desk: Desk) -> Iterator[tuple[Typed, Entry, Slip]]:
@@ -173,9 +189,7 @@ def _retype(desk: Desk, typed: Typed, entry: Entry, wrong: Slip, drawn: str = ""
 def _cancel(desk: Desk, typed: Typed, entry: Entry, wrong: Slip, clerk: Clerk) -> None:
     _retype(desk, typed, entry, wrong, CROSSED)
     shifts = (-0.7, 0.7) if desk.random.random() < 0.3 else (0,)
-    desk.draw(
-        [crossing(desk, around([typed.box, typed.slot]), typed.middle + shift) for shift in shifts], clerk
-    )
+    desk.draw([crossing(desk, _span(desk, typed), typed.middle + shift) for shift in shifts], clerk)
 
 
 def _above(desk: Desk, typed: Typed, text: str, clerk: Clerk) -> Writing | None:
@@ -272,7 +286,7 @@ def _is_under(upper: Typed, lower: Typed) -> bool:
 def _brace_note(
     desk: Desk, span: Box, text: str, clerk: Clerk
 ) -> tuple[list[Contour], Writing, Writing] | None:
-    """A brace by the column or in a margin, the word "all" and the value: one over the other, or else running up the page."""
+    """A brace by the column or in a margin; then "all" and the value, level or else running up the page."""
     first, last = desk.room.extent(span[1], span[3])
     middle = (span[1] + span[3]) / 2
     margins = sorted([(first - 2, -1), (last + 2, 1)], key=lambda place: abs(place[0] - span[0]))
