@@ -22,7 +22,7 @@ LOOK_ALIKES = ["17", "1I", "1l", "Il", "5S", "0O", "2Z", "8B", "6G", "49", "38",
 
 def bitmap(glyph):
     left, _, right, _ = glyph.box
-    return raster([one + (16 - (left + right) / 2, 22) for one in glyph.contours], 32, 32)
+    return raster([np.add(one, (16 - (left + right) / 2, 22)) for one in glyph.contours], 32, 32)
 
 
 def blurred(glyph):

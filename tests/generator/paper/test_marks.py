@@ -174,7 +174,7 @@ def test_verify_catches_a_box_whose_tick_or_scribble_is_gone(folder, monkeypatch
 
 @pytest.mark.parametrize("kind", ["pen_struck", "pen_corrected"])
 def test_verify_catches_a_strike_that_stops_short(marked, kind):
-    left, top, right, bottom = next(f for one in decoys(marked, kind) for f in one.fragments if f.drawn).box
+    _, top, right, bottom = next(f for one in decoys(marked, kind) for f in one.fragments if f.drawn).box
     assert "not crossed out" in problems(painted(marked, patch((right + 0.2, top, right + 2.5, bottom))))
 
 
@@ -191,7 +191,9 @@ def test_a_strike_touches_no_other_value(marked):
 def test_generate_refuses_a_strike_that_misses_its_row_or_hits_another(folder, monkeypatch, drop, error):
     def astray(desk, struck, strike=rows.strike):
         made = strike(desk, struck)
-        desk.inks[:] = [ink._replace(shape=[one + (0, drop) for one in ink.shape]) for ink in desk.inks]
+        desk.inks[:] = [
+            ink._replace(shape=[np.add(one, (0, drop)) for one in ink.shape]) for ink in desk.inks
+        ]
         return made
 
     monkeypatch.setattr(rows, "strike", astray)
@@ -212,7 +214,8 @@ def test_marks_hold_on_a_sideways_page_with_a_broken_text_layer(folder, renderer
 
 
 def test_a_template_of_its_own_markup_is_corrected_too(folder):
-    template = "{% for r in records %}<p>{{ r.unit }} in {{ r.yard }}, towed: {{ r.towed }}, ran {{ r.miles }}</p>{% endfor %}"
+    line = "<p>{{ r.unit }} in {{ r.yard }}, towed: {{ r.towed }}, ran {{ r.miles }}</p>"
+    template = "{% for r in records %}" + line + "{% endfor %}"
     document = make(folder, template, marks="struck_rows,rewritten_values", records=6)
     assert document.marks == ("rewritten_values",)
 
