@@ -21,6 +21,7 @@ from longlist.values.text import squeezed
 SIZES = 7.4, 6.6, 5.9, 5.2  # points: the heights of a capital that are tried in turn
 SQUEEZE = 0.8
 LONGEST = 26  # characters in a value that anyone would write out again
+REMARKS = ("ok", "okay", "stet", "all", "void", "same")  # By hand, they would not be taken for a value.
 TRIES = 40  # values that are looked at for one mark
 OVERSHOOT, CRAMPED = 2, 1.2  # points by which a crossing-out passes each end of a value; and in running text
 FURTHEST = 190  # points that an arrow may run
@@ -149,7 +150,7 @@ def _is_correctable(desk: Desk, typed: Typed, entry: Entry) -> bool:
         or not can_write(typed.text)
     ):
         return False
-    return _has_room(desk, typed, CRAMPED)
+    return squeezed(typed.text) not in REMARKS and _has_room(desk, typed, CRAMPED)
 
 
 def _has_room(desk: Desk, typed: Typed, overshoot: float) -> bool:
