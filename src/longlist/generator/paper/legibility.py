@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import cv2
-import numpy as np
 
 from longlist.corpus.document import TYPE, Box, Evidence, Fragment
 from longlist.generator.paper.devices.capture import Pixels, Warp, tangent
@@ -20,6 +19,7 @@ FAINTEST = 40  # grey levels between ink and paper
 LIKENESS = 0.55  # the least correlation between a piece of the image and the same piece of the sheet
 SOFTENED = 0.8  # pixels by which both are blurred first, as an eye overlooks grain and ragged edges
 _CHARACTER = 0.6  # of a line's thickness
+_RIM = 2  # pixels by which a piece reaches past its place
 _WORD = 3  # characters from which a line is surely longer than it is tall
 
 
@@ -30,12 +30,13 @@ class Comparison:
         self._image, self._faithful = image, faithful
         self._soft: list[Any] = [cv2.GaussianBlur(one, (3, 3), SOFTENED) for one in (image, faithful)]
 
-    def fault(self, box: Box) -> str | None:
+    def fault(self, box: Box, characters: int) -> str | None:
         """What keeps the ink in a box of the image from being read, completing "the value is ..."."""
-        for piece in _pieces(box):
+        for piece in _pieces(box, characters):
             seen, meant = (one[piece] for one in self._soft)
-            if not meant.size or _range(meant) < CONTRAST:
-                continue  # A space, or the inside of a bar.
+            within = meant[_RIM:-_RIM, _RIM:-_RIM]
+            if not within.size or _range(within) < CONTRAST:
+                continue  # A space, with at most the edge of a neighbour.
             if (contrast := _range(self._image[piece])) < FAINTEST:
                 return f"too faint, at {contrast:.0f} grey levels from its background where {FAINTEST} are needed"
             if cv2.matchTemplate(seen, meant, cv2.TM_CCOEFF_NORMED)[0, 0] < LIKENESS:
@@ -54,18 +55,21 @@ def too_small(line: Evidence | Fragment, warp: Warp, smallest: float) -> str | N
     return f"too small, at {size:.1f} points where {smallest:g} are needed" if size < smallest else None
 
 
-def _pieces(box: Box) -> Iterator[tuple[slice, slice]]:
-    left, top, right, bottom = (max(0, round(edge * SCALE)) for edge in box)
-    if right - left >= bottom - top:
-        yield from (np.s_[top:bottom, start:end] for start, end in _cuts(left, right, bottom - top))
-    else:
-        yield from (np.s_[start:end, left:right] for start, end in _cuts(top, bottom, right - left))
-
-
-def _cuts(start: int, end: int, thickness: int) -> Iterator[tuple[int, int]]:
-    count = max(1, round((end - start) / max(1, _CHARACTER * thickness)))
+def _pieces(box: Box, characters: int) -> Iterator[tuple[slice, slice]]:
+    left, top, right, bottom = (round(edge * SCALE) for edge in box)
+    thickness, length = sorted([right - left, bottom - top])
+    count = max(1, min(characters, round(length / max(1, _CHARACTER * thickness))))
+    is_level = right - left >= bottom - top
     for index in range(count):
-        yield start + (end - start) * index // count, start + (end - start) * (index + 1) // count
+        start, end = length * index // count, length * (index + 1) // count
+        if is_level:
+            yield _rimmed(top, bottom), _rimmed(left + start, left + end)
+        else:
+            yield _rimmed(top + start, top + end), _rimmed(left, right)
+
+
+def _rimmed(start: int, end: int) -> slice:
+    return slice(max(0, start - _RIM), max(0, end + _RIM))
 
 
 def _range(pixels: Pixels) -> float:

@@ -108,7 +108,7 @@ def _illegible(
             continue  # It has no characters, and its carrier's own check measures it in the scan.
         if fault := too_small(line, capture.warp, device.smallest):
             yield f"{place(line)}: {line.text!r} is {fault}; set it larger, as with --trait size=9"
-        elif fault := comparison.fault(moves[box]):
+        elif fault := comparison.fault(moves[box], len(line.text)):
             yield f"{place(line)}: {line.text!r} is {fault}; print it darker on a paler ground"
 
 

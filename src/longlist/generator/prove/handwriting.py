@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from longlist.corpus.document import Box, Evidence, Fragment
 from longlist.generator.hand.shapes import raster
 from longlist.generator.hand.writing import SMALLEST, Writing, rewritten
+from longlist.generator.prove.bends import straightened
 from longlist.generator.prove.faults import Fault
 from longlist.generator.prove.glyphs import CONTRAST
 from longlist.generator.prove.sheet import SCALE, Sheet
@@ -49,7 +50,9 @@ def check_writing(sheet: Sheet, line: Evidence | Fragment) -> str | None:
         return "not the shape of its box"
     if math.sqrt(abs(np.linalg.det(matrix[:, :2]))) * UNIT / SCALE < SMALLEST * SHRUNK:
         return "written too small"
-    return _compared(writing, corner, expected, _darkness(_cut(sheet, matrix, expected)))
+    return _compared(
+        writing, corner, expected, straightened(_darkness(_cut(sheet, matrix, expected)), expected)
+    )
 
 
 def _aligned(sheet: Sheet, expected: Picture, poses: list[Any]) -> Any:
