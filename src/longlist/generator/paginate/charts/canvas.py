@@ -80,7 +80,7 @@ class Canvas:
     def label(self, datum: Datum, type: Type, x: float, middle: float, align: float) -> None:
         """A data label, on white so that no line runs through it."""
         left, top, right, bottom = self.write(datum.label, type, x, middle, align)
-        self.shapes.append(styles.polygon(styles.rectangle(left - 1, top, right + 1, bottom), "#fff"))
+        self.shapes.append(styles.polygon(styles.rectangle(left - 2, top - 1, right + 2, bottom + 1), "#fff"))
 
     def printed(self, number: Decimal, places: int) -> str:
         conventions = number_conventions(self.chart.composition)
