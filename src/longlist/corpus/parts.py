@@ -1,6 +1,7 @@
 """A whole answer taken apart: its header, and the rows of each list without the lists within them."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from longlist.corpus.document import Evidence, Fragment
@@ -61,9 +62,8 @@ def evidence_of(parts: dict[Names, list[Row]], fragments: Iterable[Fragment]) ->
     evidence: dict[Names, list[Evidence]] = {names: [] for names in parts}
     for one in fragments:
         names, index, field = _locate(one.field, owners)
-        evidence[names].append(
-            Evidence(index, field, one.page, one.box, one.text, one.read_as, tolerance=one.tolerance)
-        )
+        about: dict[str, Any] = {name: getattr(one, name) for name in Fragment.__match_args__}
+        evidence[names].append(replace(Evidence(index, **about), field=field))
     return evidence
 
 

@@ -63,6 +63,10 @@ class Instance:
         return tuple(self.entry.problems)
 
     @property
+    def marks(self) -> tuple[str, ...]:
+        return tuple(self.entry.marks)
+
+    @property
     def main_list(self) -> tuple[str, ...]:
         """The names that lead from the root of the answer to the list of records."""
         return tuple(self.entry.main_list) or (self.entry.target_field or "records",)
@@ -116,6 +120,11 @@ class Instance:
 
     def other_evidence(self) -> tuple[Fragment, ...]:
         return self._lines("other_evidence", lambda line: Fragment(**_boxed(line)))
+
+    def is_all_type(self) -> bool:
+        """Whether type carries every value. It parses nothing, as a stored line names only other carriers."""
+        kinds = filter(self.holds, ("evidence", "other_evidence"))
+        return not any(b'"carrier":' in read_bytes(self.path(kind)) for kind in kinds)
 
     def decoys(self) -> tuple[Decoy, ...]:
         return self._lines(

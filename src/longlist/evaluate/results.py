@@ -1,9 +1,11 @@
 """What scoring returns: plain data about one prediction and one document."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from longlist.corpus.document import CARRIERS, TYPE
 from longlist.corpus.parts import HEADER
 from longlist.evaluate.mistakes import SEVERITIES, Mistake, Severity, Verdict
 from longlist.support.display import counted, percent, picked, plain, printable, show
@@ -65,6 +67,13 @@ class Tally(NamedTuple):
     found: int
 
 
+class Carried(NamedTuple):
+    """How many values of the truth one carrier holds, and how many of those were found."""
+
+    gold: int
+    found: int
+
+
 @dataclass(frozen=True)
 class Part:
     """The header of a whole answer, or one of its lists. It counts a header's fields, or a list's rows.
@@ -114,6 +123,8 @@ class Score:
 
     Where an answer holds more than one list, `parts` has its header and each list. What counts records keeps to
     the main list. `complete`, `errors` and what counts values cover every part that was scored.
+
+    `carriers` counts the values that type, a pen, a box and a chart hold. It is empty where all are type.
     """
 
     id: str
@@ -140,6 +151,7 @@ class Score:
     config: str = ""
     role: str = ""
     parts: tuple[Part, ...] = ()
+    carriers: Mapping[str, Carried] = field(default_factory=dict)
 
     @property
     def unscored(self) -> tuple[str, ...]:
@@ -218,6 +230,7 @@ class Score:
             **picked(self, *about, *METRICS, "ocr_ceiling", "verdicts", "severities", "ignored_keys"),
             **plain(self.details),
             **({"parts": [part.as_json() for part in self.parts]} if self.parts else {}),
+            **({"by_carrier": by_carrier([self])} if self.carriers else {}),
             "errors": [error.as_json() for error in self.errors],
         }
 
@@ -230,6 +243,11 @@ class Score:
         if self.status != "ok":
             lines.append(f"prediction {self.status}: {self.reason}")
         lines += [f"  {part}" for part in self.parts]
+        if self.carriers:
+            counts = (
+                f"{name} {one['found']:,} of {one['values']:,}" for name, one in by_carrier([self]).items()
+            )
+            lines.append(f"  values found, by carrier: {', '.join(counts)}")
         lines += [f"note: {note}" for note in self.notes()]
         if self.errors and self.status in ("ok", "truncated"):
             grades = ", ".join(f"{count:,} {name}" for name, count in self.severities.items() if count)
@@ -254,6 +272,22 @@ class Score:
             *(ignored if self.ignored_keys else ()),
             *self.warnings,
         ]
+
+
+def by_carrier(scores: Sequence[Score]) -> dict[str, dict[str, Any]]:
+    """The values that each carrier holds, and the share of them that was found."""
+    values, found = Counter[str](), Counter[str]()
+    for score in scores:
+        for name, one in (
+            score.carriers or {TYPE: Carried(score.total_gold_field_pairs, score.found)}
+        ).items():
+            values[name] += one.gold
+            found[name] += one.found
+    return {
+        name: {"values": values[name], "found": found[name], "recall": found[name] / values[name]}
+        for name in CARRIERS
+        if values[name] > 0
+    }
 
 
 def ratio(part: float, whole: float, empty: float = 0.0) -> float:

@@ -19,6 +19,7 @@ def render(scores: Sequence[Score]) -> str:
         _headline(summary, sum(bool(score.unscored) for score in scores)),
         _documents(scores),
         _parts(summary.get("by_part", {})),
+        _carriers(summary.get("by_carrier", {})),
         *(_slice(name, summary[f"by_{name}"]) for name in ("config", "role", "family", "stressor")),
         _positions(summary["by_position"]),
         _fields(summary["by_field"]),
@@ -81,6 +82,14 @@ def _parts(parts: Mapping[str, Any]) -> list[str]:
     if not any(one["misplaced"] for one in parts.values()):
         table = [row[:-1] for row in table]
     return _table(table[0], table[1:])
+
+
+def _carriers(carriers: Mapping[str, Any]) -> list[str]:
+    rows = [
+        [name, f"{one['found']:,}/{one['values']:,}", percent(one["recall"])]
+        for name, one in carriers.items()
+    ]
+    return _table(["Carrier", "Values found", "Recall"], rows)
 
 
 def _slice(name: str, groups: Mapping[str, Any]) -> list[str]:

@@ -9,7 +9,7 @@ from longlist.evaluate.mistakes import Difference, Mistake
 from longlist.evaluate.results import Part, Prediction
 from longlist.evaluate.score.diagnosis.clues import Clues, Truth
 from longlist.evaluate.score.diagnosis.mistakes import wrong
-from longlist.evaluate.score.marking import Marks, tallies
+from longlist.evaluate.score.marking import Marks, count_carried, tallies
 from longlist.evaluate.score.rules.tolerance import snapped
 from longlist.evaluate.score.rules.trees import Comparison, Tree, tokens
 from longlist.evaluate.score.rules.typed import tree_of
@@ -30,7 +30,8 @@ def mark_header(truth: Truth, prediction: Prediction) -> tuple[Marks, Part]:
     differing = list(disagreements(comparison.gold[0], comparison.predicted[0]))
     true, given = field_names(comparison.gold[0]), field_names(comparison.predicted[0])
     errors = tuple(_errors(clues, differing, true, given))
-    marks = Marks(comparison, errors, *tallies(comparison, {0: differing}, clues.truth.shape))
+    fields, verdicts = tallies(comparison, {0: differing}, clues.truth.shape)
+    marks = Marks(comparison, errors, fields, verdicts, count_carried(clues, {0: differing}, (), fields))
     exact = true - {error.path for error in errors}
     return marks, Part(HEADER, len(true), predicted=len(given), exact=len(exact))
 

@@ -1,11 +1,12 @@
 """From a list and its prediction, paired, to their errors and their counts."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from longlist.corpus.document import TYPE
 from longlist.evaluate.mistakes import VERDICTS, Mistake, Verdict
-from longlist.evaluate.results import Outcome, Tally
+from longlist.evaluate.results import Carried, Outcome, Tally
 from longlist.evaluate.score.diagnosis.clues import Clues
 from longlist.evaluate.score.diagnosis.mistakes import diagnose
 from longlist.evaluate.score.rules.trees import Comparison, tokens, unpaired
@@ -19,6 +20,15 @@ class Marks:
     errors: tuple[Mistake, ...]
     fields: dict[str, Tally]
     verdicts: dict[Verdict, int]
+    carried: Counter[tuple[str, bool]]
+    """The values of the truth, by their carrier and by whether they were found."""
+
+    @property
+    def carriers(self) -> dict[str, Carried]:
+        """Empty where all is type."""
+        found = {name: self.carried[name, True] for name, _ in self.carried}
+        counts = {name: Carried(count + self.carried[name, False], count) for name, count in found.items()}
+        return counts if counts.keys() - {TYPE} else {}
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -34,9 +44,28 @@ def mark(clues: Clues, moves: Mapping[int, str] = {}) -> Marks:
     comparison = clues.comparison
     gold, predicted = comparison.gold, comparison.predicted
     differing = {g: list(disagreements(gold[g], predicted[p])) for g, p in comparison.inexact.items()}
-    return Marks(
-        comparison, diagnose(clues, differing, moves), *tallies(comparison, differing, clues.truth.shape)
-    )
+    errors = diagnose(clues, differing, moves)
+    fields, verdicts = tallies(comparison, differing, clues.truth.shape)
+    return Marks(comparison, errors, fields, verdicts, count_carried(clues, differing, errors, fields))
+
+
+def count_carried(
+    clues: Clues,
+    differing: Mapping[int, list[Disagreement]],
+    errors: Sequence[Mistake],
+    fields: Mapping[str, Tally],
+) -> Counter[tuple[str, bool]]:
+    """A handwritten row is not found, even in part, because a struck row happens to share values with it."""
+    paired = clues.comparison.exact.keys() | differing.keys() if clues.truth.carriers else set()
+    wrong = {(g, one.field) for g, found in differing.items() for one in found if one.gold_path}
+    missing = {error.record for error in errors if error.kind == "missing"}
+    found = sum(one.found for one in fields.values())
+    counts = Counter({(TYPE, True): found, (TYPE, False): sum(one.gold for one in fields.values()) - found})
+    for (g, field), carrier in clues.truth.carriers.items():
+        is_matched = g in paired and (g, field) not in wrong
+        counts[TYPE, is_matched] -= 1
+        counts[carrier, is_matched and g not in missing] += 1
+    return counts
 
 
 def tallies(

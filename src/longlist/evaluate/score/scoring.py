@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from longlist.corpus.document import Document
+from longlist.corpus.document import TYPE, Document
 from longlist.corpus.reader import Corpus, Instance
 from longlist.evaluate.read.folders import locate
 from longlist.evaluate.read.predictions import read
@@ -65,6 +65,9 @@ def score(document: Document, prediction: object, *, rules: str = "longlist") ->
         transcript=lambda: next(iter(document.transcripts.values()), ""),
         answer=lambda: document.answer,
         other_evidence=lambda: document.other_evidence,
+        is_all_type=all(
+            one.carrier == TYPE for lines in (document.evidence, document.other_evidence) for one in lines
+        ),
     )
     return _score(document, truth, prediction, rules)
 
@@ -83,6 +86,7 @@ def score_instance(
         lambda: _transcript(instance),
         instance.answer,
         instance.other_evidence,
+        instance.is_all_type(),
     )
     role = entry.evaluation_role or _ROLES.get(entry.complexity_regime, "unclassified")
     try:
@@ -166,6 +170,7 @@ def _score(about: Document | Instance, truth: Truth, source: object, rules: str)
         details=comparison.details,
         ocr_ceiling=truth.audit.get("ceiling"),
         parts=parts,
+        carriers=marks.carriers,
         **counts,  # type: ignore[arg-type]
     )
 

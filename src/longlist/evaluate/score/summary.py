@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from longlist.evaluate.mistakes import SEVERITIES, VERDICTS
-from longlist.evaluate.results import Part, Score, harmonic, ratio
+from longlist.evaluate.results import Part, Score, by_carrier, harmonic, ratio
 
 _SUMMED = (
     "ground_truth_count",
@@ -44,6 +44,7 @@ def summarise(scores: Sequence[Score]) -> dict[str, Any]:
         "by_field": _by_field(scores),
         "by_position": _by_position(scores),
         **({"by_part": _by_part(scores)} if any(score.parts for score in scores) else {}),
+        **({"by_carrier": by_carrier(scores)} if any(score.carriers for score in scores) else {}),
     }
 
 

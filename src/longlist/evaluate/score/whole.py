@@ -128,4 +128,5 @@ def _together(marks: Mapping[Names, Marks], main: Names, gold: Mapping[Names, li
     verdicts: dict[Any, int] = {name: sum(one.verdicts[name] for one in marks.values()) for name in VERDICTS}
     warnings = tuple(dict.fromkeys(warning for one in marks.values() for warning in one.comparison.warnings))
     comparison = replace(marks[main].comparison, undeclared=undeclared, warnings=warnings)
-    return Marks(comparison, tuple(errors), fields, verdicts)
+    carried = sum((one.carried for one in marks.values()), Counter[tuple[str, bool]]())
+    return Marks(comparison, tuple(errors), fields, verdicts, carried)

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from longlist.corpus.carried import carried
 from longlist.corpus.document import Document
 from longlist.corpus.transcript import split
+from longlist.ocr.audit import beyond_type
 from longlist.ocr.audit.alignment import losses
 from longlist.ocr.audit.marks import Mark, collect
-from longlist.ocr.audit.reasons import Loss, described
+from longlist.ocr.audit.reasons import described
 from longlist.ocr.audit.text import Labels, Text, labels
 from longlist.support.errors import Error
 
@@ -19,20 +21,23 @@ FORMAT_VERSION = 1
 def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]:
     """The audit file of one transcript. A value is a miss when none of its printings survives whole.
 
-    Every value of the answer counts towards `complete`. The ceiling, like recall, is of the main list.
+    Every value of the answer counts towards `complete`, and so does a typed row that the pen strikes out.
+    The ceiling, like recall, is of the main list.
     """
     if document.records and not document.evidence:
         raise Error(f"{document.id}: has no evidence to audit against; make it with `longlist generate`")
     marks, printings = collect(document)
     pages: defaultdict[int, list[Mark]] = defaultdict(list)
+    lost = beyond_type.unheld(document, printings, condition)
+    marks = [mark for mark in marks if mark not in lost]
     for mark in marks:
         pages[mark.page].append(mark)
     written = split(transcript)
     texts = {number: Text(written.get(number, "")) for number in pages}
     attached = labels(marks, texts) | _footnote_letters(document, marks)
-    lost: dict[Mark, Loss] = {}
     for number, page in pages.items():
-        lost |= losses(page, texts[number], attached)
+        for mark, loss in losses(page, texts[number], attached).items():
+            lost[mark] = beyond_type.by_hand(mark, loss)
     missed = {
         place: {"field": place[1], **described(copies[0], lost)}
         for place, copies in printings.items()
@@ -44,6 +49,8 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
     others = [miss for (record, _), miss in missed.items() if record is None]
     records = len(document.records)
     intact = records - len({miss["record"] for miss in misses})
+    carriers = carried(document.evidence) | carried(document.other_evidence)
+    struck = beyond_type.struck_rows(document)
     return {
         "format_version": FORMAT_VERSION,
         "condition": condition,
@@ -52,9 +59,11 @@ def audit(document: Document, transcript: str, condition: str) -> dict[str, Any]
         "records": records,
         "records_intact": intact,
         "ceiling": intact / records if records else 1.0,
-        "complete": not missed,
+        "complete": not missed and not struck,
         "misses": misses,
         **({"other_misses": others} if document.other_evidence else {}),
+        **({"by_carrier": beyond_type.by_carrier(printings, carriers, missed)} if carriers else {}),
+        **({"struck_rows": struck} if struck else {}),
     }
 
 

@@ -8,7 +8,17 @@ from itertools import pairwise
 from typing import Any
 
 from longlist.corpus.derived import PART, rule_of, with_parts
-from longlist.corpus.document import Box, Document, Evidence, Fragment, Record, item_of, leaves, other_leaves
+from longlist.corpus.document import (
+    TYPE,
+    Box,
+    Document,
+    Evidence,
+    Fragment,
+    Record,
+    item_of,
+    leaves,
+    other_leaves,
+)
 
 _INDEX = re.compile(r"\.\d+(?=\.|$)")
 
@@ -28,6 +38,7 @@ class Mark:
     owners: set[int]
     open_start: bool = False
     open_end: bool = False
+    carrier: str = TYPE
 
 
 def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str], list[list[Mark]]]]:
@@ -40,7 +51,7 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
 
     def marked(part: Evidence | Fragment, owner: int) -> Mark:
         if (key := (part.page, part.box, part.text)) not in marks:
-            marks[key] = Mark(*key, part.field, set())
+            marks[key] = Mark(*key, part.field, set(), carrier=part.carrier)
         marks[key].owners.add(owner)
         return marks[key]
 
@@ -65,7 +76,7 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
             add((None, part.field), marked(column, owner), others)
     for number, decoy in enumerate(document.decoys, 1):
         for part in decoy.fragments:
-            if part.text.strip():
+            if part.text.strip() and part.carrier == TYPE:
                 marked(part, -number)
     values: dict[int | None, Record] = {n: dict(leaves(record)) for n, record in enumerate(document.records)}
     values[None] = dict(other_leaves(document.answer, document.main_list))

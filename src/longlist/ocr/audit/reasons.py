@@ -7,7 +7,18 @@ from longlist.ocr.audit.marks import Mark
 from longlist.support.display import show
 
 Reason = Literal[
-    "misread", "dropped", "partial", "blank_page", "joined", "wrong_column", "swapped", "out_of_place"
+    "misread",
+    "dropped",
+    "partial",
+    "blank_page",
+    "joined",
+    "wrong_column",
+    "swapped",
+    "out_of_place",
+    "handwritten",
+    "corrected",
+    "box",
+    "chart",
 ]
 _EXPLANATIONS: dict[Reason, str] = {
     "misread": "the transcript has {found}",
@@ -18,6 +29,10 @@ _EXPLANATIONS: dict[Reason, str] = {
     "wrong_column": "the transcript has it in another column",
     "swapped": "the transcript swaps it with the value beside it",
     "out_of_place": "the transcript has it, but out of its row or out of order",
+    "handwritten": "it is written by hand, and the transcript lacks it",
+    "corrected": "the pen corrects the typed {found}, which a transcript cannot show",
+    "box": "it is a mark in a box, which a transcript cannot show",
+    "chart": "it is read off a chart, which a transcript cannot show",
 }
 
 

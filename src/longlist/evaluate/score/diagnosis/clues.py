@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from longlist.corpus.document import Decoy, Evidence, Fragment, Record
+from longlist.corpus.carried import carried, corrections
+from longlist.corpus.document import PEN_CORRECTED, PEN_WITHDRAWN, Decoy, Evidence, Fragment, Record
 from longlist.evaluate.mistakes import Place
 from longlist.evaluate.results import Prediction
-from longlist.evaluate.score.diagnosis.decoys import Baits
+from longlist.evaluate.score.diagnosis.decoys import Bait, Baits, bait_of
 from longlist.evaluate.score.diagnosis.whereabouts import Whereabouts
 from longlist.evaluate.score.rules.tolerance import Tolerances, tolerances
 from longlist.evaluate.score.rules.trees import Comparison, Token, identity, tokens
@@ -42,10 +43,17 @@ class Truth:
     transcript: Callable[[], str] = str
     answer: Callable[[], Mapping[str, Any]] = dict
     other_evidence: Callable[[], Sequence[Fragment]] = tuple
+    is_all_type: bool = True
 
     @cached_property
     def lines(self) -> Sequence[Evidence]:
         return self.evidence()
+
+    @cached_property
+    def carriers(self) -> dict[tuple[int, str], str]:
+        """The carrier of each value that is not type."""
+        found = {} if self.is_all_type else carried(self.lines)
+        return {(record, name): carrier for (record, name), carrier in found.items() if record is not None}
 
     @cached_property
     def tolerances(self) -> Tolerances:
@@ -64,7 +72,21 @@ class Clues:
 
     @cached_property
     def baits(self) -> Baits:
-        return Baits(self.truth.decoys(), self.truth.shape)
+        """A record as it was before a correction is left out, as it resembles any wrong copy of that record."""
+        kept = [one for one in self._decoys if one.kind not in (PEN_CORRECTED, PEN_WITHDRAWN)]
+        return Baits(kept, self.truth.shape)
+
+    @cached_property
+    def corrections(self) -> dict[tuple[int, str], Decoy]:
+        return corrections(self.truth.records, self.truth.lines, self._decoys)
+
+    @cached_property
+    def earlier_versions(self) -> list[tuple[Decoy, Bait]]:
+        return [(one, bait_of(one, self.truth.shape)) for one in self.corrections.values()]
+
+    @cached_property
+    def _decoys(self) -> Sequence[Decoy]:
+        return self.truth.decoys()
 
     @cached_property
     def found(self) -> dict[Hashable, int]:

@@ -37,19 +37,23 @@ class Bait:
         return self.values >= {token for token in tokens(tree) if token[0] != "record_type"}
 
 
+def bait_of(decoy: Decoy, shape: Shape) -> Bait:
+    containers: dict[str, Any] = {
+        name: dict for name, inner in shape.fields.items() if inner.kind in ("object", "list")
+    }
+    dotted = {name: value for name, value in decoy.values.items() if name not in containers}
+    record = {**decoy.values, **nested(dotted, containers)}
+    places = tuple(Place(part.page, part.box) for part in decoy.fragments)
+    return Bait(decoy.kind, frozenset(tokens(tree_of(record, shape))), places)
+
+
 class Baits:
     def __init__(self, decoys: Sequence[Decoy], shape: Shape) -> None:
         self._shape = shape
         self._alike: defaultdict[frozenset[Token], list[Bait]] = defaultdict(list)
         self._holders: defaultdict[Token, list[Bait]] = defaultdict(list)
-        containers: dict[str, Any] = {
-            name: dict for name, inner in shape.fields.items() if inner.kind in ("object", "list")
-        }
         for decoy in decoys:
-            dotted = {name: value for name, value in decoy.values.items() if name not in containers}
-            record = {**decoy.values, **nested(dotted, containers)}
-            places = tuple(Place(part.page, part.box) for part in decoy.fragments)
-            bait = Bait(decoy.kind, frozenset(tokens(tree_of(record, shape))), places)
+            bait = bait_of(decoy, shape)
             self._alike[bait.values].append(bait)
             for token in bait.values:
                 self._holders[token].append(bait)

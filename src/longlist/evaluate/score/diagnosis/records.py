@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
+from longlist.evaluate.score.diagnosis import beyond_type
 from longlist.evaluate.score.diagnosis.clues import FEW_HOLDERS, UNKNOWN, Cause, Clues
 from longlist.evaluate.score.rules.trees import Tree, identity, tokens
 from longlist.evaluate.score.rules.typed import tree_of
@@ -40,7 +41,7 @@ def explain_missing(clues: Clues, missing: list[int]) -> dict[int, Cause]:
                 causes[g] = Cause("transcript", "the transcript has lost some of its values")
             else:
                 causes[g] = stop if g >= tail else UNKNOWN
-    return causes
+    return causes | (beyond_type.untyped_rows(clues, lost) if status == "ok" else {})
 
 
 def explain_extra(clues: Clues, position: int, copied: int | None) -> list[Cause]:
@@ -51,10 +52,12 @@ def explain_extra(clues: Clues, position: int, copied: int | None) -> list[Cause
     item, whereabouts = clues.prediction.records[position], clues.whereabouts
     if not isinstance(item, dict):
         return [Cause("not_a_record")]
+    if copied is None and (cause := beyond_type.cancelled_record(clues, item)):
+        return [cause]
     bait = clues.baits.taken(item)
     # A row that is printed twice, as a restatement is, explains a repeat better than looping does.
     if bait and (copied is None or bait.is_whole(tree_of(item, clues.truth.shape))):
-        return [Cause("decoy", one.describe(), one.places) for one in clues.baits.alike(bait)]
+        return [beyond_type.took(one) for one in clues.baits.alike(bait)]
     if copied is not None:
         return [Cause("repeated", f"a second copy of record {copied}", whereabouts.places(copied))]
     whole = _part_of(clues, clues.comparison.predicted[position])

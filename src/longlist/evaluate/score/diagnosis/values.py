@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from longlist.corpus.derived import RULES, rule_of
+from longlist.corpus.document import BOX, CHART
 from longlist.evaluate.mistakes import Place
+from longlist.evaluate.score.diagnosis import beyond_type
 from longlist.evaluate.score.diagnosis.clues import FEW_HOLDERS, UNKNOWN, Cause, Clues
 from longlist.evaluate.score.diagnosis.decoys import Bait
 from longlist.evaluate.score.rules.trees import tokens
@@ -39,13 +41,34 @@ def explain(clues: Clues, value: Suspect) -> Cause:
     return UNKNOWN
 
 
+def _cancelled(clues: Clues, value: Suspect) -> Cause | None:
+    one = value.one
+    return beyond_type.cancelled_value(clues, value.record, one.field, (one.column, one.predicted))
+
+
+def _box_or_chart(clues: Clues, value: Suspect) -> Cause | None:
+    """These come early, as a yes, a no or a round figure is in a neighbouring row by chance."""
+    carrier = _carrier(clues, value)
+    return beyond_type.unread(carrier) if carrier in (BOX, CHART) else None
+
+
+def _handwriting(clues: Clues, value: Suspect) -> Cause | None:
+    return beyond_type.unread(_carrier(clues, value))
+
+
+def _carrier(clues: Clues, value: Suspect) -> str | None:
+    return clues.truth.carriers.get((value.record, value.one.field))
+
+
 def _decoy(clues: Clues, value: Suspect) -> Cause | None:
     if value.bait and value.one.column in value.bait.fields and value.predicted is not None:
-        return Cause("decoy", value.bait.describe(), value.bait.places)
+        return beyond_type.took(value.bait)
     return None
 
 
 def _copied_from_transcript(clues: Clues, value: Suspect) -> Cause | None:
+    if _carrier(clues, value):
+        return None  # Its carrier says more.
     if clues.truth.audit:
         found = clues.misses.get((value.record, value.one.field))
         copied = value.predicted is None or number(found) == number(value.predicted)
@@ -137,7 +160,7 @@ def _decoy_value(clues: Clues, value: Suspect) -> Cause | None:
         and token not in clues.holders
         and (bait := clues.baits.printing(token))
     ):
-        return Cause("decoy", bait.describe(), bait.places)
+        return beyond_type.took(bait)
     return None
 
 
@@ -177,14 +200,17 @@ def _one_slip(right: str, wrong: str) -> bool:
 
 
 _RULES: tuple[Callable[[Clues, Suspect], Cause | None], ...] = (
+    _cancelled,
     _decoy,
     _copied_from_transcript,
     _sign,
     _not_worked_out,
     _off_the_chart,
+    _box_or_chart,
     _other_field,
     _other_row,
     _decoy_value,
+    _handwriting,
     _lost_in_transcript,
     _extra_text,
     _overlooked,
