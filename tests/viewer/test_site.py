@@ -279,3 +279,28 @@ def test_the_header_and_each_list_of_a_whole_answer_can_be_chosen(visit, tmp_pat
     assert chosen(page)[0] == "buildings.1"
     press(page, "3", "j")
     assert chosen(page) == ("fees.1", "amount", 2)
+
+
+def test_a_values_carrier_and_the_marks_are_shown(tmp_path, visit):
+    document = paper()
+    first = replace(document.evidence[0], carrier="pen")
+    struck = Decoy(
+        "pen_struck", {first.field: "x"}, (Fragment(first.field, 2, (9, 9, 40, 20), "x", drawn="crossed"),)
+    )
+    marked = replace(
+        document, evidence=(first, *document.evidence[1:]), decoys=(struck,), marks=("struck_rows",)
+    )
+    root = corpus_of(tmp_path, marked)
+    manifest = json.loads((root / "manifest.json").read_text())
+    manifest["instances"][0]["marks"] = marked.marks
+    (root / "manifest.json").write_text(json.dumps(manifest))
+    tab = visit(root, "documents/ledger/index.html#record=0")
+    assert tab.locator("#detail .field:has(.ink) > :first-child").all_inner_texts() == [first.field]
+    assert tab.locator(".box.record.inked").get_attribute("title") == f"Record 0: {first.field} (pen)"
+    tab.fill("#search", "pen")
+    assert tab.locator("#rows .ink").all_inner_texts() == ["pen"]
+    tab.click("[data-list=decoy]")
+    tab.click("#row-0")
+    assert "struck out" in tab.inner_text("#detail")
+    assert tab.inner_text("#detail .ink") == "crossed"
+    assert tab.text_content("#marks").split() == ["struck_rows"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from longlist.corpus import transcript
-from longlist.corpus.document import Box, Evidence, Fragment, leaves
+from longlist.corpus.document import CROSSED, STET, TYPE, Box, Evidence, Fragment, leaves
 from longlist.corpus.errors import BadFile
 from longlist.corpus.parts import Names, Row, evidence_of, misses_of, part_name, split
 from longlist.corpus.reader import Instance
@@ -17,16 +17,19 @@ from longlist.support.errors import Error
 def contents(instance: Instance) -> dict[str, Any]:
     """An entry is a record, a decoy, or one of the `others`: the header, or a row of another list.
 
-    Each of its fields is a name, a value and indexes into `places`. A place is a page, a box and its text.
+    Each of its fields is a name, a value and indexes into `places`. A place is a page, a box, its text and, unless
+    it is plain type, its carrier or what the pen has done to it.
     It is stored once, however many records it serves.
     """
-    places: dict[tuple[int, Box, str], int] = {}
+    places: dict[tuple[int, Box, str, str], int] = {}
 
     def fields(values: Mapping[str, Any], printed: Iterable[Evidence | Fragment]) -> list[Any]:
         shown = dict(_flat(values))
         where: defaultdict[str, list[int]] = defaultdict(list)
         for part in printed:
-            where[part.field].append(places.setdefault((part.page, part.box, part.text), len(places)))
+            where[part.field].append(
+                places.setdefault((part.page, part.box, part.text, _ink(part)), len(places))
+            )
             shown.setdefault(part.field, part.text)
         return [[name, value, where[name]] for name, value in shown.items()]
 
@@ -50,7 +53,10 @@ def contents(instance: Instance) -> dict[str, Any]:
         decoys = [
             {"kind": one.kind, "fields": fields(one.values, one.fragments)} for one in instance.decoys()
         ]
-        rounded = [[page, *(round(edge, 1) for edge in box), text] for page, box, text in places]
+        rounded = [
+            [page, *(round(edge, 1) for edge in box), text, *filter(None, [ink])]
+            for page, box, text, ink in places
+        ]
     except (TypeError, AttributeError, IndexError) as error:
         raise Error(f"{instance.id}: damaged evidence or decoys ({error}); run `longlist verify`") from error
     return {
@@ -65,6 +71,12 @@ def contents(instance: Instance) -> dict[str, Any]:
 def transcripts(instance: Instance) -> dict[str, dict[int, str]]:
     """Each condition's text by page."""
     return {name: transcript.split(text) or {1: text} for name, text in instance.transcripts().items()}
+
+
+def _ink(line: Evidence | Fragment) -> str:
+    if line.drawn in (CROSSED, STET):
+        return line.drawn
+    return "" if line.carrier == TYPE else line.carrier
 
 
 def _parts(instance: Instance) -> dict[Names, list[Row]]:

@@ -4,9 +4,14 @@
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const ROW_HEIGHT = 26;
+const PEN_NOTES = {
+  pen_corrected: "The record as typed, before the pen put a value right.",
+  pen_struck: "A typed row that the pen struck out.",
+  pen_withdrawn: "The record with a correction that \"stet\" took back.",
+};
 
-const places = data.places.map(([page, left, top, right, bottom, text]) => (
-  { page, box: [left, top, right, bottom], text, owners: [] }
+const places = data.places.map(([page, left, top, right, bottom, text, ink]) => (
+  { page, box: [left, top, right, bottom], text, ink, owners: [] }
 ));
 const lists = {
   record: data.records.map((one, index) => readEntry("record", one, index)),
@@ -25,7 +30,7 @@ const parts = Object.keys(lists).filter((name) => name.startsWith("part:"));
 for (const place of places) {
   const [{ entry, field }] = place.owners;
   const more = new Set(place.owners.map((owner) => owner.entry)).size - 1;
-  place.title = `${entry.title}${more ? ` and ${more} more` : ""}: ${field.name}`;
+  place.title = `${entry.title}${more ? ` and ${more} more` : ""}: ${field.name}${place.ink ? ` (${place.ink})` : ""}`;
 }
 
 // `row` is the chosen line of a list. It shows an `entry`, perhaps one `field` of it, and one `place` of that.
@@ -38,6 +43,7 @@ const pages = showPages($("pages"), {
   classes: (place) => [
     "box",
     place.owners[0].entry.style,
+    place.ink && "inked",
     place.owners.some((owner) => owner.field.misses.length) && "missed",
     state.lit.has(place) && "chosen",
     state.field?.places.includes(place) && "focus",
@@ -62,6 +68,15 @@ function readEntry(list, { kind, fields, part, path, parent }, index) {
   entry.summary = entry.fields.map((field) => field.value).filter((value) => value !== null).join(" · ");
   for (const field of entry.fields) field.places.forEach((place) => place.owners.push({ entry, field }));
   return entry;
+}
+
+// What carries some fields' values, where that is not plain type.
+function inksOf(fields = []) {
+  return [...new Set(fields.flatMap((field) => field.places.map((place) => place.ink)))].filter(Boolean);
+}
+
+function inkTags(fields) {
+  return inksOf(fields).map((ink) => element("span", { className: "tag ink" }, ink));
 }
 
 function lossOf(miss) {
@@ -139,7 +154,7 @@ function showList(name, query = "") {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (row) => {
     const printed = row.fields?.flatMap((field) => field.places.map((place) => place.text)) ?? [];
-    row.haystack ??= [row.kind, row.summary, ...printed].join(" ").toLowerCase();
+    row.haystack ??= [row.kind, row.summary, ...printed, ...inksOf(row.fields)].join(" ").toLowerCase();
     return words.every((word) => row.haystack.includes(word));
   };
   state.list = name;
@@ -174,6 +189,7 @@ function drawList() {
     },
     element("span", { className: "number" }, row.entry.index),
     row.kind ? element("span", { className: `tag ${row.list}` }, row.kind) : "",
+    ...inkTags(row.fields),
     row.summary,
   )));
   $("list").setAttribute("aria-activedescendant", $("rows").querySelector("[aria-selected=true]")?.id ?? "");
@@ -185,7 +201,7 @@ function drawDetail(likely) {
   const { entry } = state.row;
   const parent = entry.parent && rowAt.get(entry.parent);
   const hadFocus = $("detail").contains(document.activeElement);
-  const note = entry.kind ? "Printed like a record, but no part of the answer."
+  const note = entry.kind ? PEN_NOTES[entry.kind] ?? "Printed like a record, but no part of the answer."
     : state.lit.size ? ""
     : `The corpus has no evidence for it.${likely ? ` The transcript suggests page ${likely}.` : ""}`;
   $("detail").replaceChildren(
@@ -208,6 +224,7 @@ function drawDetail(likely) {
           "span",
           { className: field.value === null ? "value quiet" : "value" },
           field.value ?? "null",
+          ...inkTags([field]),
           ...field.misses.map((miss) => element("small", { className: "lost" }, lossOf(miss))),
         ),
         element("span", { className: "quiet" }, numbers.length ? `p. ${numbers.slice(0, 3).join(", ")}${numbers[3] ? "…" : ""}` : ""),
