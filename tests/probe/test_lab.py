@@ -110,3 +110,16 @@ def test_an_extractor_whose_every_answer_is_unreadable_gets_no_verdict(probe):
     status, out, err = probe("sweep", "--records", 2, "--seeds", 1, extractor=python("print('No key.')"))
     assert (status, out) == (3, "")
     assert "every call failed" in err
+
+
+def test_marks_are_tried_singly_and_one_without_a_place_costs_no_call(probe):
+    options = "--only", "boxes", "--marks", "rewritten_values,ticks", "--records", 4, "--seeds", 1, "--json"
+    result = json.loads(probe("ablate", *options, extractor="baseline")[1])
+    causes = {one["name"]: (one["kind"], one["cause"]) for one in result["effects"]}
+    assert causes == {"rewritten_values": ("mark", "pen correction missed"), "ticks": ("mark", "")}
+    assert (list(result["untried"]), result["calls"]) == (["boxes"], 3)
+    swept = probe("sweep", "--marks", "rewritten_values", "--records", 4, "--seeds", 1, extractor="baseline")[
+        1
+    ]
+    assert "pen correction missed" in swept
+    assert "no switches, rewritten_values." in swept

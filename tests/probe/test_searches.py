@@ -152,3 +152,9 @@ def test_probes_say_what_was_not_scored():
     lab, case = EstateLab(lambda _: estate().records), Case(0, 9, "form")
     assert as_text(ablate(lab, case, range(2), ["watermark"])).endswith("came back: header, buildings, fees")
     assert sweep(lab, case, range(2), [9]).unscored == ("header", "buildings", "fees")
+
+
+def test_shrink_keeps_the_one_mark_that_matters():
+    lab = RuleLab(lambda case, _: "stet" in case.marks)
+    start = replace(START, marks=("struck_rows", "stet", "stamps", "ticks"))
+    assert shrink(lab, start, 1).failure.case == Case(0, 1, "form", marks=("stet",))

@@ -25,6 +25,9 @@ Layout = Annotated[
     ),
 ]
 Scan = Annotated[str | None, typer.Option(metavar="PROFILE", help="clean, office, fax, photocopy or photo.")]
+Marks = Annotated[
+    list[str] | None, typer.Option(metavar="a,b|none|all", help="Pen marks to put on the pages.")
+]
 MaxCalls = Annotated[int, typer.Option(metavar="N", min=0, help="The most extractor calls to make.")]
 Renderer = Annotated[str, typer.Option(metavar="NAME", help="weasyprint or plutoprint.")]
 Ocr = Annotated[str, typer.Option(metavar="ENGINE", help="The engine, if the extractor takes a transcript.")]
@@ -59,6 +62,7 @@ def case(
     stressors: str | None,
     scan: str | None,
     traits: list[str] | None,
+    marks: list[str] | None,
 ) -> "Case":
     """The document that `generate` would make of these options, checked as it would check them."""
     from longlist.generator.spec import plan
@@ -71,6 +75,7 @@ def case(
         layout=layout,
         traits=pinned(traits),
         stressors=stressors,
+        marks=marks,
         scan=scan,
         renderer=lab.renderer,
     )

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -20,11 +21,14 @@ def command(
         str,
         typer.Option(
             metavar="a,b",
-            help="Try just these switches, layouts, scans and traits; `traits` is all those.",
+            help="Try just these switches, layouts, scans, marks and traits; `marks` and `traits` are all those.",
         ),
     ] = "",
     layout: probing.Layout = None,
     traits: Traits = None,
+    marks: Annotated[
+        list[str] | None, typer.Option(metavar="a,b|none|all", help="Pen marks to try as well, each alone.")
+    ] = None,
     seed: probing.Seed = 0,
     seeds: probing.Seeds = 3,
     max_calls: probing.MaxCalls = probing.MAX_CALLS,
@@ -35,16 +39,19 @@ def command(
     fresh: shared.Fresh = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Print the same records plain, then with each switch, layout, scan or trait alone, and rank what hurts."""
+    """Print the same records plain, then with each switch, layout, scan, mark or trait alone, and rank what hurts."""
     from longlist.probe import ablation
     from longlist.probe.lab import nearest_size
 
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
     count = nearest_size(lab.family, min(lab.family.size, _RECORDS)) if records is None else records
-    base = probing.case(lab, seed, count, layout or lab.family.layouts[0], "none", None, traits)
+    asked = probing.case(lab, seed, count, layout or lab.family.layouts[0], "none", None, traits, marks)
+    base, words = replace(asked, marks=()), only.replace(",", " ").split()
     with lab.opened(fresh=fresh):
-        result = ablation.ablate(lab, base, range(seed, seed + seeds), only.replace(",", " ").split())
+        result = ablation.ablate(lab, base, range(seed, seed + seeds), words, asked.marks)
         text, data, chart = ablation.as_text(result), ablation.as_json(result), ablation.as_chart(result)
         probing.report(lab, "ablate", text, data, chart, as_json=as_json)
     if not only:
         lab.say("To try the design's traits singly, name some in --only, or give --only traits.")
+    if not only and not marks:
+        lab.say("To try pen marks singly, give --marks all.")

@@ -22,6 +22,7 @@ def command(
         str | None, typer.Option(metavar="NAME|FILE", help="A preset, varied or a design file to start from.")
     ] = None,
     traits: Traits = None,
+    marks: probing.Marks = None,
     scan: probing.Scan = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed, which is kept.")] = 0,
     repeats: Annotated[
@@ -34,7 +35,7 @@ def command(
     fresh: shared.Fresh = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Cut a failing document down to the fewest records, switches and traits that still fail, and write a test.
+    """Cut a failing document down to the fewest records, switches, marks and traits that still fail, and write a test.
 
     It starts from the document that `generate` makes of the same options.
     """
@@ -42,7 +43,7 @@ def command(
     from longlist.probe.shrinking import shrink
 
     lab = probing.lab(family, extractor, out, 1, timeout, max_calls, renderer, ocr)
-    start = probing.case(lab, seed, records, layout, stressors, scan, traits)
+    start = probing.case(lab, seed, records, layout, stressors, scan, traits, marks)
     with lab.opened(fresh=fresh):
         result = shrink(lab, start, repeats)
         files = reproduction.write(lab, result, repeats)

@@ -20,6 +20,7 @@ def command(
     stressors: Annotated[str, typer.Option(metavar="a,b|none|all", help="Switches to turn on.")] = "none",
     layout: probing.Layout = None,
     traits: Traits = None,
+    marks: probing.Marks = None,
     scan: probing.Scan = None,
     seed: probing.Seed = 0,
     seeds: probing.Seeds = 3,
@@ -38,7 +39,8 @@ def command(
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
     lengths = [nearest_size(lab.family, n) for n in _LENGTHS] if records is None else _lengths(records)
     base, *_ = [
-        probing.case(lab, seed, n, layout or lab.family.layouts[0], stressors, scan, traits) for n in lengths
+        probing.case(lab, seed, n, layout or lab.family.layouts[0], stressors, scan, traits, marks)
+        for n in lengths
     ]
     with lab.opened(fresh=fresh):
         result = sweeping.sweep(lab, base, range(seed, seed + seeds), lengths)

@@ -23,7 +23,7 @@ _UNCHANGED = "it changes none of these pages"
 
 @dataclass(frozen=True)
 class Effect:
-    """What one `switch`, `layout`, `scan` or `trait` did, over the `pairs` seeds on which it changed the page."""
+    """What one switch, layout, scan, mark or trait did, over the `pairs` seeds on which it changed the page."""
 
     name: str
     kind: str
@@ -62,8 +62,10 @@ class Ablation:
         return fmean(getattr(score, metric) for score in self.plain)
 
 
-def ablate(lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = ()) -> Ablation:
-    tried = variants(lab.family, base, only)
+def ablate(
+    lab: Lab, base: Case, seeds: Sequence[int], only: Collection[str] = (), marks: Collection[str] = ()
+) -> Ablation:
+    tried = variants(lab.family, base, only, marks)
     optional = [replace(case, seed=seed) for _, case in tried.values() for seed in seeds]
     trials = lab.survey([replace(base, seed=seed) for seed in seeds], optional)
     scores = {case: trial.score for case, trial in trials.items()}
@@ -177,8 +179,9 @@ def _headline(result: Ablation) -> str:
         lower = [_label(one) for one in result.effects if any(c.value < 0 for c in one.changes.values())]
         suspects = f" Scores were lower with: {', '.join(lower[:_NAMED])}" if lower else ""
         doubt = _doubt(result)
-        has_traits = any(one.kind == "trait" for one in result.effects)
-        tried = "switch, layout, scan or trait" if has_traits else "switch, layout or scan"
+        asked = [kind for kind in ("mark", "trait") if any(one.kind == kind for one in result.effects)]
+        *kinds, last = "switch", "layout", "scan", *asked
+        tried = f"{', '.join(kinds)} or {last}"
         return (f"Inconclusive: {doubt}." if doubt else f"No {tried} clearly hurts.") + suspects
     more = f" and {len(hurting) - _NAMED} more" if len(hurting) > _NAMED else ""
     return f"Hurt by: {', '.join(hurting[:_NAMED])}{more}"
@@ -205,7 +208,7 @@ def _brief(change: Change) -> str:
 
 
 def _label(effect: Effect) -> str:
-    return effect.name if effect.kind in ("switch", "trait") else f"{effect.name} {effect.kind}"
+    return effect.name if effect.kind in ("switch", "mark", "trait") else f"{effect.name} {effect.kind}"
 
 
 def _method(result: Ablation) -> str:

@@ -49,6 +49,7 @@ class Case:
     stressors: tuple[str, ...] = ()
     scan: str | None = None
     traits: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    marks: tuple[str, ...] = ()
 
     @property
     def pinned(self) -> list[str]:
@@ -58,7 +59,7 @@ class Case:
         return [trait_name(name, value) for name, value in self.traits.items()]
 
     def __str__(self) -> str:
-        parts = [counted(self.records, "record"), *self.stressors, *self.pinned]
+        parts = [counted(self.records, "record"), *self.stressors, *self.marks, *self.pinned]
         if self.scan:
             parts.append(f"{self.scan} scan")
         return f"{', '.join(parts)} ({self.layout} layout, seed {self.seed})"
@@ -147,7 +148,7 @@ class Lab:
                     continue
                 if required:
                     plain.add(document.pdf)
-                if required or set(case.stressors) <= set(document.stressors):
+                if required or {*case.stressors, *case.marks} <= {*document.stressors, *document.marks}:
                     documents[case] = document
                     needed.update(task.slot for task in self._pending([document], 1))
                 if doubtful and self.calls + len(needed) > self.max_calls:

@@ -1,4 +1,4 @@
-"""Shrinking: from a failing document to the fewest records, switches and traits that still fail the same way."""
+"""Shrinking: from a failing document to the fewest records, switches, marks and traits that still fail the same way."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -75,6 +75,7 @@ class _Search:
             previous = self.best
             self.fails(replace(self.best, scan=None))
             self._fewer_switches()
+            self._fewer_marks()
             self._fewer_traits()
             self._fewer_records()
 
@@ -120,6 +121,10 @@ class _Search:
     def _fewer_switches(self) -> None:
         for group in _halvings(self.best.stressors):
             self.fails(replace(self.best, stressors=tuple(s for s in self.best.stressors if s not in group)))
+
+    def _fewer_marks(self) -> None:
+        for group in _halvings(self.best.marks):
+            self.fails(replace(self.best, marks=tuple(name for name in self.best.marks if name not in group)))
 
     def _fewer_traits(self) -> None:
         for group in _halvings(list(self.best.traits)):

@@ -76,6 +76,7 @@ def as_json(result: Sweep) -> dict[str, Any]:
         "layout": base.layout,
         **({"traits": dict(base.traits)} if base.traits else {}),
         "stressors": list(base.stressors),
+        **({"marks": list(base.marks)} if base.marks else {}),
         "scan": base.scan,
         "seeds": list(range(base.seed, base.seed + result.lengths[0].documents)),
         "lengths": [asdict(one) for one in result.lengths],
@@ -104,7 +105,7 @@ def _headline(result: Sweep) -> str:
 
 def _method(result: Sweep) -> str:
     base = result.base
-    pages = [f"{base.layout} layout", *base.pinned, *(base.stressors or ["no switches"])]
+    pages = [f"{base.layout} layout", *base.pinned, *(base.stressors or ["no switches"]), *base.marks]
     if base.scan:
         pages.append(f"{base.scan} scan")
     return f"{counted(result.lengths[0].documents, 'seed')} at each length; {', '.join(pages)}."

@@ -8,40 +8,51 @@ from longlist.generator.design.catalogue import Trait, catalogue
 from longlist.generator.design.request import design_request
 from longlist.generator.design.varied import VARIED
 from longlist.generator.paper.devices.profiles import PROFILES
+from longlist.generator.paper.marks.names import MARKS
 from longlist.probe.lab import Case, trait_name
 from longlist.support.errors import unknown
 
 if TYPE_CHECKING:
     from longlist.generator.family.definition import Family
 
-EVERY_TRAIT = "traits"
+EVERY_TRAIT, EVERY_MARK = "traits", "marks"
 _SAMPLES = 4  # values of a trait that takes any text
 
 
 class Variant(NamedTuple):
-    """`kind` is switch, layout, scan or trait."""
+    """`kind` is switch, layout, scan, mark or trait."""
 
     kind: str
     case: Case
 
 
-def variants(family: "Family", base: Case, only: Collection[str]) -> dict[str, Variant]:
-    """By name. Traits and the varied layout are there only if asked for, as they would pass the usual cap."""
+def variants(
+    family: "Family", base: Case, only: Collection[str], marks: Collection[str] = ()
+) -> dict[str, Variant]:
+    """By name. Traits, marks and the varied layout are there only if asked for, as they would pass the usual cap."""
     usual = {name: Variant("switch", replace(base, stressors=(name,))) for name in family.stressors}
     layouts = [name for name in (*family.layouts, VARIED) if name != base.layout]
     usual |= {name: Variant("layout", replace(base, layout=name)) for name in layouts}
     usual |= {name: Variant("scan", replace(base, scan=name)) for name in PROFILES}
+    wanted = MARKS if EVERY_MARK in only else [name for name in MARKS if name in (*only, *marks)]
+    marked = {name: Variant("mark", replace(base, marks=(name,))) for name in wanted}
     if not only:
-        return {name: variant for name, variant in usual.items() if name != VARIED}
+        return {name: variant for name, variant in usual.items() if name != VARIED} | marked
 
-    found = {name: variant for name, variant in usual.items() if name in only}
+    found = {name: variant for name, variant in usual.items() if name in only} | marked
     for word in only:
-        if word in usual or word == base.layout:
+        if word in (*usual, *marked, EVERY_MARK, base.layout):
             continue
         if not (pairs := list(_traits(family, base, word))):
-            known = [*usual, EVERY_TRAIT, *(name for one in catalogue() for name in (one.name, one.group))]
+            known = [
+                *usual,
+                *MARKS,
+                EVERY_MARK,
+                EVERY_TRAIT,
+                *(name for one in catalogue() for name in (one.name, one.group)),
+            ]
             raise unknown(
-                f"switch, layout, scan profile or trait of {family.name}", word, dict.fromkeys(known)
+                f"switch, layout, scan profile, mark or trait of {family.name}", word, dict.fromkeys(known)
             )
         for name, value in pairs:
             found[trait_name(name, value)] = Variant(
