@@ -1,6 +1,6 @@
 # Each target does its own set-up. For example: make release SUITE=smoke SEED=7 OCR=none
 .DEFAULT_GOAL := help
-.PHONY: help release demo test check lint test-defaults test-exhaustive test-interop bench gallery lock clean pango
+.PHONY: help release demo test check lint test-families test-exhaustive test-interop bench gallery lock clean pango
 
 OUT = release
 VENV = .venv
@@ -47,10 +47,10 @@ lint: $(VENV)/.dev ## Check formatting, lint, types and the import rules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-check: lint test test-defaults ## Run lint, test and test-defaults, as CI does
+check: lint test test-families ## Run lint, test and test-families, as CI does
 
-test-defaults: $(VENV)/.dev pango ## Run the family contract under WeasyPrint, and the floor for the default OCR
-	$(RUN) $(BIN)/pytest -n auto --dist worksteal -m defaults
+test-families: $(VENV)/.dev pango ## Run every family's contract under both renderers, and the floor for the default OCR
+	$(RUN) $(BIN)/pytest -n auto --dist worksteal -m families
 
 test-exhaustive: $(VENV)/.dev pango ## Run the tests that are too slow for every commit
 	$(RUN) $(BIN)/pytest -n auto --dist worksteal -m exhaustive

@@ -58,6 +58,7 @@ def without_switches_alone(checks):
     return [name for name in names if name not in SWITCHES]
 
 
+@pytest.mark.families
 @EVERY_FAMILY
 def test_family_passes_the_contract(name):
     family = families.resolve(name)
@@ -74,14 +75,14 @@ def test_family_passes_the_contract(name):
 @pytest.mark.parametrize("switch", SWITCHES)
 @pytest.mark.parametrize(
     ("renderer", "size"),
-    [("plutoprint", FEW_PAGES), pytest.param("weasyprint", 60, marks=pytest.mark.defaults)],
+    [("plutoprint", FEW_PAGES), pytest.param("weasyprint", 60, marks=pytest.mark.families)],
 )
 def test_each_switch_takes_effect_in_at_least_two_families(renderer, size, switch):
     found = {name: alone(switch, name, renderer, size) for name in witnesses(switch)}
     assert list(found.values()) == [[], []], found
 
 
-@pytest.mark.defaults
+@pytest.mark.families
 @EVERY_FAMILY
 def test_family_passes_the_contract_with_the_default_renderer(name):
     """All switches together on a third of the usual records in one layout, and the other checks on ten."""

@@ -9,7 +9,7 @@ from longlist.ocr.audit import audit
 SLACK = 1  # value, for another processor's or Pango's rounding
 
 
-@pytest.mark.defaults
+@pytest.mark.families
 @pytest.mark.parametrize(
     ("layout", "family", "records", "known_losses"),
     [
