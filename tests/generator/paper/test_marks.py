@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from dataclasses import replace
 from random import Random
 
@@ -211,6 +212,12 @@ def test_marks_hold_on_a_sideways_page_with_a_broken_text_layer(folder, renderer
     document = make(folder, template, marks="struck_rows,added_rows,rewritten_values", records=6, **options)
     assert {one.page for one in document.evidence if one.carrier == "pen"} == {3}
     assert not problems(document, scan)
+
+
+def test_under_weasyprint_a_crossing_out_keeps_to_its_value_and_not_to_the_cell(folder):
+    document = make(folder, marks="rewritten_values,margin_corrections", records=6, renderer="weasyprint")
+    assert max(map(float, re.findall(r"inline-block;width:([\d.]+)pt", document.html))) < 35
+    assert document.marks == ("margin_corrections", "rewritten_values")
 
 
 def test_a_template_of_its_own_markup_is_corrected_too(folder):

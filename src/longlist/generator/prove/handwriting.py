@@ -26,6 +26,7 @@ REACH = 2  # pixels by which ink may stray from where it was written
 INKED, FAINT = 0.55, 0.42  # shares of the ink's darkness above which a pixel is ink, and below which paper
 LOST = 0.08  # the share of a glyph's strokes that may be missing
 STRAY = 0.12  # other ink in a glyph's body, as a share of its own
+SMALL = 75  # pixels of ink that any glyph is taken to have, so that a faded tip does not fail an i
 BLOTTED = 0.55  # the share of the paper within a glyph that ink may fill
 UNDER_SIGN = 1.5  # the same for a tick, which lies on a typed box
 RULE = 4  # pixels to either side of a known rule
@@ -128,7 +129,7 @@ def _compared(writing: Writing, corner: Any, expected: Picture, dark: Picture) -
         )
         own = np.s_[top:bottom, left:right]
         ink = max(1, strokes[own].sum())
-        if lost[own].sum() > LOST * ink:
+        if lost[own].sum() > LOST * max(ink, SMALL):
             return f"not what the pen wrote: strokes of its {glyph.character!r} are missing"
         if blotted[own].sum() > BLOTTED * max(paper[own].sum(), UNIT) and not writing.is_sign:
             return f"{Fault.COVERED} at its {glyph.character!r}"

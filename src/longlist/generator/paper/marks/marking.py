@@ -13,6 +13,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from longlist.corpus.document import Box, Fragment
+from longlist.generator.design.fonts import Type
 from longlist.generator.family.source import Source
 from longlist.generator.markup.marks import SCHEME, marks_in
 from longlist.generator.markup.plotted import LOCATORS
@@ -32,6 +33,7 @@ from longlist.generator.render.parts import Printed, print_part
 from longlist.support.errors import CheckFailed
 from longlist.values.text import squeezed
 
+BEARINGS = 0.35  # ems by which a text may be wider than its ink
 DRIFT = 0.6  # points by which the second printing may move a value
 
 
@@ -97,7 +99,7 @@ def _desks(part: MarkedPart, clean: Printed, found: Sequence[Sighting]) -> Itera
                 is_slotted = lines[one.mark] == tags[one.mark] and spread[one.mark] == 1
                 if one.text:
                     entry = part.entries.get(one.mark) if is_slotted else None
-                    typed.append(Typed(one.mark, one.text, one.box, slot, entry))
+                    typed.append(_fitted(Typed(one.mark, one.text, one.box, slot, entry), part.type))
                 elif one.mark in part.charts and slot[2] - slot[0] < sum(LOCATORS) / 2:
                     width, height = part.charts[one.mark]
                     charts.add((slot[0], slot[1], slot[0] + width, slot[1] + height))
@@ -108,6 +110,16 @@ def _desks(part: MarkedPart, clean: Printed, found: Sequence[Sighting]) -> Itera
                 desk.room.take(chart)
             page.close()
             yield desk
+
+
+def _fitted(typed: Typed, type: Type) -> Typed:
+    """WeasyPrint gives the whole cell of a value that is alone in it. Its slot is then as wide as its text."""
+    left, top, right, bottom = typed.box
+    width = max(right - left, type.width(typed.text) * typed.em / type.size)
+    if typed.slot[2] - typed.slot[0] < right - left + BEARINGS * typed.em:
+        return typed
+    spare = min(width - (right - left), BEARINGS * typed.em) / 2
+    return typed._replace(slot=(left - spare, top, right + spare, bottom))
 
 
 def _work(part: MarkedPart, desks: Sequence[Desk], spared: set[int]) -> frozenset[str]:

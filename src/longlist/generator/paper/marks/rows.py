@@ -11,7 +11,7 @@ from longlist.generator.paper.marks.desk import Clerk, Desk, Typed, ink_box
 from longlist.generator.paper.marks.room import around, grown, meet
 
 SIZES = 7, 6.2, 5.4  # points: the heights of a capital that are tried in turn
-SQUEEZES = 1, 0.85, 0.72
+SQUEEZES = 1, 0.88, 0.77
 TRIES = 6  # rows that are looked at for one mark
 SHORTEST = 2  # values in a row
 
