@@ -210,3 +210,24 @@ def test_thousands_and_short_years(tmp_path, thousands, shape):
     assert [lines_of(document, n, "built")[0][0] for n in (0, 10)] == ["03/04/1940", "03/07/50"]
     assert f"{thousands} " in document.contract
     assert "1946 and 2045" in document.contract
+
+
+def test_figures_that_take_turns_leave_their_cells_blank(tmp_path):
+    class Entry(BaseModel):
+        code: str = Field(description="Its number.")
+        debit: int | None = Field(description="What went out.")
+        credit: int | None = Field(description="What came in.")
+
+    def signs(*pairs):
+        entries = [
+            Entry(code=f"E-{n}", debit=debit, credit=credit) for n, (debit, credit) in enumerate(pairs)
+        ]
+        template = '{{ table(records, ["code", "debit", "credit"]) }}'
+        family = toy.family(tmp_path, template, record=Entry, fixture=lambda source, count: Fixture(entries))
+        spec = pipeline.plan(
+            family, records=len(pairs), layout="form", traits={"nothing": "N/A"}, stressors="none"
+        )
+        return pipeline.compose(family, spec).html.count(">N/A<")
+
+    assert signs((10, None), (None, 20), (30, None)) == 0
+    assert signs((10, None), (None, 20), (30, 40)) == 2

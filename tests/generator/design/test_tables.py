@@ -279,3 +279,14 @@ def test_a_varied_line_printer_has_no_bold_and_no_italics(make):
 def test_a_pinned_fill_overrules_the_colour_that_a_maker_would_draw():
     designs = [varied(longlist.Source(str(seed)), LAYOUTS, {"heading_fill": "none"}) for seed in range(20)]
     assert {design.heading_colour for design in designs} == {None}
+
+
+def test_records_too_few_to_a_block_stay_in_rows(make):
+    assert rows(make(record_shape="columns", records=2))[0] == ["Bin", "Code", "Name", "Total amount charged"]
+
+
+def test_a_spanning_heading_has_its_own_line_beside_records_in_columns(make):
+    spanned = 'column("code", "Code", over="Item"), column("name", "Name", over="Item")'
+    document = make(f'{{{{ table(records, ["bin", {spanned}, "price"]) }}}}', record_shape="columns")
+    assert [row[0].strip() for row in rows(document)[:5]] == ["Bin", "Item", "Code", "Name", "Price"]
+    assert not any(rows(document)[1][1:])

@@ -1,10 +1,10 @@
 """What a design does to single cells: signs for nothing, currency signs on first rows only, and footnote marks."""
 
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from longlist.generator.markup.columns import Column
-from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.tables.figures import symbol_of
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.markup.views import View, lookup, raw
@@ -30,7 +30,7 @@ class Dresser:
 
     def __init__(self, table: Table) -> None:
         self._table, self._design = table, table.composition.design
-        self._nothing = _nothing(table.composition)
+        self._nothing = _nothing(table)
         self._signed: set[str] = set()
         self._figures = [
             place
@@ -91,8 +91,24 @@ class Dresser:
         self._noted = {id(row): notes[source.randint(0, 2) if n > 2 else n] for n, row in enumerate(rows)}
 
 
-def _nothing(composition: Composition) -> str:
+def _is_ledger(table: Table) -> bool:
+    """Whether a table has figures that take turns, as debits and credits do. Its empty cells are left blank."""
+    figures = [one for one in table.columns if one.name and one.align == "right"]
+    filled = [
+        {number for number, row in enumerate(table.rows) if lookup(row, one.name) is not None}
+        for one in figures
+    ]
+    return any(one.also for one in figures) or any(
+        first and second and first.isdisjoint(second) and len(first | second) == len(table.rows)
+        for first, second in combinations(filled, 2)
+    )
+
+
+def _nothing(table: Table) -> str:
+    composition = table.composition
     sign = composition.design.nothing
+    if sign == "blank" or _is_ledger(table):
+        return ""
     if composition.is_cramped and not sign[0].isalpha():
         sign = "n/a"
-    return "" if sign == "blank" or composition.is_value(sign) else sign
+    return "" if composition.is_value(sign) else sign

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from longlist.generator.design.lengths import GAP
+from longlist.generator.markup.columns import Column
 from longlist.generator.markup.marks import marks_in
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.flow import Flow, Piece, Stack
@@ -23,9 +24,10 @@ _OF_ROWS = (
     "multi_column", "headerless_continuation", "orphan_last_row", "row_split_across_pages", "vertical_merges",
     "carried_forward",
 )  # fmt: skip
-_MOST = 8  # records in a block
+_FEWEST, _MOST = 3, 8  # records in a block
 _WIDEST = 14  # ems: longer text wraps
 _TALLEST = 0.7  # the share of a page that a block may take
+_INDENT = "\N{NO-BREAK SPACE}" * 3
 _TABLE = re.compile(r'(<table class="[^"]*\bturned".*?</table>)', re.DOTALL)
 
 
@@ -39,12 +41,15 @@ def turned_flow(body: Body, width: float) -> Flow | None:
         or any(map(table.wants, _OF_ROWS))
     ):
         return None
-    headings = [one.full_heading for one in worded(body.columns, design)]
+    headings = worded(body.columns, design)
     if not (grid := _grid(body, headings, width)):
+        return None
+    blocks = list(_blocks(body.rows, len(grid.widths) - 1))
+    if sum(row.kind == "data" for row in body.rows) < _FEWEST * len(blocks):
         return None
     title = table.title or (table.composition.running["title"] if table.wants("merged_cells") else "")
     pieces: list[Piece] = []
-    for band, rows in _blocks(body.rows, len(grid.widths) - 1):
+    for band, rows in blocks:
         own = replace(grid, widths=grid.widths[: len(rows) + 1])
         spanning = (("" if pieces else title, "caption"), (band, "band"))
         strips = [
@@ -71,15 +76,14 @@ def marks_as_read(html: str) -> list[int]:
     return marks
 
 
-def _grid(body: Body, headings: Sequence[str], width: float) -> Grid | None:
+def _grid(body: Body, headings: Sequence[Column], width: float) -> Grid | None:
     table, design = body.table, body.table.composition.design
     type = replace(design.type, size=table.size or design.size)
     em, rows = replace(type, size=1), [row for row in body.rows if row.cells]
     style = "grid tight turned" if table.apply("tight_columns") else "grid turned"
 
-    whole, word = (
-        max(size(html, em.emboldened()) for html in (*headings, "Note")) for size in (extent, widest_word)
-    )
+    labels = ["Note", *(html for one in headings for html in (one.over, _stub(one)))]
+    whole, word = (max(size(html, em.emboldened()) for html in labels) for size in (extent, widest_word))
     stub = Demand(whole, max(word, min(whole, _WIDEST)), word, stretches=False)
     least = max(of_labels(rows, em)[2], NARROW if any(row.note or row.remark for row in rows) else 0)
     natural = 0.0
@@ -91,7 +95,12 @@ def _grid(body: Body, headings: Sequence[str], width: float) -> Grid | None:
     pad = padding(design, type, style)
     count = min(_MOST, int((width - stub.natural * type.size - pad) // (natural * type.size + pad)))
     demands = [stub, *[Demand(natural, natural, least)] * min(count, len(rows))]
-    return fit(design, type, demands, width, style, design.smallest) if count > 1 else None
+    return fit(design, type, demands, width, style, design.smallest) if count >= _FEWEST else None
+
+
+def _stub(column: Column) -> str:
+    """A heading under a spanning one is indented, beneath a line that holds the spanning one."""
+    return _INDENT + column.heading if column.over else column.heading
 
 
 def _blocks(rows: Sequence[Row], count: int) -> Iterator[tuple[str, list[Row]]]:
@@ -111,17 +120,21 @@ def _blocks(rows: Sequence[Row], count: int) -> Iterator[tuple[str, list[Row]]]:
             del waiting[:size]
 
 
-def _strips(body: Body, grid: Grid, headings: Sequence[str], rows: Sequence[Row]) -> list[Strip]:
+def _strips(body: Body, grid: Grid, headings: Sequence[Column], rows: Sequence[Row]) -> list[Strip]:
     figures = sum(one.align == "right" for one in body.columns)
     align = "right" if 2 * figures > len(body.columns) else "left"
-    lines = [(heading, [row.cells[index] for row in rows]) for index, heading in enumerate(headings)]
+    lines = [(_stub(one), [row.cells[index] for row in rows]) for index, one in enumerate(headings)]
     labelled = next(index for index, one in enumerate(body.columns) if not one.total)
     lines[labelled][1][:] = [row.label or row.cells[labelled] for row in rows]
     if any(notes := [row.note or row.remark for row in rows]):
         lines.append(("Note", notes))
 
+    overs = [one.over for one in headings] + [""]
     strips = []
     for number, (heading, texts) in enumerate(lines):
+        if overs[number] and overs[number] != overs[number - 1]:
+            over = grid.cell(overs[number], 0, bold=True)._replace(style="stub")
+            strips.append(Strip([over, *(grid.cell("", n) for n in range(1, len(rows) + 1))], "data"))
         cells = [grid.cell(heading, 0, bold=True)._replace(style="stub")]
         for position, (row, html) in enumerate(zip(rows, texts, strict=True), 1):
             cell = grid.cell(f"<b>{html}</b>" if row.kind == "total" and html else html, position, 1, align)
