@@ -11,6 +11,7 @@ from longlist.generator.render.renderers import RENDERERS
 
 COMBINATIONS = 320
 RECORDS = range(4, 25)
+VARIED = 0.5  # the share of combinations
 
 
 @pytest.mark.exhaustive
@@ -23,7 +24,7 @@ def test_a_built_in_family_is_proven(number):
         family,
         seed=random.randrange(10**6),
         records=random.choice([count for count in RECORDS if count in family.sizes] or family.sizes[:1]),
-        layout=random.choice(family.layouts),
+        layout="varied" if random.random() < VARIED else random.choice(family.layouts),
         stressors=[switch for switch in family.stressors if random.random() < share],
         renderer=random.choice(list(RENDERERS)),
     )
