@@ -12,6 +12,7 @@ from longlist.generator.paper.devices.profiles import Copier
 from longlist.generator.paper.devices.scanner import degrade, misfeed
 
 LENS = 0.6  # pixels of blur before the drum
+EDGE = 0.7  # a drum draws extra toner to thin lines: this share of their depth under what is around them
 GRIT = 15  # grey levels by which the drum's charge varies from grain to grain
 PATCHES = 9  # and from one part of the page to another
 TONES = (0, 85, 150, 205, 236, 255), (0, 8, 85, 200, 255, 255)  # the grey that is seen, and that is printed
@@ -25,6 +26,7 @@ def photocopy(page: Pixels, size: tuple[float, float], copier: Copier, random: G
     fed, warp = misfeed(page, size, copier, random)
     height, width = fed.shape
     seen = cv2.GaussianBlur(fed, (0, 0), LENS).astype(np.float32)
+    seen -= EDGE * (cv2.blur(seen, (7, 7)) - seen).clip(0)
     clumps = cv2.resize(grain((height * 2 // 3, width * 2 // 3), GRIT, random), (width, height))
     patches = random.uniform(-PATCHES, PATCHES, (7, 5)).astype(np.float32)
     seen += clumps + cv2.resize(patches, (width, height), interpolation=cv2.INTER_CUBIC)
