@@ -15,11 +15,19 @@ from longlist.values.text import as_text, squeezed
 
 DITTO, SCALED, TICK, PART = "ditto", "scaled", "tick", "part"
 DITTOS = {"quotes": '"', "do": "do.", "same": "same"}
+# What stands for true, and for false.
 TICKS = {"ticks": ("\u221a", "\u00d7"), "boxes": ("[X]", "[ ]"), "letters": ("Y", "N")}
-"""What stands for true, and for false."""
+ARROW, CHOICE, SIGNED, BLANK = "arrow", "choice", "signed", "blank"
+REPEATING = (DITTO, ARROW)
+TICKED, UNTICKED = TICKS["boxes"]
+ARROWS = ("|", "\u2193")
+"""A row's piece of an arrow: the shaft, and the head."""
+SIGNATURES = ("(signed)", "(unsigned)")
+EMPTY = "(blank)"
 SCALES = {"thousands": 3, "000s": 3, "millions": 6}
 """Powers of ten, by the word in a heading."""
 
+_BREAK = 13  # points between two pieces of one arrow: less than any row
 _SKEW = 0.05  # how far a column of a scan may drift sideways, as a share of its length
 _Line = TypeVar("_Line", Evidence, Fragment, Evidence | Fragment)
 
@@ -49,7 +57,23 @@ def _tick(text: str, parts: Sequence[str], conventions: Conventions) -> str | No
     return as_text(meanings[squeezed(text)]) if squeezed(text) in meanings and not parts else None
 
 
+def _arrow(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    return parts[0] if text in ARROWS and len(parts) == 1 else None
+
+
+def _choice(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    """The parts are the label of the ticked box, and all the other boxes."""
+    return parts[0] if text == TICKED and set(parts[1:]) == {UNTICKED} else None
+
+
+def _signed(text: str, parts: Sequence[str], conventions: Conventions) -> str | None:
+    return as_text(text == SIGNATURES[0]) if text in SIGNATURES and not parts else None
+
+
 RULES = {
+    ARROW: Rule(_arrow, "an arrow down from {1}"),
+    CHOICE: Rule(_choice, "a ticked box beside {1}"),
+    SIGNED: Rule(_signed, "a place to sign {0}"),
     DITTO: Rule(_ditto, "a ditto mark under {1}"),
     SCALED: Rule(_scaled, "{0}, under a heading that says {1}"),
     TICK: Rule(_tick, "the mark {0}"),
@@ -82,18 +106,39 @@ def worked_out(group: Sequence[Evidence | Fragment], conventions: Conventions) -
 
 
 def stray_dittos(lines: Sequence[Evidence | Fragment], *, rotated: bool) -> Iterator[str]:
-    """Each ditto mark whose part is not the nearest value above it. On `rotated` pages any way may be up."""
-    dittos = [group for group in with_parts(lines) if rule_of(group[0]) == DITTO and len(group) > 1]
+    """Each ditto mark or arrow whose part is not the nearest value above it. On `rotated` pages any way may be up."""
+    dittos = [group for group in with_parts(lines) if rule_of(group[0]) in REPEATING and len(group) > 1]
     values: defaultdict[int, set[Box]] = defaultdict(set)
     for line in lines if dittos else ():
-        if rule_of(line) != DITTO:
+        if rule_of(line) not in REPEATING:
             values[line.page].add(line.box)
     for ditto, source, *_ in dittos:
         boxes = [ditto.box, source.box, *values[ditto.page]]
         ways = (_turned(boxes, quarters) for quarters in range(4 if rotated else 1))
         if source.page != ditto.page or not any(_is_next_above(*way) for way in ways):
             name = field_name(record_of(ditto), ditto.field)
-            yield f"the ditto mark for {name} on page {ditto.page} does not stand under {source.text!r}"
+            sign = "ditto mark" if rule_of(ditto) == DITTO else "arrow"
+            yield f"the {sign} for {name} on page {ditto.page} does not stand under {source.text!r}"
+
+
+def stray_signs(lines: Sequence[Evidence | Fragment]) -> Iterator[str]:
+    """Each arrow that does not run back to its value, and each choice whose label is nearer to another box."""
+    groups = [group for group in with_parts(lines) if rule_of(group[0]) in (ARROW, CHOICE) and len(group) > 1]
+    pieces: defaultdict[tuple[int, Box], list[Box]] = defaultdict(list)
+    for sign, source, *_ in groups:
+        pieces[source.page, source.box].append(sign.box)
+    for sign, source, *others in groups:
+        name, reach = field_name(record_of(sign), sign.field), _gap(sign.box, source.box)
+        if rule_of(sign) == ARROW:
+            before = [box for box in pieces[source.page, source.box] if _gap(box, source.box) < reach]
+            if min(_gap(sign.box, box) for box in (source.box, *before)) > _BREAK:
+                yield f"the arrow for {name} on page {sign.page} does not lead back to {source.text!r}"
+        elif source.page != sign.page or any(_gap(box.box, source.box) < reach - 1 for box in others):
+            yield f"the ticked box for {name} on page {sign.page} is not the one beside {source.text!r}"
+
+
+def _gap(one: Box, other: Box) -> float:
+    return max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3], 0)
 
 
 def _turned(boxes: list[Box], quarters: int) -> list[Box]:

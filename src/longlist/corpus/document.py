@@ -12,6 +12,8 @@ Box = tuple[float, float, float, float]
 Point = tuple[float, float]
 NEGATIVE = "negative"
 CARRIERS = TYPE, PEN, BOX, CHART = "type", "pen", "box", "chart"
+FIELD = "field"
+"""How `drawn` starts for type in a fillable field, which is no part of the page's text layer."""
 PEN_CORRECTED, PEN_STRUCK, PEN_WITHDRAWN = "pen_corrected", "pen_struck", "pen_withdrawn"
 """Kinds of decoy: a record as typed, before the pen put a value right; a typed row that the pen struck out; and
 a record with a correction that "stet" took back."""

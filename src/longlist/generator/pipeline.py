@@ -183,6 +183,7 @@ def compose(family: Family, spec: Spec) -> Draft:
 
 
 def print_part(part: "Part") -> Sighted:
+    from longlist.generator.paper.forms.filling import print_filled
     from longlist.generator.paper.marks.orders import MarkedPart
     from longlist.generator.prove.reading import sight
     from longlist.generator.render import parts
@@ -192,9 +193,9 @@ def print_part(part: "Part") -> Sighted:
 
         (pdf, _, overflowing), sightings, penned = print_marked(part)
         return Sighted(parts.as_released(part, pdf), sightings, overflowing, penned)
-    pdf, links, overflowing = parts.print_part(part)
+    (pdf, links, overflowing), entered = print_filled(part)
     sightings = sight(pdf, part.pages, links)  # Before the text layer is rewritten, as it is read from that.
-    return Sighted(parts.as_released(part, pdf), sightings, overflowing)
+    return Sighted(parts.as_released(part, pdf), sightings + entered, overflowing)
 
 
 def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:

@@ -13,7 +13,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from longlist.corpus.derived import rule_of, stray_dittos, with_parts, worked_out
+from longlist.corpus.derived import rule_of, stray_dittos, stray_signs, with_parts, worked_out
 from longlist.corpus.document import (
     NEGATIVE,
     Document,
@@ -50,7 +50,8 @@ def disagreements(document: Document) -> Iterator[tuple[str, str, str]]:
     others = [(None, other_leaves(document.answer, document.main_list))]
     yield from _between(others, document.other_evidence, document, "answer", "other_evidence")
     rotated = "rotated_pages" in document.stressors
-    for problem in stray_dittos([*document.evidence, *document.other_evidence], rotated=rotated):
+    lines: list[Evidence | Fragment] = [*document.evidence, *document.other_evidence]
+    for problem in (*stray_dittos(lines, rotated=rotated), *stray_signs(lines)):
         yield "evidence", problem, "pdf"
 
 

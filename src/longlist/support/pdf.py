@@ -109,6 +109,7 @@ def opened(source: PdfSource) -> Iterator[Pdf]:
             raise Error(f"{name}: damaged, cut short or without pages; export the PDF again") from error
         if handle.get_formtype() == pdfium.raw.FORMTYPE_ACRO_FORM:
             handle.init_forms()  # What was typed into a form is part of the page.
+            pdfium.raw.FPDF_RemoveFormFieldHighlight(handle.formenv)  # A viewer's tint is not.
     try:
         yield Pdf(name, handle)
     finally:

@@ -105,7 +105,7 @@ def listings(instance: Instance) -> list[Listing]:
         alike = [
             (decoy.kind, _written(decoy.values, columns))
             for decoy in decoys
-            if decoy.values.get("record_type", name) == name
+            if decoy.values and decoy.values.get("record_type", name) == name
         ]
         if len(rows) >= 4 and len(columns) >= 2:
             made.append(Listing(instance.id, name, columns, rows, alike))

@@ -7,8 +7,8 @@ import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from longlist.corpus.derived import DITTO, SCALED, TICK
-from longlist.corpus.document import CHART
+from longlist.corpus.derived import ARROW, BLANK, CHOICE, DITTO, SCALED, SIGNED, TICK
+from longlist.corpus.document import BOX, CHART
 from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.schema import Schema, answer_schema, is_one_list, record_schema
 from longlist.support.markdown import code, inline
@@ -49,6 +49,15 @@ _NOTATIONS = {
     "nothing": "A cell that holds only {} gives no value, like a blank one.",
     "footnotes": "A footnote's mark after a figure is no part of it.",
     DITTO: "A cell that holds only {} repeats the value above it. Give that value.",
+    ARROW: "An arrow drawn down a column repeats the value at its tail in every row that it enters, that of its "
+    "head included. Give that value.",
+    "squeezed": "A row written small, above another on the same ruled line, is a row like any other.",
+    BOX: "A checkbox with a tick or a cross in it is true, and an empty one is false.",
+    CHOICE: "Of a set of boxes to choose from, give the words after the one with a tick or a cross, or `null` if "
+    "none has one.",
+    SIGNED: "A field that says whether someone signed is true if their place to sign holds a signature. A name in "
+    "another field is no signature.",
+    BLANK: "A field or a cell that was left blank is `null`. Never fill it from another row or form.",
     SCALED: "Where a heading says that figures are in thousands (000s) or millions, give the number in full.",
     TICK: "In a field that is true or false, {} is true and {} is false.",
     CHART: (

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from longlist.corpus.document import Record
+from longlist.generator.design.slots import ANCHOR
 from longlist.generator.family.items import Item, Links, inside
 from longlist.generator.markup.usage import Usage
 from longlist.values.text import printable
@@ -119,4 +120,4 @@ def sole_mark(html: str) -> int | None:
 
 
 def unmarked(html: str) -> str:
-    return MARK.sub(r"\2", html)
+    return ANCHOR.sub("", MARK.sub(r"\2", html))

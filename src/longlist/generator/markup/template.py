@@ -98,6 +98,8 @@ def run_template(
     ledger.usage.printed = str(composition.running["printed"])
     if CHART in ledger.usage.notations:
         base += environment.get_template("base/charts.css").render(lengths=lengths, locators=LOCATORS)
+    if 'class="slot' in html:
+        base += environment.get_template("base/forms.css").render(design=composition.design)
     css = "\n".join([base, *_STYLE.findall(html)])
     html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))
     return Manuscript(composition, tables, html, css, macros["sheet"])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from longlist.generator.design.slots import Slot
 from longlist.generator.markup.plotted import Plotted
 from longlist.values.conventions import US, Conventions
 
@@ -23,7 +24,8 @@ class Usage:
     The rest go by the number of a mark: the pattern of a date, the heading that `column()` gave a value,
     whether a number was left without its sign, where a chart shows a value, and how a value is worked out.
 
-    `notations` names what the pages use that the contract must explain, each with its signs.
+    `notations` names what the pages use that the contract must explain, each with its signs. `slots` are the
+    places of its forms.
     """
 
     numbers: Conventions = US
@@ -35,4 +37,5 @@ class Usage:
     unsigned: list[int] = field(default_factory=list)
     plotted: dict[int, Plotted] = field(default_factory=dict)
     derived: dict[int, Derivation] = field(default_factory=dict)
+    slots: list[Slot] = field(default_factory=list)
     notations: dict[str, tuple[str, ...]] = field(default_factory=dict)

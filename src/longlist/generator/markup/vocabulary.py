@@ -1,6 +1,6 @@
 """The functions and filters that every template has. docs/templates.md describes them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,14 @@ from longlist.generator.markup.blocks import beside, cards, fields, prose
 from longlist.generator.markup.charts import chart
 from longlist.generator.markup.columns import column
 from longlist.generator.markup.composition import Composition, Section
+from longlist.generator.markup.forms.entries import checkbox, choice, entry, signature
+from longlist.generator.markup.forms.logs import entry_table
+from longlist.generator.markup.forms.slots import Forms, filled_by
 from longlist.generator.markup.marks import marks_in
 from longlist.generator.markup.tables.table import Tables, table
 from longlist.support.errors import Error, unknown
+
+_FORMS: tuple[Callable[..., str], ...] = (filled_by, entry, checkbox, choice, signature, entry_table)
 
 
 class _Current:
@@ -30,11 +35,13 @@ class _Current:
 
 def functions(tables: Tables) -> dict[str, Any]:
     composition = tables.composition
+    forms = Forms(composition)
     return {
         "setup": partial(setup, composition),
         "section": partial(section, composition),
         "table": partial(table, tables),
         **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside, chart)},
+        **{one.__name__: partial(one, forms) for one in _FORMS},
         "layout": composition.design.base,
         "design": _Current(composition),
         "stressor": composition.apply,

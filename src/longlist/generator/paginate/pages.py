@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from longlist.generator.design.definition import Design
 from longlist.generator.design.request import DesignRequest
+from longlist.generator.design.slots import ANCHOR
 from longlist.generator.family.definition import Family
 from longlist.generator.family.files import template_file
 from longlist.generator.family.source import Source
@@ -81,9 +82,10 @@ def _parts(
         width, height = composition.design.sheet(landscape)
         for n in range(count):
             first, last = (indices[0] + len(indices) * edge // count for edge in (n, n + 1))
+            body = "".join(sheets[first:last])
             yield Part(
                 label=label,
-                html=for_renderer(manuscript, "".join(sheets[first:last]), width, height),
+                html=for_renderer(manuscript, body, width, height),
                 pages=range(first + 1, last + 1),
                 floor=height - composition.design.below_body + _OVERHANG,
                 renderer=renderer,
@@ -91,4 +93,5 @@ def _parts(
                 broken_text=composition.wants("broken_text_layer"),
                 design=design,
                 seed=seed,
+                slots={key: composition.ledger.usage.slots[key] for key in map(int, ANCHOR.findall(body))},
             )

@@ -6,9 +6,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from longlist.corpus.document import CHART, CROSSED, PEN, STET, TYPE, Decoy, Document, Evidence, Fragment
+from longlist.corpus.derived import BLANK
+from longlist.corpus.document import (
+    BOX,
+    CHART,
+    CROSSED,
+    FIELD,
+    PEN,
+    STET,
+    TYPE,
+    Decoy,
+    Document,
+    Evidence,
+    Fragment,
+)
 from longlist.generator.prove.charts.check import check_point
 from longlist.generator.prove.crossings import check_crossed, check_unblotted
+from longlist.generator.prove.forms.entered import check_arrow, check_box, check_signature
+from longlist.generator.prove.forms.fields import check_appearance, misfilled
 from longlist.generator.prove.handwriting import check_writing
 from longlist.generator.prove.sheet import Check, Sheet
 from longlist.support.errors import CheckFailed
@@ -16,8 +31,16 @@ from longlist.support.pdf import opened
 
 CHECKS: dict[str, Check] = {
     PEN: check_writing,
+    BOX: check_box,
     CHART: check_point,
 }
+_ENTERED: dict[tuple[str, str], Check] = {
+    (PEN, "arrow"): check_arrow,
+    (PEN, "arrowhead"): check_arrow,
+    (PEN, "signature"): check_signature,
+    (TYPE, FIELD): check_appearance,
+}
+"""For what a form holds besides writing and boxes, by its carrier and the first word of `drawn`."""
 _STROKES: dict[str, Check] = {CROSSED: check_crossed, STET: check_unblotted}
 """For text that a pen has drawn through, whatever carries it."""
 
@@ -26,7 +49,7 @@ def unproven(pdf: bytes, evidence: Iterable[Evidence | Fragment]) -> Iterator[st
     """Each way in which the PDF does not bear out the lines that are not plain type."""
     pages: defaultdict[int, dict[object, Evidence | Fragment]] = defaultdict(dict)
     for line in evidence:
-        if line.carrier != TYPE or line.drawn in _STROKES or line.anchors:
+        if line.carrier != TYPE or line.drawn or line.anchors:
             pages[line.page].setdefault((line.carrier, line.box, line.text, line.drawn), line)
     if not pages:
         return
@@ -39,6 +62,8 @@ def unproven(pdf: bytes, evidence: Iterable[Evidence | Fragment]) -> Iterator[st
                 sheet = Sheet(page)
                 faults = [(line, _fault(sheet, line)) for line in lines.values()]
             yield from (f"{place(line)}: {line.text!r} is {fault}" for line, fault in faults if fault)
+    for line, fault in misfilled(pdf, (line for lines in pages.values() for line in lines.values())):
+        yield f"{place(line)}: {line.text!r} is {fault}"
 
 
 def require_proven(document: Document) -> None:
@@ -53,9 +78,13 @@ def require_proven(document: Document) -> None:
 
 
 def penned(decoys: Iterable[Decoy]) -> list[Fragment]:
-    """The decoys' fragments that a pen cancels, and the words by which it does. The answer rests on these too."""
-    fragments = (fragment for decoy in decoys for fragment in decoy.fragments)
-    return [one for one in fragments if one.drawn == CROSSED or (one.drawn and one.text == STET)]
+    """The decoys' fragments that a pen cancels, the words by which it does, and blanks. The answer rests on these too."""
+    return [
+        one
+        for decoy in decoys
+        for one in decoy.fragments
+        if decoy.kind == BLANK or one.drawn == CROSSED or (one.drawn and one.text == STET)
+    ]
 
 
 def place(line: Evidence | Fragment) -> str:
@@ -66,6 +95,8 @@ def place(line: Evidence | Fragment) -> str:
 def _fault(sheet: Sheet, line: Evidence | Fragment) -> str | None:
     if line.drawn in _STROKES:
         return _STROKES[line.drawn](sheet, line)
+    if check := _ENTERED.get((line.carrier, line.drawn.partition("/")[0])):
+        return check(sheet, line)
     if line.carrier == TYPE:  # A data label, whose point must agree with it.
         return CHECKS[CHART](sheet, line)
     if line.carrier not in CHECKS:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from longlist.corpus.derived import DITTO
+from longlist.corpus.derived import REPEATING
 from longlist.corpus.document import field_name
 from longlist.generator.family.schema import Schema
 from longlist.generator.markup.marks import Ledger, Place
@@ -99,7 +99,7 @@ def _described(ledger: Ledger, schema: Schema, one: Printing) -> Schema:
 def _ordered_dates(ledger: Ledger, marks: list[int], schema: Schema) -> Iterator[tuple[str, Printing]]:
     """The dates whose figures could be read in more than one order, each with the order that it has."""
     # A ditto mark is read as the date that it repeats.
-    full = {mark: how.parts[0] for mark, how in ledger.usage.derived.items() if how.rule == DITTO}
+    full = {mark: how.parts[0] for mark, how in ledger.usage.derived.items() if how.rule in REPEATING}
     patterns = {mark: ledger.usage.patterns.get(full.get(mark, mark)) for mark in marks}
     orders = {mark: order_of(pattern) for mark, pattern in patterns.items() if pattern}
     for one in printings(ledger, [mark for mark in marks if orders.get(mark)]):

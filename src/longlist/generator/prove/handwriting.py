@@ -40,13 +40,18 @@ def check_writing(sheet: Sheet, line: Evidence | Fragment) -> str | None:
         writing = rewritten(line.text, line.drawn)
     except Error as error:
         return f"not handwriting that can be checked: {error}"
-    left, top, right, bottom = line.box
+    return check_shapes(sheet, line.box, writing)
+
+
+def check_shapes(sheet: Sheet, box: Box, writing: Writing) -> str | None:
+    """Whether a box holds this writing, whose capitals are 1 tall."""
+    left, top, right, bottom = box
     if min(left, top) < 0 or (np.array([bottom, right]) * SCALE > np.add(sheet.grey.shape, 1)).any():
         return Fault.OFF_PAGE
     corner = np.array(writing.box[:2]) * UNIT - BORDER
     width, height = np.ceil(np.array(writing.box[2:]) * UNIT + BORDER - corner).astype(int).tolist()
     expected = raster([one * UNIT - corner for one in writing.contours], height, width)
-    matrix = _aligned(sheet, expected, list(_poses(writing, line.box, corner)))
+    matrix = _aligned(sheet, expected, list(_poses(writing, box, corner)))
     if matrix is None:
         return "not the shape of its box"
     if math.sqrt(abs(np.linalg.det(matrix[:, :2]))) * UNIT / SCALE < SMALLEST * SHRUNK:

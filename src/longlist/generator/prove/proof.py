@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from longlist.corpus.derived import PART, stray_dittos, with_parts, worked_out
+from longlist.corpus.derived import PART, stray_dittos, stray_signs, with_parts, worked_out
 from longlist.corpus.document import TYPE, Box, Decoy, Evidence, Fragment, Point, Record, leaves, other_leaves
 from longlist.generator.family.files import Origin
 from longlist.generator.family.items import PARENT, Links
@@ -87,6 +87,7 @@ def prove(
         list(_misprinted(ledger, seen, origin))
         or list(_underived(ledger, seen))
         or list(stray_dittos([*evidence, *others], rotated=rotated))
+        or list(stray_signs([*evidence, *others]))
         or list(_unprinted(ledger, evidence, origin))
         or list(_others_unprinted(ledger, others, origin))
         or list(_unjoined(ledger, (number for number in _as_met(ledger, order) if number in seen), origin))

@@ -7,7 +7,18 @@ from functools import partial
 import pypdfium2 as pdfium
 
 from longlist.corpus.derived import PART
-from longlist.corpus.document import STET, TYPE, Box, Document, Evidence, Fragment, Record, leaves, record_of
+from longlist.corpus.document import (
+    FIELD,
+    STET,
+    TYPE,
+    Box,
+    Document,
+    Evidence,
+    Fragment,
+    Record,
+    leaves,
+    record_of,
+)
 from longlist.generator.design.traits.file import file_traits
 from longlist.generator.prove.carriers import place, unproven
 from longlist.generator.prove.faults import Fault
@@ -38,7 +49,7 @@ def recheck(
     pages: defaultdict[int, dict[tuple[Box, str], Evidence | Fragment]] = defaultdict(dict)
     lines = list(evidence)
     for item in sorted(lines, key=lambda item: item.read_as == PART):
-        if item.carrier == TYPE:
+        if item.carrier == TYPE and not item.drawn.startswith(FIELD):
             pages[item.page].setdefault((item.box, item.text), item)
     try:
         document = pdfium.PdfDocument(pdf)

@@ -11,6 +11,7 @@ from longlist.corpus.document import Box
 from longlist.generator.design.fonts import is_bundled
 from longlist.generator.design.traits.file import File
 from longlist.generator.family.source import Source
+from longlist.generator.render import acroform
 from longlist.generator.render.file import building
 from longlist.generator.render.file.geometry import IDENTITY, Matrix, written
 from longlist.support.errors import Error
@@ -78,6 +79,7 @@ def join(parts: Iterable[bytes], producer: str = "") -> bytes:
         for page in reader.pages:
             writer.add_page(page)
         writer.reset_translation(reader)
+    acroform.gather(writer)
     return _bytes(writer)
 
 

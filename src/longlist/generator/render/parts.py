@@ -1,12 +1,14 @@
 """Printing a few pages. This is the costly step; it needs nothing but its argument, so it can run anywhere."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
 from longlist.corpus.document import Box
+from longlist.generator.design.slots import Slot
 from longlist.generator.design.traits.file import File, file_traits
 from longlist.generator.family.source import Source
 from longlist.generator.render import finishing, renderers
@@ -29,6 +31,7 @@ class Part:
     broken_text: bool
     design: str = field(repr=False)
     seed: str
+    slots: Mapping[int, Slot] = field(default_factory=dict, repr=False, kw_only=True)
 
     @property
     def traits(self) -> File:

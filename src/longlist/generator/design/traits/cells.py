@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from longlist.generator.design.slots import Filling
 from longlist.generator.design.traits import Traits
 
 LEGENDS = {
@@ -42,6 +43,8 @@ class Cells(Traits):
     first rows and totals."""
     booleans: Literal["words", "ticks", "boxes", "letters"] = "words"
     """How a column shows true and false: Yes and No, a tick and a cross, [X] and [ ], or Y and N."""
+    form_filling: Filling | None = None
+    """How a template's forms are filled in: in type, by pen or in fillable fields. Unset, the seed chooses."""
 
     @property
     def legend(self) -> str:

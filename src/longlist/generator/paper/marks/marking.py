@@ -14,9 +14,11 @@ import pypdfium2 as pdfium
 
 from longlist.corpus.document import Box, Fragment
 from longlist.generator.design.fonts import Type
+from longlist.generator.design.slots import SLOT
 from longlist.generator.family.source import Source
 from longlist.generator.markup.marks import SCHEME, marks_in
 from longlist.generator.markup.plotted import LOCATORS
+from longlist.generator.paper.forms.filling import print_filled
 from longlist.generator.paper.marks import harmless, rows, values
 from longlist.generator.paper.marks.desk import Desk, Typed, clerks
 from longlist.generator.paper.marks.names import CORRECTIONS
@@ -29,7 +31,7 @@ from longlist.generator.prove.glue import Beside
 from longlist.generator.prove.proof import Sighting
 from longlist.generator.prove.reading import sight
 from longlist.generator.render import finishing
-from longlist.generator.render.parts import Printed, print_part
+from longlist.generator.render.parts import Printed
 from longlist.support.errors import CheckFailed
 from longlist.values.text import squeezed
 
@@ -64,24 +66,26 @@ HABITS = {  # in the order of making, with those first that are hardest to find 
 def print_marked(part: MarkedPart) -> tuple[Printed, list[Sighting], Penned]:
     """The inked part; what a reader gets from each mark, whether by type or by pen; and what the pen did."""
     upright = replace(part, rotated=False)
-    clean = print_part(upright)
+    clean, entered = print_filled(upright)
     found = sight(clean.pdf, part.pages, clean.links)
     if clean.overflowing or any(one.fault not in (None, Fault.DEFACED) for one in found):
-        return clean, found, Penned()  # The proof will refuse it, and say why.
+        return clean, found + entered, Penned()  # The proof will refuse it, and say why.
     spared: set[int] = set()
     while True:
         desks = list(_desks(part, clean, found))
         applied = _work(part, desks, spared)
         changes = {mark: change for desk in desks for mark, change in desk.retyped.items()}
         is_same = not changes and not part.rotated
-        printed = clean if is_same else print_part(replace(part, html=retyped(part.html, changes)))
+        second = replace(part, html=retyped(part.html, changes))
+        printed, filled = (clean, entered) if is_same else print_filled(second)
         size = desks[0].room.width, desks[0].room.height
         # Where retyping has moved other text, as in a table that sizes its own columns, the page keeps its type.
         if not (moved := _moved(part, clean, printed, changes, size) - spared):
             break
         spared |= moved
     printed = printed._replace(pdf=overlaid(printed.pdf, [desk.inks for desk in desks], size))
-    return printed, *_read(part, printed, desks, Penned(applied, changes), size)
+    sightings, penned = _read(part, printed, desks, Penned(applied, changes), size)
+    return printed, sightings + filled, penned
 
 
 def _desks(part: MarkedPart, clean: Printed, found: Sequence[Sighting]) -> Iterator[Desk]:
@@ -108,6 +112,9 @@ def _desks(part: MarkedPart, clean: Printed, found: Sequence[Sighting]) -> Itera
             desk = Desk(number, Room(page), typed, part.type, people, Source(f"{part.pen_seed}/{number}"))
             for chart in charts:
                 desk.room.take(chart)
+            for address, box in links:
+                if address.startswith(SLOT):  # A blank must stay blank.
+                    desk.room.take(box)
             page.close()
             yield desk
 

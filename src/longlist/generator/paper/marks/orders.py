@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from longlist.corpus.document import PEN_STRUCK, Point, leaves
 from longlist.generator.design.fonts import Type
-from longlist.generator.markup.marks import Ledger, marks_in
+from longlist.generator.markup.marks import MARK, Ledger, marks_in
 from longlist.generator.render.parts import Part
 
 
@@ -53,8 +53,9 @@ def ordered(
     charts = {mark: point.drawn.frame.size for mark, point in ledger.usage.plotted.items()}
     for part, numbers in zip(parts, printed, strict=True):
         entries, struck = {}, {}
+        combed = {int(found[1]) for found in MARK.finditer(part.html) if "<" in found[2]}  # not retyped
         for number in numbers:
-            if not (claims := ledger.marks[number].claims):
+            if number in combed or not (claims := ledger.marks[number].claims):
                 continue
             name, (row, *others) = claims[0]
             derivation = ledger.usage.derived.get(number)

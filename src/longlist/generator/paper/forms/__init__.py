@@ -1,0 +1,1 @@
+"""Filling the slots of a printed form, with ink or with fillable fields."""

@@ -1,0 +1,1 @@
+"""The checks of what is entered on a form."""
