@@ -78,7 +78,7 @@ def require_proven(document: Document) -> None:
 
 
 def penned(decoys: Iterable[Decoy]) -> list[Fragment]:
-    """The decoys' fragments that a pen cancels, the words by which it does, and blanks. The answer rests on these too."""
+    """The decoys' fragments that a pen cancels, the words that do so, and blanks. The answer rests on these too."""
     return [
         one
         for decoy in decoys

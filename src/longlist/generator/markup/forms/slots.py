@@ -37,13 +37,14 @@ class Forms:
         if name not in self.people:
             self.people.append(name)
         turn, deal = self.people.index(name), composition.source.stream("writers")
-        hands, inks, habits = (deal.sample(one, len(one)) for one in (list(HANDS), _INKS, REPEATS))
+        hands, inks = deal.sample(list(HANDS), len(HANDS)), deal.sample(_INKS, len(_INKS))
+        habits = deal.sample(REPEATS, len(REPEATS))
         own = deal.stream(turn)
         return Writer(
             filling=filling or composition.design.form_filling or composition.pick(*get_args(Filling)),
             hand=hands[turn % len(hands)],
             colour=inks[turn % len(inks)],
-            size=own.uniform(7.6, 9.2),
+            size=own.uniform(8.8, 10.6),
             width=own.uniform(0.9, 1.08),
             capitals=own.random() < 0.4,
             crosses=own.random() < 0.45,

@@ -120,7 +120,7 @@ def _fill(page: _Page, key: int, slot: Slot, box: Box, random: Random) -> None:
             page.draw(slot, shape)
             page.carry(slot, bounds(shape, 1), SIGNATURES[0], PEN, "signature")
         case "ditto":
-            writing = write(slot.text, slot.writer.hand, random.randrange(10**6), 15)
+            writing = write(slot.text, slot.writer.hand, random.randrange(10**6), 13)
             middle = _under(page.written[slot.source]) + random.uniform(-1.5, 1.5), (top + bottom) / 2 + 1
             writing = writing.moved(*(middle - np.reshape(writing.box, (2, 2)).mean(axis=0)))
             page.draw(slot, writing.contours)
