@@ -16,6 +16,7 @@ from longlist.generator.paper.scan import scan
 from longlist.generator.prove.carriers import require_proven
 from longlist.release.contents import contradictions
 from longlist.support.errors import CheckFailed, Error
+from longlist.support.pdf import opened
 
 
 class Crate(BaseModel):
@@ -171,10 +172,14 @@ def test_fillable_fields_are_real_and_hold_what_they_show(form):
     refused(holding("", TextStringObject("12")), "whose value is '12'")
     refused(holding("/Yes", NameObject("/Off")), "whose value is '/Off'")
     refused(edited(document, swap_looks), "what its field shows")
-    refused(edited(document, lambda writer: writer.root_object.pop("/AcroForm")), "does not list")
+    refused(
+        edited(document, lambda writer: writer.root_object["/AcroForm"]["/Fields"].pop(0)), "does not list"
+    )
 
 
-def test_fields_are_drawn_in_a_scan(form):
+def test_fields_are_drawn_in_a_scan_and_in_the_excerpt_that_a_model_is_sent(form):
+    with opened(form("fillable").pdf) as pdf:
+        require_proven(replace(form("fillable"), pdf=pdf.excerpt([1])))
     assert list(contradictions(scan(form("fillable"), "clean", "seed"), "records", "clean")) == []
 
 

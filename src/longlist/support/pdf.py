@@ -77,6 +77,9 @@ class Pdf:
         data = io.BytesIO()
         with LOCK, pdfium.PdfDocument.new() as part:
             part.import_pages(self.handle, [number - 1 for number in numbers])
+            if self.handle.formenv:  # The form is not copied, and its fields would not be drawn without it.
+                for page in part:
+                    pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
             part.save(data)
         return data.getvalue()
 
