@@ -191,7 +191,7 @@ def print_part(part: "Part") -> Sighted:
     if isinstance(part, MarkedPart):
         from longlist.generator.paper.marks.marking import print_marked
 
-        (pdf, _, overflowing), sightings, penned = print_marked(part)
+        (pdf, _, overflowing), sightings, penned = print_marked(part, print_filled)
         return Sighted(parts.as_released(part, pdf), sightings, overflowing, penned)
     (pdf, links, overflowing), entered = print_filled(part)
     sightings = sight(pdf, part.pages, links)  # Before the text layer is rewritten, as it is read from that.

@@ -18,7 +18,6 @@ from longlist.generator.design.slots import SLOT
 from longlist.generator.family.source import Source
 from longlist.generator.markup.marks import SCHEME, marks_in
 from longlist.generator.markup.plotted import LOCATORS
-from longlist.generator.paper.forms.filling import print_filled
 from longlist.generator.paper.marks import harmless, rows, values
 from longlist.generator.paper.marks.desk import Desk, Typed, clerks
 from longlist.generator.paper.marks.names import CORRECTIONS
@@ -31,7 +30,7 @@ from longlist.generator.prove.glue import Beside
 from longlist.generator.prove.proof import Sighting
 from longlist.generator.prove.reading import sight
 from longlist.generator.render import finishing
-from longlist.generator.render.parts import Printed
+from longlist.generator.render.parts import Part, Printed
 from longlist.support.errors import CheckFailed
 from longlist.values.text import squeezed
 
@@ -63,7 +62,9 @@ HABITS = {  # in the order of making, with those first that are hardest to find 
 }
 
 
-def print_marked(part: MarkedPart) -> tuple[Printed, list[Sighting], Penned]:
+def print_marked(
+    part: MarkedPart, print_filled: Callable[[Part], tuple[Printed, list[Sighting]]]
+) -> tuple[Printed, list[Sighting], Penned]:
     """The inked part; what a reader gets from each mark, whether by type or by pen; and what the pen did."""
     upright = replace(part, rotated=False)
     clean, entered = print_filled(upright)
