@@ -165,3 +165,11 @@ def test_no_transcript_shows_what_the_pen_cancels(marked):
     document = replace(ledger(20), decoys=(replace(struck[0], fragments=struck[0].fragments[:1]),))
     result = audit(document, faithful(ledger(20)), "ocr")
     assert (result["ceiling"], result["complete"]) == (1, False)
+
+
+def test_a_blank_box_is_no_value_to_find_or_to_lose():
+    plain = ledger(20)
+    blank = replace(plain.evidence[0], field="remark", box=(1, 1, 9, 9), text="(blank)", carrier="box")
+    document = replace(plain, evidence=(*plain.evidence, blank))
+    assert longlist.score(document, document.records).carriers == {}
+    assert audit(document, faithful(plain), "ocr")["complete"]

@@ -18,6 +18,7 @@ from longlist.corpus.document import (
     item_of,
     leaves,
     other_leaves,
+    record_of,
 )
 
 _INDEX = re.compile(r"\.\d+(?=\.|$)")
@@ -48,6 +49,12 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
     its own mark and its parts.
     """
     marks: dict[tuple[int, Box, str], Mark] = {}
+    values: dict[int | None, Record] = {n: dict(leaves(record)) for n, record in enumerate(document.records)}
+    values[None] = dict(other_leaves(document.answer, document.main_list))
+
+    def shows(line: Evidence | Fragment) -> bool:
+        """A box that is left blank has evidence, but nothing for a transcript to lose."""
+        return bool(line.text.strip()) and (line.carrier == TYPE or line.field in values[record_of(line)])
 
     def marked(part: Evidence | Fragment, owner: int) -> Mark:
         if (key := (part.page, part.box, part.text)) not in marks:
@@ -65,11 +72,11 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
             fragments[place].append(mark)
 
     for group in with_parts(document.evidence):
-        if (line := group[0]).text.strip():
+        if shows(line := group[0]):
             add((line.record, line.field), marked(line, line.record), group)
     objects: dict[str, int] = {}
     for others in with_parts(document.other_evidence):
-        if (part := others[0]).text.strip():
+        if shows(part := others[0]):
             item = item_of(part.field) or part.field  # A header's values share no row.
             owner = objects.setdefault(item, len(document.records) + len(objects))
             column = replace(part, field=_INDEX.sub("", part.field))
@@ -78,8 +85,6 @@ def collect(document: Document) -> tuple[list[Mark], dict[tuple[int | None, str]
         for part in decoy.fragments:
             if part.text.strip() and part.carrier == TYPE:
                 marked(part, -number)
-    values: dict[int | None, Record] = {n: dict(leaves(record)) for n, record in enumerate(document.records)}
-    values[None] = dict(other_leaves(document.answer, document.main_list))
     printings = {
         (record, name): _printings(parts, values[record].get(name))
         for (record, name), parts in fragments.items()

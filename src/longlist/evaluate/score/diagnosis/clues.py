@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from longlist.corpus.carried import carried, corrections
-from longlist.corpus.document import PEN_CORRECTED, PEN_WITHDRAWN, Decoy, Evidence, Fragment, Record
+from longlist.corpus.document import PEN_CORRECTED, PEN_WITHDRAWN, Decoy, Evidence, Fragment, Record, leaves
 from longlist.evaluate.mistakes import Place
 from longlist.evaluate.results import Prediction
 from longlist.evaluate.score.diagnosis.decoys import Bait, Baits, bait_of
@@ -51,9 +51,12 @@ class Truth:
 
     @cached_property
     def carriers(self) -> dict[tuple[int, str], str]:
-        """The carrier of each value that is not type."""
-        found = {} if self.is_all_type else carried(self.lines)
-        return {(record, name): carrier for (record, name), carrier in found.items() if record is not None}
+        """The carrier of each value that is not type. A box that is left blank holds no value."""
+        if self.is_all_type:
+            return {}
+        found = carried(self.lines)
+        places = ((index, name) for index, record in enumerate(self.records) for name, _ in leaves(record))
+        return {place: found[place] for place in places if place in found}
 
     @cached_property
     def tolerances(self) -> Tolerances:
