@@ -9,6 +9,8 @@ import pdfplumber
 import pypdfium2 as pdfium
 import pytest
 from fontTools.ttLib import TTFont
+from helpers import toy
+from pydantic import BaseModel, Field
 from pypdf import PdfReader
 
 import longlist
@@ -19,6 +21,7 @@ from longlist.generator.paper.scan import scan
 from longlist.generator.prove.recheck import recheck, trusts_text
 from longlist.generator.render import finishing, renderers
 from longlist.ocr.transcription import transcribe
+from longlist.support.errors import CheckFailed
 
 RENDERERS = pytest.mark.parametrize("renderer", ["weasyprint", "plutoprint"])
 FAMILY = "ifta_mileage_by_vehicle"
@@ -231,3 +234,23 @@ def test_overflow_runs_on_unseen_and_outside_the_answer(layout):
     assert not any(ending in doc.html.lower() for ending in endings)
     assert not trusts_text(doc)
     assert list(recheck(doc.pdf, doc.evidence, text_layer=False)) == []
+
+
+def test_the_overhanging_letters_of_a_viewers_italics_are_not_overprinting(tmp_path):
+    class Stop(BaseModel):
+        name: str = Field(description="Its name.")
+
+    def made(style):
+        template = f'{{% for r in records %}}<p><i style="{style}">{{{{ r.name }}}}</i></p>{{% endfor %}}'
+        family = toy.family(
+            tmp_path,
+            template,
+            record=Stop,
+            fixture=lambda source, count: longlist.Fixture([Stop(name="ffjj")]),
+        )
+        traits = {"font": "Tinos", "font_encoding": "unembedded"}
+        return longlist.generate(family, records=1, layout="form", traits=traits, renderer="plutoprint")
+
+    assert [item.text for item in made("").evidence] == ["ffjj"]
+    with pytest.raises(CheckFailed, match="overprinted"):
+        made("letter-spacing: -0.2em")

@@ -20,6 +20,7 @@ from longlist.generator.prove.proof import Sighting
 BLEED = 0.5  # points by which a box may pass the edge of the page
 ROUNDING = 0.02  # points by which a renderer may fall short of a type size
 PILED = 0.5  # the share of the larger of two neighbouring glyphs that they may have in common
+KERNED, PILED_KERNED = "fj", 0.7  # In italics these letters reach far over their neighbours.
 
 
 class Content(NamedTuple):
@@ -66,7 +67,7 @@ def _by_text(glyphs: Glyphs, ink: Ink, areas: Boxes) -> dict[int, Content]:
         return {}
     runs = list(members.values())
     lines = glyphs.lines(runs)
-    crossed = _crossed(glyphs.boxes, within[list(members)], runs).tolist()
+    crossed = _crossed(glyphs.boxes, glyphs.characters, within[list(members)], runs).tolist()
     small = (lines.sizes < SMALLEST - ROUNDING).tolist()
     faults, besides, boxes = (
         ink.faults(runs, lines),
@@ -107,7 +108,9 @@ def _members(glyphs: Boxes, areas: Boxes) -> tuple[NDArray[np.bool_], dict[int, 
     return within, members
 
 
-def _crossed(glyphs: Boxes, within: NDArray[np.bool_], runs: list[Run]) -> NDArray[np.bool_]:
+def _crossed(
+    glyphs: Boxes, characters: list[str], within: NDArray[np.bool_], runs: list[Run]
+) -> NDArray[np.bool_]:
     """Whether other text reaches into each value's ink, or the value's own glyphs lie on one another."""
     low, high = bounds(glyphs, runs)
     margin = np.minimum(1, (high - low) / 3)  # neighbouring glyphs may overhang a little
@@ -119,6 +122,8 @@ def _crossed(glyphs: Boxes, within: NDArray[np.bool_], runs: list[Run]) -> NDArr
     own, starts = glyphs[[glyph for run in runs for glyph in run]], np.cumsum([0, *map(len, runs[:-1])])
     common = np.minimum(own[1:, 2:], own[:-1, 2:]) - np.maximum(own[1:, :2], own[:-1, :2])
     sizes = (own[:, 2:] - own[:, :2]).prod(axis=1)
-    piled = np.append(False, common.clip(0).prod(axis=1) > PILED * np.maximum(sizes[1:], sizes[:-1]))
+    kerned = np.array([characters[glyph] in KERNED for run in runs for glyph in run])
+    allowed = np.where(kerned[1:] & kerned[:-1], PILED_KERNED, PILED)
+    piled = np.append(False, common.clip(0).prod(axis=1) > allowed * np.maximum(sizes[1:], sizes[:-1]))
     piled[starts] = False
     return np.asarray(crossed | np.logical_or.reduceat(piled, starts))
