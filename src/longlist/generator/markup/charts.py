@@ -63,6 +63,8 @@ def chart(
     rows, is_wide = list(rows), isinstance(value, list | tuple)
     _check_options(kind, is_wide, series is not None, sideways, height)
     composition.ledger.usage.notations[CHART] = ()
+    if composition.design.font_encoding == "unembedded":  # The proof knows an axis's figures by their shapes.
+        composition.design = composition.design.changed({"font_encoding": "unmapped"})
     if not rows:
         return Markup()
     given = value if is_wide else [value]
