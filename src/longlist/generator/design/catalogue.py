@@ -34,6 +34,7 @@ def catalogue() -> list[Trait]:
 
 
 def _trait(name: str, group: str, schema: dict[str, Any]) -> Trait:
+    schema = next((schema | one for one in schema.get("anyOf", ()) if "enum" in one), schema)  # may be unset
     values = schema.get("enum") or _drawn(name) or [schema["default"]]
     if schema.get("type") == "boolean":
         values, takes = [False, True], "false, true"
