@@ -26,8 +26,8 @@ def witnesses(switch):
 
 
 def few(name):
-    """A policy prints a page for every two or three records."""
-    return 24 if name.startswith("policy") else FEW_PAGES
+    """A policy prints a page for every two or three records, and handwriting is slow to prove."""
+    return 24 if name.startswith("policy") else 8 if name == "trip_sheets" else FEW_PAGES
 
 
 def own_layout(name):

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as c
 
 from longlist.corpus.derived import with_parts
-from longlist.corpus.document import Box, Document, item_of, leaves, rows
+from longlist.corpus.document import FIELD, TYPE, Box, Document, item_of, leaves, rows
 from longlist.generator.family.stressors import DISTANT, reach
 from longlist.generator.prove.recheck import recheck
 
@@ -183,8 +183,17 @@ def _lies_sideways(document: Document, plain: Document) -> bool:
         return bool(pdf[0].get_rotation() == 90 and pdf[0].get_size() == upright[0].get_size()[::-1])
 
 
+def _first_words(document: Document) -> set[str]:
+    with pdfium.PdfDocument(document.pdf) as pdf:
+        return set(pdf[0].get_textpage().get_text_range().split())
+
+
 def _misreads(document: Document, plain: Document) -> bool:
-    sample = [item for item in document.evidence if any(map(str.isalnum, item.text))][:1]
+    typed = (item for item in document.evidence if item.carrier == TYPE and not item.drawn.startswith(FIELD))
+    sample = [item for item in typed if any(map(str.isalnum, item.text))][:1]
+    if not sample:  # The answer is not in the text layer, but a form's own words are.
+        right = _first_words(plain)
+        return 2 * len(right & _first_words(document)) < len(right)
     return any("the page says" in problem for problem in recheck(document.pdf, sample, text_layer=True))
 
 
