@@ -1,4 +1,4 @@
-"""Write the gallery: python docs/make_gallery.py [families|stressors|designs|evidence]..."""
+"""Write the gallery: python docs/make_gallery.py [families|stressors|designs|marks|evidence]..."""
 
 import inspect
 import re
@@ -133,6 +133,14 @@ def write_designs(advance):
     pictures.contact_sheet(documents, 8, 400).save(DOCS / "images/designs.webp", quality=55)
 
 
+def write_marks(advance):
+    document = longlist.generate(
+        VEHICLES, seed=1, layout="form", records=30, marks="all", scan="photo", renderer="plutoprint"
+    )
+    pictures.page(document, 1)[0].save(DOCS / "images/pen-marks.webp", quality=60)
+    advance(1)
+
+
 def write_evidence(advance):
     document = generate(LOSSES, "form", 40)
     pictures.cover(document).save(DOCS / "images/evidence.png", optimize=True)
@@ -186,6 +194,7 @@ if __name__ == "__main__":
         "stressors": write_stressors,
         "families": write_families,
         "designs": write_designs,
+        "marks": write_marks,
     }
     wanted = sys.argv[1:] or list(parts)
     if not set(wanted) <= set(parts):
