@@ -290,3 +290,11 @@ def test_a_spanning_heading_has_its_own_line_beside_records_in_columns(make):
     document = make(f'{{{{ table(records, ["bin", {spanned}, "price"]) }}}}', record_shape="columns")
     assert [row[0].strip() for row in rows(document)[:5]] == ["Bin", "Item", "Code", "Name", "Price"]
     assert not any(rows(document)[1][1:])
+
+
+def test_most_varied_tables_are_cramped_and_have_a_record_to_a_row():
+    designs = [varied(longlist.Source(str(seed)), LAYOUTS, {}) for seed in range(200)]
+    shapes = [design.record_shape for design in designs]
+    assert 0 < shapes.count("columns") < 14
+    assert 0 < shapes.count("two_lines") < 28
+    assert sum(design.spacing < 1 for design in designs) > 80
