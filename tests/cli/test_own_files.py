@@ -145,7 +145,8 @@ def test_two_reports_cannot_share_a_file(longlist):
 def test_an_edited_test_of_a_shrunken_case_is_kept(longlist):
     arguments = "shrink", *FOLDERS["shrink", "out"], "--out", "out"
     longlist(*arguments)
-    Path("out/.longlist-written").unlink()  # As earlier releases left the folder.
+    for name in (".longlist-written", "design.toml"):  # As earlier releases left the folder.
+        Path("out", name).unlink()
     assert longlist(*arguments)[0] == 0
     Path("out/test_case.py").write_text(MINE)
     assert (longlist(*arguments)[0], Path("out/test_case.py").read_text()) == (2, MINE)

@@ -76,7 +76,7 @@ def test_the_key_covers_every_module_file_and_library_used_after_composing(rende
 
 def test_an_edit_to_code_that_only_a_template_calls_is_seen(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "longlist", ignore=shutil.ignore_patterns("__pycache__"))
-    schema = {"type": "object", "properties": {"part": {"type": "string"}, "count": {"type": "integer"}}}
+    schema = {"type": "object", "properties": {"part": {"type": "string"}, "price": {"type": "number"}}}
     (tmp_path / "stock.json").write_text(json.dumps(schema))
     script = "import longlist; print(longlist.generate('stock.json', records=2, renderer='plutoprint').html)"
 
@@ -84,11 +84,11 @@ def test_an_edit_to_code_that_only_a_template_calls_is_seen(tmp_path):
         variables = os.environ | {"PYTHONPATH": str(tmp_path)}
         return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=variables, text=True)
 
-    assert "Edited" not in html()
+    assert "Ed$" not in html()
     with (tmp_path / "longlist/schemas/fields.py").open("a") as module:
         # The fixture's result is as it was. Only the template calls this.
-        module.write("Lines.__call__ = lambda *_: [('', [({'heading': 'Edited'}, [])])]\n")
-    assert "Edited" in html()
+        module.write("Field.options = property(lambda it: {'symbol': 'Ed$'} if it.format else {})\n")
+    assert "Ed$" in html()
 
 
 def test_a_file_that_a_template_reads_through_its_context_counts(tmp_path, printed):
