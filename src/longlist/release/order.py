@@ -2,11 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from longlist import families
+from longlist.generator.design.limits import Limit, pins
+from longlist.generator.design.request import DesignRequest, design_request
+from longlist.generator.design.varied import VARIED
 from longlist.generator.family.definition import Family
 from longlist.generator.render.renderers import RENDERERS
 from longlist.generator.spec import Spec, plan
@@ -60,11 +63,21 @@ def orders(suite: Suite, renderer: str) -> list[Order]:
             numbers[family.name] += 1
             name = request.options.get("id") or f"{family.name}_{numbers[family.name]:03}"
             spec = plan(family, seed=suite.seed, renderer=renderer, **{**request.options, "id": name})
+            spec = _limited(spec, family, suite.limits)
             if name.lower() in planned:  # Some file systems ignore case.
                 raise Error(f'the id "{name}" is used twice; give each document its own')
             planned[name.lower()] = Order(packed, spec, (), _labels(family), family.version)
     transcripts = conditions(suite.ocr)  # Last, as it is the only slow check.
     return [replace(order, conditions=transcripts) for order in planned.values()]
+
+
+def _limited(spec: Spec, family: Family, limits: Mapping[str, Limit]) -> Spec:
+    """The spec with a pin for each drawn trait that is outside its limit. The document's own pins stay."""
+    if spec.layout != VARIED or not limits:
+        return spec
+    drawn = DesignRequest(VARIED, spec.traits).design(spec.source(family, "page").stream("look"), family.layouts)
+    request = design_request(VARIED, pins(drawn, limits) | dict(spec.traits), family.layouts)
+    return replace(spec, traits=request.pinned)
 
 
 def _labels(family: Family) -> dict[str, str]:

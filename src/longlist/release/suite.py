@@ -1,11 +1,12 @@
 """Reading a suite: the TOML file that says which documents a release holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from longlist.generator.design.files import embedded
+from longlist.generator.design.limits import Limit, read_limits
 from longlist.generator.spec import names
 from longlist.support.errors import Error, unknown
 from longlist.values.tabular.files import DataFile, data_file
@@ -26,6 +27,7 @@ _SUITE_KEYS = {
     "seed": _WHOLE,
     "ocr": _NAMES,
     "floor": ("a number", (int, float)),
+    "limits": ("a [limits] table", (dict,)),
     "documents": ("[[documents]] tables, with two brackets", (list,)),
 }
 OPTIONS = {
@@ -52,7 +54,10 @@ class Request:
 
 @dataclass(frozen=True)
 class Suite:
-    """`floor` is the share of each document's records that its transcripts must hold intact."""
+    """`floor` is the share of each document's records that its transcripts must hold intact.
+
+    `limits` narrow the draw of every varied document.
+    """
 
     name: str
     documents: tuple[Request, ...]
@@ -60,6 +65,7 @@ class Suite:
     seed: int = 0
     ocr: tuple[str, ...] = ("local",)
     floor: float = 0.0
+    limits: Mapping[str, Limit] = field(default_factory=dict)
 
 
 def read(reference: str) -> Suite:
@@ -76,6 +82,10 @@ def read(reference: str) -> Suite:
         raise Error(f'{reference}: lists no documents; add a [[documents]] table with a "family"')
     if not 0 <= table.get("floor", 0) <= 1:
         raise Error(f'{reference}: "floor" is {table["floor"]}; give a share from 0 to 1, such as 0.98')
+    try:
+        limits = read_limits(table.get("limits", {}))
+    except Error as error:
+        raise Error(f"{reference}, [limits]: {error}") from error
     return Suite(
         name=table.get("name", path.stem),
         documents=_requests(table["documents"], path.parent, reference),
@@ -83,6 +93,7 @@ def read(reference: str) -> Suite:
         seed=table.get("seed", 0),
         ocr=tuple(names(table.get("ocr", "local"))),
         floor=float(table.get("floor", 0)),
+        limits=limits,
     )
 
 
