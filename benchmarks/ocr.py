@@ -11,7 +11,7 @@ import os
 import re
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -24,7 +24,7 @@ from longlist.ocr.engines import text_layer
 from longlist.ocr.engines.local import Local, network
 from longlist.ocr.engines.tesseract import Tesseract
 from longlist.ocr.transcription import RUN
-from longlist.release import suite
+from longlist.release import order, suite
 from longlist.support.pdf import opened
 
 KINDS = ("numeric", "identifier", "word")
@@ -94,15 +94,12 @@ def load(name, seed):
     """The PDF to read, and one with the same pages and a text layer."""
     if Path(name).is_file():
         return name, name
-    requests = {request.id: request for request in suite.read("standard").documents}
-    if name not in requests:
-        sys.exit(f"{name}: neither a file nor one of {', '.join(requests)}")
-    asked = requests[name]
-    options = {"records": asked.records, "layout": asked.layout, "stressors": asked.stressors}
-    return [
-        longlist.generate(asked.family, seed=seed, id=name, scan=scan, **options).pdf
-        for scan in (asked.scan, None)
-    ]
+    standard = replace(suite.read("standard"), seed=seed, ocr=("none",))
+    orders = {one.spec.id: one for one in order.orders(standard, "weasyprint")}
+    if name not in orders:
+        sys.exit(f"{name}: neither a file nor one of {', '.join(orders)}")
+    family, spec = orders[name].family.reference, orders[name].spec
+    return [longlist.generate(family, **asdict(spec) | {"scan": scan}).pdf for scan in (spec.scan, None)]
 
 
 def main():

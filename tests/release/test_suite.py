@@ -1,8 +1,10 @@
 import json
+import tomllib
 
 import pytest
 
-from longlist.release import suite
+import longlist
+from longlist.release import order, suite
 from longlist.support.errors import Error
 
 TEXT = """seed = 7
@@ -44,6 +46,12 @@ def test_a_suite_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
         ('[[documents]]\nfamily = "a"\nseed = 1', "move it above"),
         ('[[documents]]\nfamily = "a"\nrepeat = 100_001', "1 to 100,000 documents"),
         ('floor = 98\n[[documents]]\nfamily = "a"', "from 0 to 1"),
+        ('[limits]\nsiez = 8\n[[documents]]\nfamily = "a"', r'\[limits\]: unknown trait "siez"'),
+        ('[limits]\nrules = ["grid", "dots"]\n[[documents]]\nfamily = "a"', "\"rules\" is 'dots'"),
+        ('[limits]\nrules = []\n[[documents]]\nfamily = "a"', "allows no value"),
+        ('[limits]\nrules = { least = "grid" }\n[[documents]]\nfamily = "a"', "for a number a range"),
+        ('[limits]\nsize = { min = 8 }\n[[documents]]\nfamily = "a"', "for a number a range"),
+        ('[limits]\nsize = { least = 9, most = 8 }\n[[documents]]\nfamily = "a"', "least above its most"),
         ('floor = nan\n[[documents]]\nfamily = "a"', "from 0 to 1"),
     ],
 )
@@ -51,6 +59,45 @@ def test_a_bad_suite_is_refused_with_its_cause(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(Error, match=rf"bad\.toml.*{message}"):
         suite.read(str(tmp_path / "bad.toml"))
+
+
+VEHICLES = "vehicle_schedule_spreadsheet_export"
+LIMITED = """ocr = "none"
+
+[limits]
+size = { least = 8, most = 9 }
+rules = ["frame", "grid"]
+leaders = false
+
+[[documents]]
+family = "vehicle_schedule_spreadsheet_export"
+records = 2
+"""
+
+
+def planned(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text)
+    return [one.spec for one in order.orders(suite.read(str(tmp_path / "mine.toml")), "plutoprint")]
+
+
+def test_limits_move_only_the_traits_that_were_drawn_outside_them(tmp_path):
+    def design(spec, traits):
+        options = {"id": spec.id, "records": 2, "layout": "varied", "renderer": "plutoprint"}
+        return tomllib.loads(longlist.generate(VEHICLES, traits=traits, **options).design)
+
+    specs = planned(tmp_path, LIMITED + 'layout = "varied"\nrepeat = 4')
+    for spec in specs:
+        free, held = design(spec, {}), design(spec, spec.traits)
+        assert held["size"] == sorted((8, free["size"], 9))[1]
+        assert held["rules"] == ("grid" if free["rules"] == "grid" else "frame")
+        assert not held["leaders"]
+        assert {name for name in free if free[name] != held[name]} - {"type_scale"} == set(spec.traits)
+    assert {"size", "rules"} <= {name for spec in specs for name in spec.traits}
+
+
+def test_limits_leave_presets_and_a_documents_own_traits_alone(tmp_path):
+    assert planned(tmp_path, LIMITED + 'layout = "portal"')[0].traits == {}
+    assert planned(tmp_path, LIMITED + 'layout = "varied"\ntraits = { size = 6 }')[0].traits["size"] == 6
 
 
 def test_standard_has_the_documents_of_longlistbench(longlistbench):

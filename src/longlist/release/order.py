@@ -75,7 +75,9 @@ def _limited(spec: Spec, family: Family, limits: Mapping[str, Limit]) -> Spec:
     """The spec with a pin for each drawn trait that is outside its limit. The document's own pins stay."""
     if spec.layout != VARIED or not limits:
         return spec
-    drawn = DesignRequest(VARIED, spec.traits).design(spec.source(family, "page").stream("look"), family.layouts)
+    drawn = DesignRequest(VARIED, spec.traits).design(
+        spec.source(family, "page").stream("look"), family.layouts
+    )
     request = design_request(VARIED, pins(drawn, limits) | dict(spec.traits), family.layouts)
     return replace(spec, traits=request.pinned)
 

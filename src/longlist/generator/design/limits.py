@@ -50,7 +50,9 @@ def _limit(name: str, given: Any) -> Limit:
         return Among(tuple(_typed(name, one) for one in (given if isinstance(given, list) else [given])))
     ends = {end: _typed(name, value) for end, value in given.items() if end in _ENDS}
     if len(ends) < len(given) or any(type(value) not in (int, float) for value in ends.values()):
-        raise Error(f'"{name}" must be a value, a list of values, or for a number a range like {{ least = 8 }}')
+        raise Error(
+            f'"{name}" must be a value, a list of values, or for a number a range like {{ least = 8 }}'
+        )
     between = Between(**ends)
     if between.least > between.most:
         raise Error(f'"{name}" has its least above its most; swap them')
