@@ -106,6 +106,14 @@ def test_limits_hold_in_every_report_that_a_document_binds(tmp_path):
     assert corpus.instances[0].entry.generation.limits["size"] == {"least": 8, "most": 9}
 
 
+def test_what_limits_move_in_the_first_report_is_not_pinned_on_all(tmp_path):
+    alone, bound = (
+        planned(tmp_path, f'{LIMITED}layout = "varied"\n{more}')[0] for more in ("", "issuers = 2")
+    )
+    assert alone.traits
+    assert bound.traits == {}
+
+
 def test_limits_leave_presets_and_a_documents_own_traits_alone(tmp_path):
     assert planned(tmp_path, LIMITED + 'layout = "portal"')[0].traits == {}
     assert planned(tmp_path, LIMITED + 'layout = "varied"\ntraits = { size = 6 }')[0].traits["size"] == 6

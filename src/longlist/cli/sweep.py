@@ -36,18 +36,23 @@ def command(
 ) -> None:
     """Measure recall, completeness and latency against list length, and find the effective length."""
     from longlist.probe import sweeping
-    from longlist.probe.lab import nearest_size
+    from longlist.probe.lab import Case, nearest_size
 
     lab = probing.lab(family, extractor, out, jobs, timeout, max_calls, renderer, ocr)
-    lengths = [nearest_size(lab.family, n) for n in _LENGTHS] if records is None else _lengths(records)
-    base, *_ = [
-        probing.case(
-            lab, seed, n, layout or lab.family.layouts[0], stressors, scan, traits, marks, locale, issuers
-        )
-        for n in lengths
-    ]
+
+    def case(length: int) -> Case:
+        chosen = layout or lab.family.layouts[0]
+        return probing.case(lab, seed, length, chosen, stressors, scan, traits, marks, locale, issuers)
+
+    tried = range(seed, seed + seeds)
+    if records is None:
+        lengths = [nearest_size(lab.family, n) for n in _LENGTHS]
+        lengths = sweeping.long_enough(lab, case(lengths[-1]), tried, lengths)
+    else:
+        lengths = _lengths(records)
+    base, *_ = map(case, lengths)
     with lab.opened(fresh=fresh):
-        result = sweeping.sweep(lab, base, range(seed, seed + seeds), lengths)
+        result = sweeping.sweep(lab, base, tried, lengths)
         text, data, chart = sweeping.as_text(result), sweeping.as_json(result), sweeping.as_chart(result)
         probing.report(lab, "sweep", text, data, chart, as_json=as_json)
 

@@ -13,6 +13,7 @@ from typing import Any
 from longlist.generator.design.request import design_request
 from longlist.generator.design.varied import VARIED
 from longlist.generator.family.definition import Family
+from longlist.generator.family.shares import TooManyIssuers
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES, in_order
 from longlist.generator.paper.devices.profiles import PROFILES
@@ -78,7 +79,7 @@ def plan(
         raise Error(
             f"{family.name} makes {family.sizes[0]} to {family.sizes[-1]:,} records{step}, not {count!r}"
         )
-    issuers = _issuers(family, issuers, count)
+    issuers = _issuers(issuers, count)
     if not layout and issuers > 1:
         layout = VARIED
     chosen = layout or Source(f"{seed}/{family.name}/{name}/layout").choice(family.layouts)
@@ -139,15 +140,13 @@ def _locale(family: Family, wanted: str | None) -> str:
     return name
 
 
-def _issuers(family: Family, wanted: int | None, records: int) -> int:
+def _issuers(wanted: int | None, records: int) -> int:
     if wanted is None:
         return 1
     if type(wanted) is not int or not 1 <= wanted <= MOST_ISSUERS:
         raise Error(f"the number of issuers must be a whole number from 1 to {MOST_ISSUERS}, not {wanted!r}")
-    if wanted > 1 and family.indivisible:
-        raise Error(f"{family.name} takes no number of issuers, as {family.indivisible}; leave it out")
     if wanted > max(1, records):
-        raise Error(
+        raise TooManyIssuers(
             f"{wanted} issuers need a record each, and there are {records}; ask for fewer issuers or more records"
         )
     return wanted

@@ -22,6 +22,7 @@ from longlist.evaluate.run.runner import Progress, silent
 from longlist.evaluate.run.store import CallFiles, discard_calls
 from longlist.evaluate.score.scoring import score
 from longlist.generator import pipeline
+from longlist.generator.family.shares import TooManyIssuers
 from longlist.ocr.engine import resolve
 from longlist.ocr.transcription import transcribe
 from longlist.probe import folder
@@ -118,11 +119,20 @@ class Lab:
             return self.document(case)
         except Error as error:
             # A design may be unable to take one trait, or to do without one.
-            if not isinstance(error, CheckFailed) and (isinstance(error, Unavailable) or not case.traits):
+            is_of_design = case.traits and not isinstance(error, Unavailable)
+            if not (is_of_design or isinstance(error, CheckFailed | TooManyIssuers)):
                 raise
             self.unprintable[case] = str(error)
             self.say(f"Leaving out {case}: {error}")
             return None
+
+    def is_divisible(self, case: Case) -> bool:
+        """Whether the list is long enough for its issuers."""
+        try:
+            pipeline.compose(self.family, pipeline.plan(self.family, renderer=self.renderer, **asdict(case)))
+        except TooManyIssuers:
+            return False
+        return True
 
     def itemised(self, case: Case) -> Case:
         """The same design, as a preset with just the traits in which it differs from that."""

@@ -46,6 +46,18 @@ def sweep(lab: Lab, base: Case, seeds: Sequence[int], lengths: Sequence[int]) ->
     return Sweep(base, found, unscored_parts(trial.score for trial in trials.values()))
 
 
+def long_enough(lab: Lab, base: Case, seeds: Sequence[int], lengths: Sequence[int]) -> list[int]:
+    """The lengths, from the first that every seed can divide among the issuers."""
+
+    def is_short(length: int) -> bool:
+        return not all(lab.is_divisible(replace(base, records=length, seed=seed)) for seed in seeds)
+
+    short = list(takewhile(is_short, lengths[:-1])) if base.issuers > 1 else []
+    if short:
+        lab.say(f"Leaving out {', '.join(map(str, short))} records, too few for {base.issuers} issuers")
+    return list(lengths[len(short) :])
+
+
 def _length(records: int, trials: Sequence[Trial]) -> Length:
     scores = [trial.score for trial in trials]
     return Length(

@@ -71,6 +71,8 @@ def orders(suite: Suite, renderer: str) -> list[Order]:
 
 
 def _limited(spec: Spec, family: Family, limits: Mapping[str, Any]) -> Spec:
+    if spec.issuers > 1:  # Each report is limited as it is drawn. A pin here would hold for them all.
+        return replace(spec, limits=limits)
     request = DesignRequest(spec.layout, spec.traits, limits)
     pinned = request.within_limits(spec.source(family, "page"), family.layouts).pinned
     return replace(spec, traits=pinned, limits=limits)

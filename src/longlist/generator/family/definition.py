@@ -49,8 +49,8 @@ class Family:
     lists those that are on by default. `sizes` holds the counts that the fixture can make, and `size` is the
     default. Raise `version` whenever the records for a seed change. `locales` lists those that the family can be
     printed in, its default first; without it, it takes all. `rules_abroad` replaces `rules` outside en_US.
-    `indivisible` is the reason, if there is one, why the list cannot be divided among issuers. The rest label the
-    family in a corpus.
+    Records that agree in all the fields of `divide_by` are never divided among issuers. The rest label the family in
+    a corpus.
     """
 
     name: str
@@ -73,7 +73,7 @@ class Family:
     main_list: str | Sequence[str] = ()
     locales: Sequence[str] = ()
     rules_abroad: str = ""
-    indivisible: str = ""
+    divide_by: str | Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for label, name in (("name", self.name), ("config", self.config)):
@@ -103,6 +103,7 @@ class Family:
             "target": path[-1] if path else self.target,
             "template": self.template or f"{self.name}.html",
             "locales": locales,
+            "divide_by": (self.divide_by,) if isinstance(self.divide_by, str) else tuple(self.divide_by),
             "layouts": tuple(self.layouts),
             "stressors": in_order([*self.stressors, *self.usual, *PAGE_SWITCHES]),
             "usual": in_order(self.usual),

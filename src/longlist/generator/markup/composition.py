@@ -1,7 +1,7 @@
 """The state that a template builds up while it runs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -54,14 +54,16 @@ class Sender(NamedTuple):
 class Bound(NamedTuple):
     """A report that is bound in: its template, who issued it, and what the template gets beside the usual.
 
-    One of `--issuers` has a `share` of the answer, and may have a `sender` in place of the template's.
+    One of `--issuers` has a `share` of the answer, and `senders` to print in place of the firms so named.
+    It `leads` if it opens the document, and so has the document's design.
     """
 
     template: str
     issuer: str
     variables: dict[str, Any]
     share: Share | None = None
-    sender: Sender | None = None
+    senders: Mapping[str, Sender] = {}
+    leads: bool = False
 
 
 class Reckoning(NamedTuple):
@@ -76,7 +78,7 @@ class Reckoning(NamedTuple):
 class Composition:
     """What one template makes: a whole document, or a report that its `binder` binds in.
 
-    `applied` holds the switches that have taken effect on it.
+    `applied` holds the switches that have taken effect on it. `issuers` is how many reports it is asked to bind.
     """
 
     ledger: Ledger
@@ -95,8 +97,10 @@ class Composition:
     bound: Bound | None = None
     senders: list[Sender] = field(default_factory=list)
     has_conventions: bool = False  # whether the template has placed them
+    states_first: bool = False  # whether they would have a page to themselves at the end
     first_mark: int = 0
     reckonings: list[Reckoning] = field(default_factory=list)
+    issuers: int = 1
 
     @property
     def is_cramped(self) -> bool:
@@ -106,6 +110,11 @@ class Composition:
     @property
     def share(self) -> Share | None:
         return self.bound.share if self.bound else None
+
+    @property
+    def other_sender(self) -> Sender | None:
+        """The firm that stands in for the one on the first letterhead, unless the template has chosen another."""
+        return self.bound.senders.get(self.senders[0].name) if self.bound and self.senders else None
 
     @cached_property
     def field_words(self) -> frozenset[str]:

@@ -24,9 +24,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def departures(binder: Composition, number: int, source: Source, fixed: Collection[str]) -> dict[str, Any]:
     """The traits by which a report, from 0, writes otherwise than its document. `fixed` subjects cannot differ."""
-    wanted, usual, pinned = _DEPARTURES[number % len(_DEPARTURES)], binder.design, binder.request.pinned
+    wanted, usual = _DEPARTURES[number % len(_DEPARTURES)], binder.design
+    pinned = {*binder.request.pinned, *binder.request.limits}
+    if wanted == (DECIMAL,) and DECIMAL in fixed:
+        wanted = (DATES,)
     traits: dict[str, Any] = {}
-    if DATES not in fixed and not {"dates", "short_dates"} & pinned.keys():
+    if DATES not in fixed and not {"dates", "short_dates"} & pinned:
         if DATES in wanted:
             pattern = source.choice(_MONTH_FIRST if is_day_first(binder) else _DAY_FIRST)
             traits |= {"dates": pattern, "short_dates": re.sub(r"\WY+", "", pattern)}
@@ -51,6 +54,8 @@ def broken(composition: Composition, drawn: Design) -> set[str]:
     usage, order = ledger.usage, order_of(drawn.dates)
     if any(order_of(pattern) not in ("", order) for pattern in usage.dated):
         found.add(DATES)
+    if composition.design.decimal != drawn.decimal:
+        found.add(DECIMAL)
     for mark in range(composition.first_mark, len(ledger.marks)):
         text, claims = ledger.marks[mark]
         if not claims or mark in usage.patterns or mark in usage.derived:

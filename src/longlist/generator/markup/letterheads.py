@@ -54,8 +54,7 @@ def _sender(composition: Composition, name: Any, lines: Sequence[Any]) -> tuple[
     if not is_plain or composition.is_value(name) or issuer not in ("", shown(name)):
         return name, lines
     composition.senders.append(own := Sender(name, lines))
-    other = composition.bound.sender if composition.bound else None
-    return other if other and own == composition.senders[0] else own
+    return (own == composition.senders[0] and composition.other_sender) or own
 
 
 def _logo(composition: Composition, name: Any) -> str | None:

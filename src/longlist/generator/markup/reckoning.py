@@ -31,7 +31,8 @@ def _declare(composition: Composition, reckoning: Reckoning) -> str:
     for name in names:
         if ledger.records and not any(has(row, name) for row in ledger.rows):
             raise unknown("field", name, ledger.rows[0])
-    composition.reckonings.append(reckoning)
+    if reckoning not in composition.reckonings:
+        composition.reckonings.append(reckoning)
     ledger.usage.operands.update(operands)
     return ""
 

@@ -1,12 +1,13 @@
 """Binding reports into a document, and what a report must say of its own conventions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from longlist.corpus.reports import DATES, DECIMAL, SAMPLE
+from longlist.generator.family.shares import require_pieces, runs_of
 from longlist.generator.markup.composition import Bound, Composition
 from longlist.generator.markup.deriving import stated
 from longlist.generator.markup.issuing import is_day_first
@@ -22,13 +23,25 @@ _PLACEHOLDER = re.compile(r"<!--report (\d+)-->")
 
 def report(composition: Composition, template: str, issuer: Any, /, **variables: Any) -> Markup:
     """Bind in the pages of another template, which gets these variables and the varied design of this issuer."""
-    if composition.share:
-        raise Error("this family binds reports of its own; leave the number of issuers out")
     if composition.binder:
         raise Error("a report cannot bind another; call report() in the family's own template")
     if not (isinstance(template, str) and isinstance(raw(issuer), str)):
         raise Error('report() takes two names first, as in report("run.html", "Acme Mutual", records=rows)')
     return bind(composition, Bound(template, raw(issuer), variables))
+
+
+def among_issuers(composition: Composition, groups: Sequence[Sequence[Any]], each: str) -> list[list[Any]]:
+    """For each report of `--issuers`, a run of the pieces in the groups. `each` names a piece, as "a form" does.
+
+    A group is cut only if there are more issuers than groups. Without the option, or in a report, there are no runs.
+    """
+    if composition.issuers == 1:
+        return []
+    pieces = [piece for group in groups for piece in group]
+    require_pieces(len(pieces), each, composition.issuers)
+    rows = [{"group": number} for number, group in enumerate(groups) for _ in group]
+    runs = runs_of(rows, composition.issuers, composition.source.stream("shares"))
+    return [pieces[run.start : run.stop] for run in runs]
 
 
 def bind(composition: Composition, bound: Bound) -> Markup:
@@ -52,16 +65,13 @@ def with_conventions(composition: Composition, html: str) -> str:
     note = f'<p class="note">{said}</p>' if said else ""
     before, _, after = html.partition(BELOW_LETTERHEAD)
     after = after.replace(BELOW_LETTERHEAD, "")
-    return (
-        before + note + after
-        if composition.pick("first", "first", "last") == "first"
-        else before + after + note
-    )
+    is_first = composition.states_first or composition.pick("first", "first", "last") == "first"
+    return before + note + after if is_first else before + after + note
 
 
 def conventions(composition: Composition) -> Markup:
     """A sentence for each way in which a report writes dates or figures otherwise than its document."""
-    if not composition.binder or (composition.share and composition.share.is_first):
+    if not composition.binder or (composition.bound and composition.bound.leads):
         return Markup()
     composition.has_conventions = True
     design, usual = composition.design, composition.binder.design

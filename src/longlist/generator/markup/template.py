@@ -15,6 +15,7 @@ from longlist.generator.design import fonts, lengths
 from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import Family, main_list
 from longlist.generator.family.files import TEMPLATES, inline_assets, template_file
+from longlist.generator.family.shares import TooManyIssuers
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import PAGE_SWITCHES
 from longlist.generator.family.truth import Truth, blame
@@ -131,8 +132,8 @@ def run_file(
     html = inline_assets(environment.get_template(template).render(), folder)
     if composition.binder:
         html = with_conventions(composition, html)
-    if composition.senders and composition.bound and composition.bound.sender:
-        running["issuer"] = escape(composition.bound.sender.name)
+    if sender := composition.other_sender:
+        running["issuer"] = escape(sender.name)
     if composition.design.letterhead_on == "all":
         head(
             running["issuer"], title=running["title"]
@@ -164,6 +165,8 @@ def blaming_template(family: Family) -> Iterator[None]:
         raise Error(f"{error.filename}:{error.lineno}: {error.message}") from error
     except jinja2.TemplateNotFound as error:
         raise Error(f'{file}: includes "{error.name}", which does not exist') from error
+    except TooManyIssuers as error:  # The template is not at fault.
+        raise TooManyIssuers(f"{family.name}: {error}") from None
     except (Error, *_SLIPS) as error:
         blamed = blame(family, error, _is_authors, "the template failed")
         raise type(blamed)(str(blamed).replace(f"{family.name}: ", f"{file}: ", 1)) from error

@@ -21,7 +21,7 @@ from longlist.generator.markup.forms.logs import entry_table
 from longlist.generator.markup.forms.slots import Forms, filled_by
 from longlist.generator.markup.marks import marks_in
 from longlist.generator.markup.reckoning import difference_of, sum_of
-from longlist.generator.markup.reports import conventions, report
+from longlist.generator.markup.reports import among_issuers, conventions, report
 from longlist.generator.markup.tables.table import Tables, table
 from longlist.support.errors import Error, unknown
 from longlist.values.locales import Locale
@@ -78,7 +78,9 @@ def functions(tables: Tables) -> dict[str, Any]:
         "section": partial(section, composition),
         "table": partial(table, tables),
         **{one.__name__: partial(one, composition) for one in (column, cards, fields, prose, beside, chart)},
-        **{one.__name__: partial(one, composition) for one in (*_DERIVED, report, conventions)},
+        **{
+            one.__name__: partial(one, composition) for one in (*_DERIVED, report, among_issuers, conventions)
+        },
         **{one.__name__: partial(one, forms) for one in _FORMS},
         "layout": composition.design.base,
         "design": _Current(composition),

@@ -15,7 +15,7 @@ from longlist.generator.family.truth import Truth
 from longlist.generator.markup.binding import for_report, run_binder
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.issuing import broken
-from longlist.generator.markup.marks import SCHEME, Ledger
+from longlist.generator.markup.marks import SCHEME, Ledger, marks_in
 from longlist.generator.markup.reckoning import reckoned
 from longlist.generator.markup.reports import between_reports
 from longlist.generator.markup.tables.appendices import notice
@@ -118,20 +118,28 @@ def make_pages(
     )
 
 
-def _report(family: Family, binder: Manuscript, number: int, renderer: str, fixed: set[str]) -> _Stretch:
-    """`fixed` gains the subjects on which the template turns out to follow no design. The report is then set again."""
+def _report(
+    family: Family, binder: Manuscript, number: int, renderer: str, fixed: set[str], *, first: bool = False
+) -> _Stretch:
+    """`fixed` gains the subjects on which the template turns out to follow no design. The report is then set again.
+
+    So it is if its conventions end up alone on its last page: it then states them `first`.
+    """
     outer = binder.composition
     bound, ledger, rows = outer.reports[number], outer.ledger, len(outer.ledger.rows)
     composition = for_report(family, binder, number, fixed)
-    drawn = composition.design
+    drawn, composition.states_first = composition.design, first
     manuscript = run_file(family, composition, bound.template, binder.variables | bound.variables)
     (stretch,) = _stretches(manuscript, [manuscript.html], renderer)
-    if bound.share and bound.share.is_first:
+    if bound.leads:
         outer.design = composition.design  # It sets the ways from which the others depart.
-    elif bound.share and (subjects := broken(composition, drawn) - fixed):
-        fixed |= subjects
-        ledger.rewind(composition.first_mark, rows)
-        return _report(family, binder, number, renderer, fixed)
+    elif bound.share:
+        subjects, last = broken(composition, drawn) - fixed, set(marks_in(stretch.pages[-1].body))
+        is_stranded = not first and bool(last) and last == stretch.usage.statements.keys()
+        if subjects or is_stranded:
+            fixed |= subjects
+            ledger.rewind(composition.first_mark, rows)
+            return _report(family, binder, number, renderer, fixed, first=first or is_stranded)
     return stretch
 
 
