@@ -9,6 +9,8 @@ from helpers.toy import make
 
 from longlist import families
 from longlist.generator import pipeline
+from longlist.generator.design import fonts
+from longlist.generator.render import boxes
 from longlist.generator.render.renderers import render
 from longlist.support.errors import Error
 
@@ -69,3 +71,31 @@ def test_weasyprint_s_warnings_are_errors_however_logging_is_set_up(
         render("weasyprint", html)
     logger.warning("still silent")
     assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    "css",
+    ["", ".data::before { content: '> ' }", ".data { text-transform: uppercase }", "b { font-size: 150% }"],
+)
+def test_weasyprint_finds_a_mark_without_its_link_where_the_link_would_be(monkeypatch, css):
+    def mark(number, text):
+        return f'<a href="mark:{number}">{text}</a>'
+
+    rows = (
+        f"{mark(0, 'A &amp; B')}   <b>No. {mark(1, 'Núñez')}</b>\n \n  {mark(0, 'Ltd')}{mark(2, '7')}",
+        f"{mark(3, 'Straße')}  {mark(0, 'again')}",
+    )
+    html = (
+        f"<style>{fonts.font_faces(['Cousine'])} body {{ font: 9pt/12pt {fonts.stack('Cousine')} }}"
+        f".data, td {{ white-space: pre }} table {{ transform: rotate(-90deg) }} {css}</style>"
+        + '<div class="typed grid" data-pitch="5.4">{}</div>'.format(
+            "".join(f'<div class="data">{row}</div>\n' for row in rows)
+        )
+        + f"<table><tr><td>{mark(4, 'two')}\n{mark(4, 'lines')}</td><td>of {mark(5, 'many')}</td></tr></table>"
+    )
+    assert boxes.with_fewer_links(html).count("<a ") == 3
+    (without,) = render("weasyprint", html).links
+    monkeypatch.setattr(boxes, "with_fewer_links", lambda html: html)
+    (linked,) = render("weasyprint", html).links
+    assert len(linked) == 9
+    assert without == [(address, pytest.approx(box, abs=0.05)) for address, box in linked]

@@ -3,20 +3,18 @@
 import contextlib
 import io
 import logging
-import re
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from longlist.corpus.document import Box
 from longlist.generator.design import fonts
+from longlist.generator.render import boxes
 from longlist.support import homebrew
 from longlist.support.errors import Error, Unavailable, unknown
 
 PT = 0.75  # points in a CSS pixel
-_CELL = "data-mark"
 _OVERHEARING = threading.Lock()
 _FIXES = {
     "weasyprint": (
@@ -63,37 +61,6 @@ def _refusal(url: str) -> str:
     return f"{url[:80]} is not a file in the family's folder"
 
 
-def _marks_on_cells(html: str) -> str:
-    """Where a table cell holds just one mark, locate the cell instead: that saves WeasyPrint a box in five.
-
-    An `id` would locate it too, but would give each cell a computed style of its own.
-    """
-    printings = Counter(re.findall('href="([^"]*)"', html))
-
-    def cell(match: re.Match[str]) -> str:
-        return f'<td{match[1]} {_CELL}="{match[2]}">{match[3]}</td>' if printings[match[2]] == 1 else match[0]
-
-    def row(match: re.Match[str]) -> str:
-        return re.sub(r'<td([^>]*)><a href="([^"]*)">([^<]*)</a></td>', cell, match[0])
-
-    return re.sub(r'<tr class="data.*?</tr>', row, html, flags=re.DOTALL)
-
-
-def _marked_cells(box: Any, matrices: tuple[Any, ...] = ()) -> Iterator[tuple[str, Box]]:
-    """Read from WeasyPrint's tree of boxes. A cell that is missed here fails the proof."""
-    if box.transformation_matrix:
-        matrices = (box.transformation_matrix, *matrices)
-    if box.element_tag == "td" and (address := box.element.get(_CELL)):
-        x, y, width, height = box.hit_area()
-        corners = [(x, y), (x + width, y + height)]
-        for matrix in matrices:
-            corners = [matrix.transform_point(*corner) for corner in corners]
-        yield address, (*corners[0], *corners[1])
-    else:
-        for child in box.all_children():
-            yield from _marked_cells(child, matrices)
-
-
 @contextlib.contextmanager
 def _overheard(logger: logging.Logger, problems: list[str]) -> Iterator[None]:
     """Collect this thread's warnings, however logging is set up, and log no more than was asked for.
@@ -133,12 +100,11 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
             raise ValueError(_refusal(url))
 
     with _overheard(logging.getLogger("weasyprint"), problems):
-        source = HTML(string=_marks_on_cells(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
+        source = HTML(string=boxes.with_fewer_links(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
         document = source.render(font_config=FontConfiguration())
         links = []
         for page in document.pages:
-            found = [(address, box) for _, address, box, _ in page.links]
-            found += _marked_cells(page._page_box)
+            found = boxes.links_on(page)
             links.append(
                 [(address, (x1 * PT, y1 * PT, x2 * PT, y2 * PT)) for address, (x1, y1, x2, y2) in found]
             )
