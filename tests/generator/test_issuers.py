@@ -108,6 +108,11 @@ def test_abroad_reports_depart_from_the_ways_of_the_locale(tmp_path):
     assert re.search("Datumsformat|Datumsangaben", draft.html)
 
 
+def test_a_switch_ends_a_page_early_only_in_every_third_report(tmp_path):
+    document = make(tmp_path, TEMPLATE, records=16, issuers=4, stressors=["orphan_last_row"])
+    assert [report.last_page - report.first_page for report in document.reports] == [1, 0, 0, 1]
+
+
 def test_pinned_traits_hold_for_every_report(tmp_path):
     traits = {"dates": "MM/DD/YY", "decimal": "."}
     assert (

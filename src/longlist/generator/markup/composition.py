@@ -116,6 +116,11 @@ class Composition:
         """The firm that stands in for the one on the first letterhead, unless the template has chosen another."""
         return self.bound.senders.get(self.senders[0].name) if self.bound and self.senders else None
 
+    @property
+    def forces_breaks(self) -> bool:
+        """Whether a switch may end a page early. If it did in every report, half of a stack would be all but blank."""
+        return not self.binder or any(one is self.bound for one in self.binder.reports[::3])
+
     @cached_property
     def field_words(self) -> frozenset[str]:
         """The words in the names of the answer's fields."""

@@ -72,12 +72,13 @@ class _TableFlow:
 
         table, count = self._table, len(self._table.rows)
         self._orphan = self._break = -1
-        orphans = count > 1 and table.wants("orphan_last_row")
+        forces = count > 1 and table.composition.forces_breaks
+        orphans = forces and table.wants("orphan_last_row")
         if orphans and (table.is_main or table.among.of_records.index(table) % 4 == 3):  # and every fourth
             self._orphan = count - 1
         # A table that would fit on one page is broken in the middle, or these switches would do nothing.
         is_short = self._left < max(table.composition.design.body(False)) * setting.panels
-        if count > 1 and is_short and (carries or any(map(table.wants, _AT_BREAKS))) and table.is_main:
+        if forces and is_short and (carries or any(map(table.wants, _AT_BREAKS))) and table.is_main:
             self._break = count // 2
 
     @property
