@@ -23,7 +23,9 @@ def command(
     ] = None,
     jobs: shared.Jobs = 1,
     timeout: shared.Timeout = shared.TIMEOUT,
-    retries: Annotated[int, typer.Option(min=0, help="Further attempts after a crash or a timeout.")] = 0,
+    retries: Annotated[
+        int, typer.Option(min=0, help="Further attempts after a crash, a timeout or a lost window.")
+    ] = 0,
     condition: Annotated[
         str | None, typer.Option(help="The transcript to hand over.", show_default="the corpus's first")
     ] = None,
@@ -67,8 +69,9 @@ def command(
     if len(failures) > _FAILURES_SHOWN:
         print(f"and {len(failures) - _FAILURES_SHOWN} more", file=sys.stderr)
     statuses = ", ".join(f"{n} {status}" for status, n in Counter(c.status for c in calls).most_common())
-    seconds = [call.seconds for call in calls if call.status == "ok"]
-    lost = f"{len(failures):,} of {counted(len(calls), 'call')} gave no answer"
+    seconds = [call.seconds for call in calls if call.has_returned]
+    is_partial = any(call.status == "truncated" for call in calls)
+    lost = f"{len(failures):,} of {counted(len(calls), 'call')} gave no {'whole answer' if is_partial else 'answer'}"
     timing = f"; median {median(seconds):.1f} s a call" if seconds else ""
     print(f"{out}: {statuses}{timing}" + (f"; {lost}" if failures else ""))
     for usage in by_model(one for slot in slots for one in slot.usage()).values():
@@ -80,7 +83,7 @@ def command(
         print(f"and {len(warnings) - _FAILURES_SHOWN} more, in {out / 'stderr'}", file=sys.stderr)
     if strict and failures:
         raise Unavailable(f"{out}: {lost}; mend the extractor, then run again")
-    if len(failures) == len(calls):
+    if len(failures) == len(calls) and not is_partial:
         print(
             "Failed: no call gave an answer, so this run cannot serve as a baseline. "
             "With --strict, the exit status would be 3.",

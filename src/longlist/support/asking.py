@@ -55,12 +55,12 @@ class Setback:
 
 
 class Failed(Unavailable):
-    """No attempt gave a whole answer. `text` is the most that any did give."""
+    """No attempt gave a whole answer. `text` is the most that any did give, perhaps `is_cut_off` by a limit."""
 
     def __init__(self, who: str, setback: Setback, *secrets: str) -> None:
         attempts = f" in {setback.attempts} attempts" if setback.attempts > 1 else ""
         super().__init__(f"{who} gave no whole answer{attempts} ({setback.cause(*secrets)}); {setback.fix}")
-        self.text, self.is_local = setback.text, setback.is_local
+        self.text, self.is_local, self.is_cut_off = setback.text, setback.is_local, setback.fix == CUT_OFF
 
 
 def refusal(status: int, detail: str, wait: float = 0) -> Setback:

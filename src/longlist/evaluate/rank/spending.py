@@ -60,10 +60,10 @@ def of_run(run: Run, corpus: Corpus, prices: Prices, own: Price | None) -> Spend
         for slot in (run.slot(one.id, repeat) for repeat in range(1, run.repeats + 1))
         if (call := slot.call()).status != "no_input"
     ]
-    returned = [one for one in made if one.call.status == "ok"]
+    returned = [one for one in made if one.call.has_returned]
     seconds = sorted(one.call.seconds for one in returned)
     # A call that failed and reported nothing may or may not have been paid for.
-    metered = [one for one in made if one.usages or one.call.status == "ok"]
+    metered = [one for one in made if one.usages or one.call.has_returned]
     usages = [usage for one in metered for usage in one.usages]
     has_tokens = all(any(u.input_tokens or u.output_tokens for u in one.usages) for one in metered)
     remarks, cost = [], None

@@ -1,12 +1,21 @@
 """How reading ends, when it does not end in a clean list."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from longlist.evaluate.results import Prediction, Status
 from longlist.support.display import printable
 
 CUT_OFF = "the output stops in the middle of the list; its whole records were kept"
 ELIDED = "the output leaves part of the list out, with dots or a remark in its place"
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A file that is known to lack part of the answer, however whole it looks."""
+
+    file: Path
+    reason: str
 
 
 class Unusable(Exception):

@@ -9,7 +9,7 @@ from typing import Any
 
 from longlist.evaluate.read import answers, python_rows, regrouping, sheets, texts
 from longlist.evaluate.read.json_text import MAX_DEPTH, TooDeep
-from longlist.evaluate.read.outcomes import Unusable
+from longlist.evaluate.read.outcomes import Unfinished, Unusable, truncated
 from longlist.evaluate.read.wanted import Wanted
 from longlist.evaluate.results import Prediction, Status
 from longlist.evaluate.shapes import Shape
@@ -49,6 +49,8 @@ def read(source: object, shape: Shape) -> Prediction:
 def _read(source: object, wanted: Wanted) -> Prediction:
     if isinstance(source, Prediction):
         return source
+    if isinstance(source, Unfinished):
+        return truncated(_read(source.file, wanted), source.reason)
     if source is None:
         raise Unusable("missing", "there is no prediction")
     if isinstance(source, os.PathLike) or _is_file_name(source):

@@ -6,11 +6,12 @@ import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tenacity import Retrying, retry_if_result, sleep_using_event, stop_after_attempt, wait_exponential
 
+from longlist.evaluate.run import windows
 from longlist.evaluate.run.extractor import Extractor, last_line
 from longlist.evaluate.run.process import Ending, Stopped, execute
 from longlist.evaluate.run.store import WARNING, Call, CallFiles
@@ -92,6 +93,8 @@ def _call(extractor: Extractor, request: CallRequest, limits: Limits, stop: thre
         slot.record.unlink(missing_ok=True)
         ending = retrying(attempt)
         slot.finish(Call(ending.status, round(ending.seconds, 3), made, ending.detail))
+        if ending.status == "ok":
+            slot.keep_windows([])
     except OSError as error:
         where = error.filename or slot.root
         raise Error(
@@ -108,17 +111,23 @@ def _attempt(
     number: int,
 ) -> Ending:
     with tempfile.TemporaryDirectory(prefix="longlist-", ignore_cleanup_errors=True) as temporary:
-        names = ("scratch", "stdout", "stderr", "usage.jsonl")
-        folder, stdout, stderr, reports = (Path(temporary, name) for name in names)
+        names = ("scratch", "stdout", "stderr", "usage.jsonl", "windows.jsonl")
+        folder, stdout, stderr, reports, replies = (Path(temporary, name) for name in names)
         folder.mkdir()
         files = {kind: folder / name.format(id=request.document) for kind, name in _FILE_NAMES.items()}
         for kind, data in inputs.items():
             files[kind].write_bytes(data)
+        earlier = windows.read_windows(request.slot.windows)
+        replies.write_bytes(b"".join(one.line() for one in earlier))
         try:
             ending = execute(
                 extractor.argv(files),
                 folder=folder,
-                environment={**extractor.environment, usage.VARIABLE: str(reports)},
+                environment={
+                    **extractor.environment,
+                    usage.VARIABLE: str(reports),
+                    windows.VARIABLE: str(replies),
+                },
                 stdout=stdout,
                 stderr=stderr,
                 timeout=timeout,
@@ -126,6 +135,8 @@ def _attempt(
             )
         finally:  # What an interrupted call used was paid for too.
             faults = _keep_usage(request.slot, reports)
+            answered = windows.read_windows(replies)
+            request.slot.keep_windows([one for one in answered if one.text])
         streams = [stdout, stderr] if extractor.writes_file else [stderr]
         _keep_log(request.slot.stderr, streams, number, faults)
         answer = files["output"] if extractor.writes_file else stdout
@@ -134,8 +145,10 @@ def _attempt(
         if ending.status == "ok" and answer.is_file():
             shutil.copyfile(answer, request.slot.prediction)
         if ending.status == "crashed" and (reason := last_line(stderr)):
-            return Ending(ending.status, ending.seconds, f"{ending.detail}: {reason}")
-        return ending
+            ending = replace(ending, detail=f"{ending.detail}: {reason}")
+        elif ending.status == "ok" and (loss := windows.loss(answered)):
+            ending = replace(ending, status="truncated", detail=loss)
+        return replace(ending, seconds=ending.seconds + sum(one.seconds for one in earlier if one.is_final))
 
 
 def _keep_usage(slot: CallFiles, file: Path) -> list[str]:

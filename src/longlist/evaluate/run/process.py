@@ -26,7 +26,7 @@ class Stopped(Exception):
 
 @dataclass(frozen=True)
 class Ending:
-    """`status` is `ok`, `crashed` or `timeout`."""
+    """`status` is `ok`, `crashed` or `timeout`. A call may then find that an `ok` answer is `truncated`."""
 
     status: str
     seconds: float

@@ -81,7 +81,7 @@ def run_corpus(
 
 
 def unanswered(run: Run, corpus: Corpus) -> dict[CallFiles, str]:
-    """The calls that gave nothing to score, and why. One that ended well may have printed only an API's error."""
+    """The calls that failed, in whole or in part, and why. One that ended well may have printed only an API's error."""
     found = {}
     for one in corpus.instances:
         shape = shape_of(one.schema(), one.records() if one.holds("ground_truth") else [], one.main_list)
@@ -102,7 +102,7 @@ def _resumable_repeats(old: Run, new: Run) -> int:
     }
     if not any(changes.values()):
         return old.repeats
-    if any((old.root / "predictions").glob("*/*.json")):
+    if any(old.root.glob("predictions/*/*.json")) or any(old.root.glob("windows/*/*.jsonl")):
         what = next(name for name, changed in changes.items() if changed)
         raise Error(f"{old.root}: holds a run of {what}; name another folder, or discard it with --fresh")
     return 0

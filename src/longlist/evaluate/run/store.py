@@ -4,6 +4,7 @@ run.json                        the corpus, the extractor and the number of repe
 predictions/{repeat}/{id}.json  what the extractor returned, byte for byte
 stderr/{repeat}/{id}.txt        what it wrote beside that
 usage/{repeat}/{id}.jsonl       the usage that it reported in all its attempts, if any
+windows/{repeat}/{id}.jsonl     a model's replies so far, until the call is `ok`
 calls/{repeat}/{id}.json        status and latency, written last: a call without one was never finished
 """
 
@@ -15,7 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from longlist.corpus.reader import Corpus
+from longlist.evaluate.read.outcomes import Unfinished
 from longlist.evaluate.results import Prediction, Status
+from longlist.evaluate.run.windows import Window, read_windows
 from longlist.support.errors import Error
 from longlist.support.folders import write_whole
 from longlist.support.ownership import not_ours
@@ -23,7 +26,7 @@ from longlist.support.usage import Usage, read_reports
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
-STATUSES = ("ok", "crashed", "timeout", "no_input", "not_run")
+STATUSES = ("ok", "truncated", "crashed", "timeout", "no_input", "not_run")
 WARNING = "longlist warning: "
 """Starts a line of an extractor's log that the user should be shown."""
 _FAILURES: dict[str, Status] = {"crashed": "crashed", "timeout": "timeout"}
@@ -31,12 +34,17 @@ _FAILURES: dict[str, Status] = {"crashed": "crashed", "timeout": "timeout"}
 
 @dataclass(frozen=True)
 class Call:
-    """How one call ended. Any status but `ok` scores zero. `seconds` is the wall time of the last attempt."""
+    """How one call ended. `seconds` is the wall time of the last attempt, and of earlier replies that it used."""
 
     status: str
     seconds: float = 0.0
     attempts: int = 0
     detail: str = ""
+
+    @property
+    def has_returned(self) -> bool:
+        """Whether it left an answer to score, whole or not."""
+        return self.status in ("ok", "truncated")
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,10 @@ class CallFiles:
     @property
     def ledger(self) -> Path:
         return self.root / "usage" / str(self.repeat) / f"{self.name}.jsonl"
+
+    @property
+    def windows(self) -> Path:
+        return self.root / "windows" / str(self.repeat) / f"{self.name}.jsonl"
 
     @property
     def record(self) -> Path:
@@ -88,17 +100,24 @@ class CallFiles:
         if usages:
             write_whole(self.ledger, *(usage.line() for usage in [*self.usage(), *usages]))
 
+    def keep_windows(self, windows: Sequence[Window]) -> None:
+        """In place of those that it has."""
+        if windows:
+            write_whole(self.windows, *(one.line() for one in windows))
+        elif read_windows(self.windows):
+            _remove(self.windows)
+
     def warnings(self) -> list[str]:
         """Those of the last attempt, once each."""
         log = self.stderr.read_bytes().decode(errors="replace") if self.stderr.exists() else ""
         lines = log.rpartition("\n--- attempt ")[2].splitlines()
         return list(dict.fromkeys(line.removeprefix(WARNING) for line in lines if line.startswith(WARNING)))
 
-    def answer(self) -> Path | Prediction:
+    def answer(self) -> Path | Unfinished | Prediction:
         """What to score: the file that the extractor gave, or why there is none."""
         call = self.call()
-        if call.status == "ok" and self.prediction.exists():
-            return self.prediction
+        if call.has_returned and self.prediction.exists():
+            return self.prediction if call.status == "ok" else Unfinished(self.prediction, call.detail)
         status = _FAILURES.get(call.status, "missing")
         return Prediction(status=status, reason=call.detail or "the extractor wrote no output file")
 
@@ -129,7 +148,7 @@ class Run:
                 f"({corpus_digest(corpus)[:12]}); name the corpus that was run, or run on this one"
             )
 
-    def answers(self, corpus: Corpus, repeat: int = 1) -> dict[str, Path | Prediction]:
+    def answers(self, corpus: Corpus, repeat: int = 1) -> dict[str, Path | Unfinished | Prediction]:
         """What to score for each document of the corpus that was run."""
         self.check(corpus)
         if not 1 <= repeat <= self.repeats:
@@ -159,13 +178,12 @@ def check_ours(root: Path) -> None:
 
 
 def discard_calls(root: Path) -> None:
-    """Delete each recorded call with its prediction, log and usage, and nothing that was saved beside them."""
-    for ledger in sorted(root.glob("usage/*/*.jsonl")):  # An interrupted call has usage but no record.
-        with suppress(OSError):
-            if ledger.parent.name.isdecimal() and _is_ledger(ledger):
-                ledger.unlink()
-                ledger.parent.rmdir()
-                ledger.parent.parent.rmdir()
+    """Delete each call's files, and nothing that was saved beside them."""
+    # An interrupted call has usage and windows, but no record.
+    for pattern, is_ours in (("usage/*/*.jsonl", _is_ledger), ("windows/*/*.jsonl", read_windows)):
+        for file in sorted(root.glob(pattern)):
+            if file.parent.name.isdecimal() and file.is_file() and is_ours(file):
+                _remove(file)
     for record in sorted(root.glob("calls/*/*.json")):
         if not record.parent.name.isdecimal():
             continue
@@ -175,6 +193,14 @@ def discard_calls(root: Path) -> None:
                 file.unlink(missing_ok=True)
                 with suppress(OSError):
                     file.parent.rmdir()
+
+
+def _remove(file: Path) -> None:
+    """With its two folders, once they are empty."""
+    file.unlink()
+    with suppress(OSError):
+        file.parent.rmdir()
+        file.parent.parent.rmdir()
 
 
 def _is_ledger(file: Path) -> bool:

@@ -17,7 +17,6 @@ from longlist.evaluate.run.calls import Limits
 from longlist.evaluate.run.extractor import resolve
 from longlist.evaluate.run.extractors import configure, llm
 from longlist.evaluate.run.runner import run_corpus
-from longlist.evaluate.run.store import WARNING
 from longlist.support.errors import Unavailable
 
 TASK = {"schema": SCHEMA, "contract": "List every row.", "model": "m"}
@@ -94,14 +93,13 @@ def test_one_unreadable_window_loses_only_its_own_records(monkeypatch, capsys):
 def test_a_window_without_an_answer_discards_no_other(monkeypatch, capsys, bad):
     with serve(monkeypatch, [completion(json.dumps(ROWS[:1])), bad, completion(json.dumps(ROWS[2:]))]):
         assert openai(transcript=TRANSCRIPT, window=1) == [ROWS[0], ROWS[2]]
-    assert f"{WARNING}pages 2-2: m at 127.0.0.1 gave no whole answer" in capsys.readouterr().err
+    assert "pages 2-2: m at 127.0.0.1 gave no whole answer" in capsys.readouterr().err
 
 
-def test_a_failure_that_every_window_would_meet_ends_the_asking_and_keeps_what_came(monkeypatch, capsys):
+def test_a_failure_that_every_window_would_meet_ends_the_asking_and_keeps_what_came(monkeypatch):
     with serve(monkeypatch, [completion(json.dumps(ROWS)), Response({}, 401)]) as server:
         assert openai(transcript=TRANSCRIPT, window=1) == ROWS
     assert len(server.requests) == 2
-    assert f"{WARNING}pages 3-3 were not sent" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("reply", "message"), [("Sorry.", "no reply held a list"), ("", "empty")])

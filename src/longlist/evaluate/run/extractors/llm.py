@@ -4,15 +4,19 @@ import io
 import json
 import math
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from longlist.corpus import transcript as transcripts
 from longlist.evaluate.read.answers import joined
+from longlist.evaluate.read.outcomes import is_usable
 from longlist.evaluate.read.predictions import read
-from longlist.evaluate.results import Prediction
+from longlist.evaluate.run import windows
 from longlist.evaluate.run.store import WARNING
+from longlist.evaluate.run.windows import Window
 from longlist.evaluate.shapes import Shape, answer_shape, shape_of
 from longlist.support import gemini, openai
 from longlist.support.asking import Attachment, Failed, Part
@@ -62,27 +66,67 @@ def extract(
     def prompt(scope: str) -> str:
         return _PROMPT.format(what=what, scope=scope, contract=contract.strip(), schema=json.dumps(schema))
 
-    pages = _page_count(document)
-    if not window or window >= pages:
-        whole = [document] if isinstance(document, str) else _pages(document, range(pages), send)
-        try:
-            return ask([*whole, prompt("")])
-        except Failed as failure:
-            if not failure.text.strip():
-                raise
-            _warn(
-                str(failure)
-            )  # A list that stops early is a result to measure, and its whole records count.
-            return failure.text
-
     def ask_about(chosen: range) -> str:
         scope = _SCOPE.format(first=chosen.start + 1, last=chosen.stop, pages=pages)
         return ask([*_pages(document, chosen, send), prompt(scope + (_PARTS if shape.whole else ""))])
 
+    pages, interview = _page_count(document), _Interview(shape)
+    if not window or window >= pages:
+        whole = [document] if isinstance(document, str) else _pages(document, range(pages), send)
+        text = interview.reply("all pages", lambda: ask([*whole, prompt("")]), is_window=False)
+        if interview.failure and not text.strip():
+            raise interview.failure
+        return text
+
     # Windows do not overlap and no rows are merged: two identical rows may both belong in the answer.
-    windows = [range(start, min(start + window, pages)) for start in range(0, pages, window)]
-    found = joined(_replies(ask_about, windows, shape), shape.path)
+    spans = (range(start, min(start + window, pages)) for start in range(0, pages, window))
+    texts = (interview.reply(f"pages {one.start + 1}-{one.stop}", partial(ask_about, one)) for one in spans)
+    replies = [reply for text in texts if is_usable(reply := read(text, shape))]
+    if not replies:
+        raise interview.failure or Unavailable(
+            "no reply held a list of records; try another model or a smaller --window"
+        )
+    found = joined(replies, shape.path)
     return found.answer or found.records
+
+
+class _Interview:
+    """The questions about one document. No failure discards a reply that has been paid for."""
+
+    def __init__(self, shape: Shape) -> None:
+        self._shape, self._earlier = shape, windows.recall()
+        self.failure: Failed | None = None
+
+    def reply(self, pages: str, ask: Callable[[], str], *, is_window: bool = True) -> str:
+        """An earlier attempt's if that is final, or has more records than the new one that is not whole either."""
+        earlier = self._earlier.get(pages)
+        if earlier and earlier.is_final:
+            return earlier.text
+        window = self._asked(pages, ask, is_window)
+        if earlier and window.fault and self._count(earlier) > self._count(window):
+            window = replace(window, text=earlier.text)
+        windows.keep(window)
+        return window.text
+
+    def _asked(self, pages: str, ask: Callable[[], str], is_window: bool) -> Window:
+        if self.failure and not self.failure.is_local:
+            return Window(pages, "", 0, "not sent, after an earlier failure", is_final=False)
+        start, fault, is_cut_off = time.monotonic(), "", False
+        try:
+            text = ask()
+        except Failed as failure:
+            self.failure = failure
+            text, fault, is_cut_off = failure.text, str(failure), failure.is_cut_off and bool(failure.text)
+        seconds = time.monotonic() - start
+        # Scoring reads a whole document's reply for itself, but cannot see what a window's lacked.
+        if is_window and not fault and (reply := read(text, self._shape)).status != "ok":
+            fault = f"{reply.status} reply ({reply.reason})"
+        if fault:
+            print(f"{pages}: {fault}", file=sys.stderr)
+        return Window(pages, text, seconds, fault, is_final=is_cut_off or not fault)
+
+    def _count(self, window: Window) -> int:
+        return len(read(window.text, self._shape).records)
 
 
 def _asker(
@@ -96,31 +140,6 @@ def _asker(
     return lambda parts: (
         client.ask(parts, schema=schema, max_tokens=max_tokens, timeout=_SECONDS_A_REQUEST).text
     )
-
-
-def _replies(ask: Callable[[range], str], windows: Sequence[range], shape: Shape) -> list[Prediction]:
-    """Those that hold records. No failure discards a window that has been paid for."""
-    replies, failure = [], None
-    for chosen in windows:
-        pages = f"pages {chosen.start + 1}-{chosen.stop}"
-        try:
-            reply = read(ask(chosen), shape)
-            if reply.status != "ok":
-                _warn(f"{pages}: {reply.status} reply ({reply.reason})")
-        except Failed as error:
-            reply, failure = read(error.text, shape), error
-            _warn(f"{pages}: {error}")
-        if reply.status in ("ok", "truncated"):
-            replies.append(reply)
-        if failure and not failure.is_local:
-            if chosen != windows[-1]:
-                _warn(f"pages {chosen.stop + 1}-{windows[-1].stop} were not sent")
-            break
-    if not replies:
-        raise failure or Unavailable(
-            "no reply held a list of records; try another model or a smaller --window"
-        )
-    return replies
 
 
 def _warn(line: str) -> None:
