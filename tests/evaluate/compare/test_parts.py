@@ -30,6 +30,16 @@ def test_a_header_that_goes_missing_is_a_regression_whatever_the_noise_or_tolera
     assert any("went missing: header" in one.get("message") for one in failures)
 
 
+def test_the_main_list_alone_is_complete_only_if_neither_run_gives_more():
+    def complete(before, after):
+        figures = formats.as_json(judged([before], [after]))["metrics"]["complete_documents"]
+        return figures["baseline"], figures["run"]
+
+    assert complete(answer(), DOC.records) == (1, 0)
+    assert complete(DOC.records, answer()) == (0, 1)
+    assert complete(DOC.records, DOC.records) == (1, 1)
+
+
 def test_a_broken_field_of_the_header_and_a_row_of_another_list_are_named():
     given = answer() | {"total": 1}
     given["fees"][1]["amount"] = 2

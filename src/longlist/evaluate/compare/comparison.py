@@ -12,7 +12,7 @@ from longlist.corpus.manifest import MANIFEST
 from longlist.corpus.reader import Corpus, load
 from longlist.evaluate.compare.failures import Calls, answered, reasons, usable
 from longlist.evaluate.compare.intervals import LARGE_FALL, Change, Counts, ratio, unpaired
-from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
+from longlist.evaluate.compare.parts import complete_counts, f1_counts, lost_parts, scored_parts
 from longlist.evaluate.mistakes import Mistake
 from longlist.evaluate.results import Score
 from longlist.evaluate.run.answered import as_answered
@@ -21,17 +21,16 @@ from longlist.evaluate.score.scoring import default_rules, score_corpus
 from longlist.support.display import printable
 from longlist.support.errors import Error
 
-# What a document adds above and below the line of each pooled ratio.
-_METRICS: dict[str, Callable[[Score], tuple[float, float]]] = {
+Measure = Callable[[Score], tuple[float, float]]
+"""What a document adds above and below the line of a pooled ratio."""
+
+_JUDGED: dict[str, Measure] = {
     "exact_record_recall": lambda one: (one.exact_record_matches, one.ground_truth_count),
     "exact_record_f1": lambda one: (
         2 * one.exact_record_matches,
         one.ground_truth_count + one.predicted_count,
     ),
-    "complete_documents": lambda one: (one.complete, 1),
 }
-# Completeness is not judged: one record can move it by a whole document, whatever the tolerance.
-_JUDGED = ("exact_record_recall", "exact_record_f1")
 
 Verdict = Literal["pass", "regression", "inconclusive"]
 
@@ -177,6 +176,8 @@ def judge(
     scores = [score for repeats in (*old, *new) for score in repeats]
     parts = scored_parts(scores)
     unscored = (name for score in scores for name in score.unscored if name not in parts)
+    # Completeness is not judged: one record can move it by a whole document, whatever the tolerance.
+    measures = _JUDGED | {"complete_documents": partial(complete_counts, parts)}
     return Comparison(
         baseline,
         run,
@@ -184,8 +185,8 @@ def judge(
         tolerance=tolerance,
         strict=strict,
         metrics=(
-            *(_metric(name, old, new, tolerance) for name in _METRICS),
-            *(_metric(f"part:{part}", old, new, tolerance, part) for part in parts),
+            *(_metric(name, measure, old, new, tolerance) for name, measure in measures.items()),
+            *(_metric(f"part:{part}", partial(f1_counts, part), old, new, tolerance, part) for part in parts),
         ),
         unscored=tuple(dict.fromkeys(unscored)),
         documents=tuple(_document(was, now, tolerance) for was, now in zip(before, after, strict=True)),
@@ -225,10 +226,13 @@ def scores_of(run: Run, corpus: Corpus) -> list[Repeats]:
 
 
 def _metric(
-    name: str, before: Sequence[Repeats], after: Sequence[Repeats], tolerance: float, part: str = ""
+    name: str,
+    measure: Measure,
+    before: Sequence[Repeats],
+    after: Sequence[Repeats],
+    tolerance: float,
+    part: str = "",
 ) -> Metric:
-    measure = partial(f1_counts, part) if part else _METRICS[name]
-
     def counts(side: Sequence[Repeats]) -> Counts:
         return [[measure(score) for score in answered(repeats)] for repeats in side]
 
@@ -244,7 +248,7 @@ def _document(before: Repeats, after: Repeats, tolerance: float) -> DocumentChan
     moved = list(_moved(old, new))
     return DocumentChange(
         id=after[0].id,
-        recall=_metric("exact_record_recall", [before], [after], tolerance),
+        recall=_metric("exact_record_recall", _JUDGED["exact_record_recall"], [before], [after], tolerance),
         broken=tuple(one.mistake for one in moved if (one.before, one.after) == (1, 0)),
         fixed=tuple(one.mistake for one in moved if (one.before, one.after) == (0, 1)),
         unsteady=tuple(one for one in moved if {one.before, one.after} != {0, 1}),

@@ -1,6 +1,6 @@
 """The header and the other lists of whole answers, in two runs. A part that was left out counts as lost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from longlist.evaluate.compare.failures import answered, usable
 from longlist.evaluate.results import Score
@@ -16,6 +16,12 @@ def f1_counts(name: str, score: Score) -> tuple[float, float]:
     """What a document adds above and below the line of a part's exact F1."""
     parts = [part for part in score.parts if part.name == name and not part.main]
     return sum(2 * part.exact for part in parts), sum(part.expected + part.predicted for part in parts)
+
+
+def complete_counts(names: Collection[str], score: Score) -> tuple[float, float]:
+    """The same for complete documents. The main list alone will not do where other calls give these parts too."""
+    lacks = any(part.name in names and part.expected and not part.scored for part in score.parts)
+    return score.complete and not lacks, 1
 
 
 def lost_parts(before: Sequence[Score], after: Sequence[Score]) -> tuple[str, ...]:
