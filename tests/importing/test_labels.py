@@ -20,6 +20,9 @@ def finding(value, *texts):
         (1234.5, "Paid $1,234.50"),
         (-1234.5, "(1.234,50 €)"),
         (1234567, "1 234 567"),
+        (50623.84, "23.12    50 623,84    359,22"),
+        (50623.84, "50 623,84 359,22"),
+        (50623, "50 623    359"),
         (0.075, "7.5%"),
         (0.1 + 0.2, "0.30"),
         ("$1,250", "1250.00"),
@@ -75,6 +78,13 @@ def test_one_order_of_dates_and_one_decimal_mark_hold_for_a_document():
 def test_a_point_parts_day_and_month_only_where_it_is_no_decimal_mark(amount, found):
     labels, _ = checked([{"day": "2025-12-18", "sum": 75.03}], f"18.12  {amount}")
     assert [one.finding for one in labels] == [found, "found"]
+
+
+def test_a_column_of_such_dates_is_found_beside_a_decimal_point_too():
+    records = [{"day": f"2025-12-{day}", "sum": day + 70.05} for day in range(14, 20)]
+    text = "\n".join(f"{day}.12  {day + 70.05:.2f}" for day in range(15, 20))
+    doubted = [one.path for one in checked(records, text)[0] if one.finding != "found"]
+    assert doubted == ["rows.0.day", "rows.0.sum"]
 
 
 def test_a_value_from_another_row_is_told_from_one_in_a_heading():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -28,6 +28,7 @@ DOUBTS = ("not_found", "elsewhere")
 
 _IN_LINE_SHARE, _IN_LINE_ROWS = 0.85, 5  # What it takes for a field to count as printed on its row's line.
 _RARE = 50  # The most lines on which a value stands if it can lead to its row.
+_FEW_DATES = 2  # So many may equal some amount by chance.
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class _Finder:
         amounts = {number for value in values if (number := _number(value)) is not None}
         numbers = {one: search.numbers(one) for one in BY_DECIMAL.values()}
         marks = max(numbers, key=lambda one: len(amounts & numbers[one].keys()))
-        order, self._days = _best_order(search, set(filter(None, map(_date, values))), marks)
+        order, self._days = _printed_days(search, set(filter(None, map(_date, values))), marks)
         self._numbers = numbers[marks]
         self.conventions = replace(order, decimal=marks.decimal, group=marks.group)
 
@@ -101,11 +102,24 @@ class _Finder:
         return self._known[value]
 
 
-def _best_order(
+def _printed_days(
     search: Search, dates: set[date], marks: Conventions
 ) -> tuple[Conventions, dict[Day, set[int]]]:
-    """Where no date decides, the day comes first if the decimal mark is a comma."""
-    texts = search.date_texts(marks) if dates else {}
+    """Beside a decimal point `18.12` is an amount, unless most of the dates are found only in that form."""
+    if not dates:
+        return _best_order({}, dates, marks)[1:]
+    best = _best_order(search.date_texts(pointed=marks.decimal != "."), dates, marks)
+    if marks.decimal == "." and 2 * best[0] < len(dates):
+        other = _best_order(search.date_texts(pointed=True), dates, marks)
+        if other[0] - best[0] > max(_FEW_DATES, len(dates) / 2):
+            best = other
+    return best[1:]
+
+
+def _best_order(
+    texts: Mapping[tuple[str, bool], set[int]], dates: set[date], marks: Conventions
+) -> tuple[int, Conventions, dict[Day, set[int]]]:
+    """With how many dates it finds. Where none decides, the day comes first if the decimal mark is a comma."""
     best: tuple[int, Conventions, dict[Day, set[int]]] = (-1, US, {})
     for locale in locale_names():
         for day_first in (marks.day_first, not marks.day_first):
@@ -114,8 +128,8 @@ def _best_order(
             if (count := sum(bool(_lines_of(day, printed)) for day in dates)) > best[0]:
                 best = count, conventions, printed
             if count == len(dates):
-                return best[1:]
-    return best[1:]
+                return best
+    return best
 
 
 def _lines_of(day: date, printed: dict[Day, set[int]]) -> set[int]:

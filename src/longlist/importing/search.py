@@ -31,9 +31,8 @@ _WITHOUT_YEAR = (
     re.compile(rf"{_NAME}\.? {_DAY}\b(?!,? \d{{4}}\b|[-/.,]\d)"),
     re.compile(rf"{_DAY}[-. ]+{_NAME}\b(?![., ]+\d{{4}}\b|[-/]\d)"),
 )
-_POINTED = re.compile(
-    r"(?<![\d.,])\d\d?\.\d\d(?![\d.,])"
-)  # `18.12`, which beside a decimal point is an amount
+_POINTED = re.compile(r"(?<![\d.,])\d\d?\.\d\d(?![\d.,])")  # `18.12`, which may be an amount.
+_BETWEEN_NUMBERS = re.compile(r"\s{2,}|(?<=[.,]\d\d) ")  # Spaces that cannot be grouping thousands.
 _LEAP_YEAR = 2000
 _WRAP_LINES = 4  # How far below it a wrapped text may go on: other cells' lines can come between.
 _BREAK_LINES = 30  # The same across a page break, with its footer and its headings.
@@ -61,7 +60,8 @@ class Search:
             for line in text.splitlines()
             if line.strip()
         ]
-        self._flat = [flatten(line) for _, line in written]
+        self._written = [line for _, line in written]
+        self._flat = list(map(flatten, self._written))
         self._lines: list[_Line] = []
         self._tokens: defaultdict[str, list[int]] = defaultdict(list)
         for page, line in written:
@@ -73,8 +73,9 @@ class Search:
     def numbers(self, conventions: Conventions) -> dict[Decimal, set[int]]:
         """Without their signs, which a column may give. A percentage also stands for its share."""
         places = defaultdict(set)
-        for index, line in enumerate(self._flat):
-            for text in {line, without_grouping_spaces(line)}:
+        for index, line in enumerate(self._written):
+            cells = (without_grouping_spaces(flatten(cell)) for cell in _BETWEEN_NUMBERS.split(line))
+            for text in {self._flat[index], " ".join(cells)}:
                 for figures in _NUMBER.findall(text):
                     places[figures].add(index)
         found: defaultdict[Decimal, set[int]] = defaultdict(set)
@@ -84,10 +85,10 @@ class Search:
                     found[one] |= lines
         return dict(found)
 
-    def date_texts(self, marks: Conventions) -> dict[tuple[str, bool], set[int]]:
-        """Whatever may be a date, and whether it has a year, for `days` to read."""
+    def date_texts(self, *, pointed: bool) -> dict[tuple[str, bool], set[int]]:
+        """Whatever may be a date, and whether it has a year, for `days` to read. If `pointed`, `18.12` may."""
         found = defaultdict(set)
-        short = _WITHOUT_YEAR if marks.decimal == "." else (*_WITHOUT_YEAR, _POINTED)
+        short = (*_WITHOUT_YEAR, _POINTED) if pointed else _WITHOUT_YEAR
         for has_year, patterns in ((True, _DATES), (False, short)):
             for index, line in enumerate(self._flat):
                 for match in (match for pattern in patterns for match in pattern.finditer(line)):
