@@ -46,6 +46,8 @@ def cancelled_value(clues: Clues, record: int, field: str, given: Token) -> Caus
 
 def cancelled_record(clues: Clues, item: Any) -> Cause | None:
     """An extra record that is a true one as it stood before the pen's last word."""
+    if not clues.earlier_versions:
+        return None
     tree = tree_of(item, clues.truth.shape)
     for decoy, bait in clues.earlier_versions:
         if bait.is_whole(tree) and bait.fields <= {name for name, _ in tokens(tree)} | {"record_type"}:

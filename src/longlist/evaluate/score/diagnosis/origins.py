@@ -1,15 +1,15 @@
 """Which record an item was read from, whatever it was paired with, and the records that came back in halves."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from longlist.evaluate.score.diagnosis.decoys import Baits
 from longlist.evaluate.score.rules.trees import PairedLists, Token, tokens, unpaired
 
 _MAX_HOLDERS = 20  # Records. A commoner value suggests none of them, though it still counts for each.
-_REMEMBERED = 1 << 15  # Records, and items.
+_REMEMBERED = 1 << 10  # Records, and items. Each is asked about several times running.
 _OWN_SHARE = 1 / 3  # Of what tells a record from the others.
 
 
@@ -19,11 +19,18 @@ class Origins:
     def __init__(self, comparison: PairedLists, holders: Mapping[Token, Sequence[int]], baits: Baits) -> None:
         self._comparison, self._holders, self._baits = comparison, holders, baits
         self._held = lru_cache(_REMEMBERED)(lambda record: frozenset(tokens(comparison.gold[record])))
+        self._given = lru_cache(_REMEMBERED)(
+            lambda position: frozenset(tokens(comparison.predicted[position]))
+        )
+        self._holding = cache(lambda token: frozenset(holders[token]))
         self._traced = lru_cache(_REMEMBERED)(self._trace)
+        self._origins: dict[int, int | None] = {}
 
     def of(self, position: int) -> int | None:
         """The record that has half or more of an item's values, if they set it apart from the rest."""
-        return self._traced(self._given(position))
+        if position not in self._origins:
+            self._origins[position] = self._traced(self._given(position))
+        return self._origins[position]
 
     def shared(self, record: int, position: int) -> frozenset[Token]:
         return self._held(record) & self._given(position)
@@ -72,20 +79,27 @@ class Origins:
         return chosen
 
     def _trace(self, given: frozenset[Token]) -> int | None:
-        rare = (self._holders.get(token, ()) for token in given)
-        records = sorted({g for holders in rare if len(holders) <= _MAX_HOLDERS for g in holders})
-        shares = {g: shared for g in records if 2 * len(shared := self._held(g) & given) >= len(given)}
+        shares = {g: self._held(g) & given for g in self._candidates(given)}
+        if len(shares) < 2:
+            return next(iter(shares), None)
         # Of two records that are the same, the one not yet found is meant.
         ranked = sorted(shares, key=lambda g: (-self._weight(shares[g]), g in self._comparison.exact))
-        if not ranked or any(
-            shares[g] == shares[ranked[0]] and self._held(g) != self._held(ranked[0]) for g in ranked[1:]
-        ):
+        if any(shares[g] == shares[ranked[0]] and self._held(g) != self._held(ranked[0]) for g in ranked[1:]):
             return None
         return ranked[0]
+
+    def _candidates(self, given: frozenset[Token]) -> list[int]:
+        """The records with half of these values, one of them rare. No record is read: a long list has too many."""
+        counts, common = Counter[int](), []
+        for token in given:
+            if len(holders := self._holders.get(token, ())) > _MAX_HOLDERS:
+                common.append(token)
+            elif holders:
+                counts.update(set(holders))
+        for token in common:
+            counts.update(self._holding(token).intersection(counts))
+        return sorted(g for g, count in counts.items() if 2 * count >= len(given))
 
     def _weight(self, values: frozenset[Token]) -> float:
         count = len(self._comparison.gold) + 1
         return math.fsum(math.log(count / min(len(self._holders[token]), count - 1)) for token in values)
-
-    def _given(self, position: int) -> frozenset[Token]:
-        return frozenset(tokens(self._comparison.predicted[position]))
