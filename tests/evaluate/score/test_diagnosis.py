@@ -111,6 +111,11 @@ def test_a_record_with_a_page_to_itself_is_not_at_a_break():
     assert causes(doc, without(9)) == ["unknown"]
 
 
+def test_the_points_of_a_chart_are_not_at_a_break():
+    charted = [replace(one, anchors=((0, 0),) * 9) if one.field == "amount" else one for one in DOC.evidence]
+    assert causes(replace(DOC, evidence=charted), without(9, 10)) == ["unknown", "unknown"]
+
+
 @pytest.mark.parametrize("way", [1, -1])
 def test_a_sideways_page_breaks_where_its_list_does(way):
     def turned(line):

@@ -1,7 +1,7 @@
 """Which records stand at a page break: the last of one page and the first of the next, where the list runs on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from longlist.corpus.document import Box, Evidence, around
@@ -13,10 +13,12 @@ _WIDE_TEXT = 4  # Characters, from which upright text is wider than it is tall.
 class Breaks:
     """`printings` are those that no two records share."""
 
-    def __init__(self, printings: Iterable[Evidence]) -> None:
+    def __init__(self, printings: Sequence[Evidence]) -> None:
         pages: defaultdict[int, list[Evidence]] = defaultdict(list)
+        # The points of a chart are not rows, and nor are their labels on its axis.
+        charted = {(one.record, one.page) for one in printings if one.anchors}
         for one in printings:
-            if not one.anchors:  # The points of a chart are not rows.
+            if (one.record, one.page) not in charted:
                 pages[one.page].append(one)
         sideways = {page: _is_sideways(lines) for page, lines in pages.items()}
         extents = {page: _extents(lines, sideways[page]) for page, lines in pages.items()}

@@ -63,7 +63,7 @@ class Whereabouts:
 
     @cached_property
     def breaks(self) -> Breaks:
-        return Breaks(one for record in self._printings for one in self._own(record))
+        return Breaks([one for record in self._printings for one in self._own(record)])
 
     def _own(self, record: int) -> list[Evidence]:
         printings = self._printings.get(record, [])
