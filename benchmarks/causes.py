@@ -1,4 +1,4 @@
-"""How often each cause is right, against planted faults: python benchmarks/causes.py [--seeds 100 101 ...]
+"""How often each cause is right, against planted faults: python benchmarks/causes.py [--seeds 200 201 ...]
 
 A trial plants one fault in a document's true answer and scores it. A cause is *found* if every error of the trial
 has it, and *right* if a trial in which it is named had that fault. Four faults have no cause, so naming any is wrong.
@@ -56,7 +56,7 @@ def trials(subject, count=TRIALS):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 105))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(200, 205))
     results = [
         one for seed in parser.parse_args().seeds for subject in subjects(seed) for one in trials(subject)
     ]

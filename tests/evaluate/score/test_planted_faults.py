@@ -1,4 +1,4 @@
-"""One seed of the benchmark whose full figures are in docs/scoring.md."""
+"""The table of causes in docs/scoring.md, and one seed of the benchmark that gives its figures."""
 
 import re
 import subprocess
@@ -9,7 +9,18 @@ import pytest
 
 from longlist.evaluate.mistakes import CAUSES
 
-BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "causes.py"
+ROOT = Path(__file__).parents[3]
+BENCHMARK = ROOT / "benchmarks" / "causes.py"
+
+
+def test_the_manual_lists_exactly_the_causes_that_there_are():
+    table = (
+        (ROOT / "docs" / "scoring.md")
+        .read_text("utf-8")
+        .partition("| Cause | Sign |")[2]
+        .partition("\n\n")[0]
+    )
+    assert [*re.findall(r"(?m)^\| `(\w+)` \|", table), "unknown"] == list(CAUSES)
 
 
 @pytest.mark.exhaustive
