@@ -2,12 +2,12 @@ import gc
 import math
 import os
 import pickle
-import shutil
 import signal
 import threading
 from pathlib import Path
 
 import pytest
+from helpers.browsing import chromium
 
 from longlist.cli import _progress
 from longlist.support import scheduling
@@ -72,11 +72,5 @@ def longlistbench():
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    executable = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not executable:
-        pytest.skip("install chromium to test pages in a browser")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=executable)
+    with chromium() as one:
+        yield one

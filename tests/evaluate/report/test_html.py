@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from helpers.browsing import watched
 from helpers.building import longlist as cli
 from helpers.estate import answer, estate
 from helpers.ledger import box, ledger, write_corpus
@@ -81,16 +82,6 @@ def tab(browser):
 @pytest.fixture
 def visit(tab):
     """Opens a report, which must raise no error and load nothing else."""
-    problems = []
-    listeners = {
-        "pageerror": lambda error: problems.append(error),
-        "console": lambda message: problems.append(message.text),
-        "request": lambda sent: (
-            sent.url.startswith("blob:") or "report.html" in sent.url or problems.append(sent.url)
-        ),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
 
     def open_report(path, address="", size=DESKTOP):
         tab.goto("about:blank")
@@ -98,10 +89,8 @@ def visit(tab):
         tab.goto(path.as_uri() + address)
         return tab
 
-    yield open_report
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert problems == []
+    with watched(tab, lambda url: url.startswith("blob:") or "report.html" in url):
+        yield open_report
 
 
 @pytest.fixture
