@@ -22,6 +22,8 @@ Status = Literal[
     "crashed",
     "timeout",
 ]
+USABLE: tuple[Status, ...] = ("ok", "truncated")
+"""The statuses of an answer that has records to score."""
 Outcome = Literal["exact", "wrong", "missing"]
 
 METRICS = (
@@ -249,7 +251,7 @@ class Score:
             )
             lines.append(f"  values found, by carrier: {', '.join(counts)}")
         lines += [f"note: {note}" for note in self.notes()]
-        if self.errors and self.status in ("ok", "truncated"):
+        if self.errors and self.status in USABLE:
             grades = ", ".join(f"{count:,} {name}" for name, count in self.severities.items() if count)
             lines.append(f"{counted(len(self.errors), 'error')} ({grades}):")
             lines += map(str, self.worst_errors()[:_ERRORS_IN_DIFF])

@@ -6,14 +6,13 @@ from statistics import fmean
 from typing import Any
 
 from longlist.evaluate.compare.failures import Calls
-from longlist.evaluate.compare.formats import aligned
 from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, Change, paired, points
 from longlist.evaluate.compare.parts import f1_counts, lost_parts, scored_parts
 from longlist.evaluate.results import Score, ratio
 from longlist.probe import charts
 from longlist.probe.lab import Case, Lab, commonest_cause, not_scored, unscored_parts
 from longlist.probe.variants import Variant, variants
-from longlist.support.display import counted, percent, printable
+from longlist.support.display import aligned, counted, percent, printable
 
 # Recall is blind to extra rows, and a loss of one row may vary too much to show in either share.
 _METRICS = ("exact_record_recall", "exact_record_precision", "complete_document")

@@ -15,7 +15,7 @@ from longlist.corpus.document import Document
 from longlist.corpus.transcript import join
 from longlist.evaluate.compare.failures import usable
 from longlist.evaluate.mistakes import CAUSES
-from longlist.evaluate.results import Score
+from longlist.evaluate.results import USABLE, Score
 from longlist.evaluate.run.calls import CallRequest, Limits, call_all
 from longlist.evaluate.run.extractor import Extractor
 from longlist.evaluate.run.runner import Progress, silent
@@ -249,7 +249,7 @@ def commonest_cause(scores: Iterable[Score]) -> str:
     """What most often went wrong, in words; nothing if nothing did."""
     causes: Counter[str] = Counter()
     for one in scores:
-        if one.status not in ("ok", "truncated"):
+        if one.status not in USABLE:
             causes[f"{one.status}: {printable(one.reason, 60)}"] += max(one.ground_truth_count, 1)
             continue
         if one.ground_truth_count and not one.predicted_count:

@@ -6,10 +6,9 @@ from itertools import takewhile
 from statistics import fmean, median
 from typing import Any
 
-from longlist.evaluate.compare.formats import aligned
 from longlist.probe import charts
 from longlist.probe.lab import Case, Lab, Trial, commonest_cause, not_scored, unscored_parts
-from longlist.support.display import counted, percent
+from longlist.support.display import aligned, counted, percent
 from longlist.values.locales import HOME
 
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -45,6 +45,14 @@ def percent(share: float | None) -> str:
 def figure(amount: float) -> str:
     """An amount to three digits or to its units, however small or large, and never with an exponent."""
     return f"{Decimal(f'{amount:.3g}'):f}" if amount < 100 else f"{amount:,.0f}"
+
+
+def aligned(rows: Sequence[Sequence[str]], *, ends_in_words: bool = True) -> str:
+    """A plain table. Words sit left, in the first column and perhaps the last; figures sit right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = ["<", *">" * (len(widths) - 2), "<" if ends_in_words else ">"]
+    lines = ("  ".join(map("{:{}{}}".format, row, sides, widths)) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def counted(count: int, noun: str) -> str:

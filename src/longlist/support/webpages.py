@@ -1,8 +1,12 @@
 """The Jinja settings that the report, the ranking and the viewer share."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import json
+from typing import Any
 
-from longlist.support.display import counted, percent
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from longlist.support.display import counted, percent, printable
 
 
 def page_templates(package: str) -> Environment:
@@ -14,5 +18,12 @@ def page_templates(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, counted=counted)
+    environment.filters.update(
+        percent=percent, counted=counted, printable=printable, thousands="{:,}".format, embedded=_embedded
+    )
     return environment
+
+
+def _embedded(data: Any) -> Markup:
+    """JSON for a script element. With no "<" left in it, no value can close that."""
+    return Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))

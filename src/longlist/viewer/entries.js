@@ -32,7 +32,7 @@ function readEntries(data) {
   function readEntry(list, { kind, fields, part, path, parent }, index) {
     const title = kind ? `Decoy ${index} (${kind})` : part ? path || "Header" : `Record ${index}`;
     const entry = { list, index, kind, title, parent, style: part ? "other" : list };
-    entry.entry = entry;
+    entry.entry = entry; // An entry serves as its own row.
     entry.fields = fields.map(([name, value, at, working]) => {
       const own = at.map((number) => places[number]);
       return { name, value, working, places: own, printings: printingsOf(own), faults: [] };

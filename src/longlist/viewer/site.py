@@ -1,6 +1,5 @@
 """Writing the site. Browsers let a page opened from disk fetch nothing, so each page carries its own data."""
 
-import json
 import os
 import re
 from collections import Counter
@@ -54,7 +53,6 @@ def write(corpus: Corpus, out: Path, advance: Callable[[float], None] = lambda p
     """Write the site to `out`: a new folder, an empty one or an earlier site."""
     _check_apart(corpus.root, out)
     environment = page_templates(__package__)
-    environment.filters.update(thousands="{:,}".format)
     environment.globals.update(
         corpus=corpus.root.resolve().name, definitions=corpus.manifest.complexity_stressors
     )
@@ -100,8 +98,7 @@ def _document(
         misses=len(data["misses"]),
         reports=data["reports"],
         contract=contract.as_html(instance.contract()),
-        # With no "<" left in it, no value can close the element that holds the data.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=data,
     )
     _save(folder / "index.html", page)
     return shown

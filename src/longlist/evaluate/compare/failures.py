@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from longlist.evaluate.results import Score
+from longlist.evaluate.results import USABLE, Score
 
 
 def usable(score: Score) -> bool:
     """Whether a call gave records to score, if only the start of its list."""
-    return score.status in ("ok", "truncated")
+    return score.status in USABLE
 
 
 def answered(repeats: Sequence[Score]) -> Sequence[Score]:

@@ -10,7 +10,7 @@ from typing import Any
 from longlist.evaluate.compare.comparison import Comparison, DocumentChange, Metric
 from longlist.evaluate.compare.intervals import CONFIDENCE, LARGE_FALL, points
 from longlist.evaluate.compare.junit import JunitCase, Outcome, suite
-from longlist.support.display import counted, percent, printable
+from longlist.support.display import aligned, counted, percent, printable
 
 FORMAT_VERSION = 1
 OUR_MARKDOWN = (
@@ -187,14 +187,6 @@ def _code(line: str) -> str:
 
 def _cell(line: str) -> str:
     return _code(line).replace("|", "\\|")
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """A plain table. The first and last columns hold words and sit left; figures between them sit right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = ["<", *">" * (len(widths) - 2), "<"]
-    lines = ("  ".join(map("{:{}{}}".format, row, sides, widths)) for row in rows)
-    return "\n".join(line.rstrip() for line in lines)
 
 
 def _rows(comparison: Comparison, quote: Callable[[str], str] = str) -> list[tuple[str, ...]]:

@@ -49,19 +49,21 @@ class Agreement:
 
 def agreement(first: Ranking, second: Ranking) -> Agreement:
     systems = _paired(first, second)
-    alike, swapped, ordered = 0, [], [0, 0]
-    pairs = list(combinations(systems, 2))
-    for a, b in pairs:
-        here = first.gaps[a, b]
-        there = second.gaps.get((systems[a], systems[b])) or second.gaps[systems[b], systems[a]]
-        ordered = [count + bool(gap.change.value) for count, gap in zip(ordered, (here, there), strict=True)]
-        if here.change.value and there.change.value:
-            if there.ahead is systems[a]:
-                alike += 1
-            else:
-                swapped.append(Swap(here, there))
-    tau = (alike - len(swapped)) / sqrt(ordered[0] * ordered[1]) if all(ordered) else None
-    return Agreement(first, second, systems, alike, tuple(swapped), len(pairs) - alike - len(swapped), tau)
+    pairs = [
+        (first.gaps[a, b], second.gaps.get((systems[a], systems[b])) or second.gaps[systems[b], systems[a]])
+        for a, b in combinations(systems, 2)
+    ]
+    untied = [(here, there) for here, there in pairs if here.change.value and there.change.value]
+    swapped = tuple(Swap(here, there) for here, there in untied if there.ahead is not systems[here.ahead])
+    alike = len(untied) - len(swapped)
+    ordered_here = sum(bool(here.change.value) for here, _ in pairs)
+    ordered_there = sum(bool(there.change.value) for _, there in pairs)
+    tau = (
+        (alike - len(swapped)) / sqrt(ordered_here * ordered_there)
+        if ordered_here and ordered_there
+        else None
+    )
+    return Agreement(first, second, systems, alike, swapped, len(pairs) - len(untied), tau)
 
 
 def _paired(first: Ranking, second: Ranking) -> dict[Contender, Contender]:

@@ -8,7 +8,7 @@ from longlist.evaluate.compare.failures import reasons
 from longlist.evaluate.compare.intervals import CONFIDENCE, Change
 from longlist.evaluate.rank.agreement import Agreement
 from longlist.evaluate.rank.contenders import Contender
-from longlist.evaluate.rank.ranking import Gap, Ranking, Slice
+from longlist.evaluate.rank.ranking import COST, Gap, Ranking, Slice
 from longlist.support.display import counted, figure, percent
 
 UNKNOWN = "unknown"
@@ -64,12 +64,11 @@ def standings(ranking: Ranking, currency: str) -> Exhibit:
             percent(one.totals["exact_record_precision"]),
             f"{figure(one.complete_documents)} of {len(one.documents):,}",
             f"{one.calls.failed:,} of {one.calls.made:,}",
-            amount(spent.median_seconds, " s"),
-            amount(spent.tokens_per_page),
-            amount(spent.cost_per_page),
+            amount(one.spending.median_seconds, " s"),
+            amount(one.spending.tokens_per_page),
+            amount(one.spending.cost_per_page),
         ]
         for one in ranking.contenders
-        for spent in [one.spending]
     ]
     return Exhibit([*headings, "Tokens a page", f"{currency or 'Cost'} a page"], rows)
 
@@ -86,11 +85,9 @@ def differences(ranking: Ranking) -> Exhibit:
 
 
 def value_for_money(ranking: Ranking) -> str:
-    known = [one for one in ranking.contenders if one.spending.cost_per_page is not None]
-    frontier = ranking.frontier(lambda one: one.spending.cost_per_page)
-    if len(known) < 2:
+    if sum(one.spending.cost_per_page is not None for one in ranking.contenders) < 2:
         return ""
-    return f"Unbeaten in accuracy against cost: {_listed(frontier)}."
+    return f"Unbeaten in accuracy against cost: {_listed(ranking.frontier(COST))}."
 
 
 def best(kind: str, slices: Sequence[Slice]) -> Exhibit:

@@ -5,14 +5,13 @@ from dataclasses import asdict
 from textwrap import fill
 from typing import Any
 
-from longlist.evaluate.compare.formats import aligned
 from longlist.evaluate.compare.intervals import CONFIDENCE, Change
 from longlist.evaluate.rank import exhibits
 from longlist.evaluate.rank.agreement import Agreement
 from longlist.evaluate.rank.contenders import Contender
 from longlist.evaluate.rank.exhibits import Exhibit
-from longlist.evaluate.rank.ranking import Gap, Ranking, Slice
-from longlist.support.display import counted, printable
+from longlist.evaluate.rank.ranking import COST, Gap, Ranking, Slice
+from longlist.support.display import aligned, counted, printable
 from longlist.support.markdown import inline
 
 FORMAT_VERSION = 1
@@ -51,7 +50,7 @@ def _lines(*texts: str) -> str:
 
 def _plain(exhibit: Exhibit, *, ends_in_words: bool = True) -> str:
     rows = [[printable(cell, 100) for cell in row] for row in (exhibit.headings, *exhibit.rows)]
-    return aligned(rows if ends_in_words else [[*row, ""] for row in rows]) if exhibit.rows else ""
+    return aligned(rows, ends_in_words=ends_in_words) if exhibit.rows else ""
 
 
 def as_markdown(rankings: Sequence[Ranking], agreements: Sequence[Agreement], currency: str) -> str:
@@ -104,7 +103,6 @@ def as_json(rankings: Sequence[Ranking], agreements: Sequence[Agreement], curren
 
 
 def _run(ranking: Ranking, one: Contender) -> dict[str, Any]:
-    frontier = ranking.frontier(lambda other: other.spending.cost_per_page)
     return {
         "name": one.name,
         "corpus": ranking.name,
@@ -121,7 +119,7 @@ def _run(ranking: Ranking, one: Contender) -> dict[str, Any]:
         "failed_calls": one.calls.failed,
         "tokens_per_page": one.spending.tokens_per_page,
         **asdict(one.spending),
-        "on_cost_frontier": None if one.spending.cost_per_page is None else one in frontier,
+        "on_cost_frontier": None if one.spending.cost_per_page is None else one in ranking.frontier(COST),
         "within_noise_of": [peer.name for peer in ranking.peers(one)],
     }
 

@@ -1,13 +1,12 @@
 """Rankings as one HTML page, which needs no script and no other file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 
 from longlist.evaluate.compare.intervals import points
 from longlist.evaluate.rank import exhibits
 from longlist.evaluate.rank.agreement import Agreement
-from longlist.evaluate.rank.contenders import Contender
-from longlist.evaluate.rank.ranking import Ranking
+from longlist.evaluate.rank.ranking import COST, TIME, Amount, Ranking
 from longlist.support import charts
 from longlist.support.webpages import page_templates
 
@@ -23,13 +22,13 @@ def render(rankings: Sequence[Ranking], agreements: Sequence[Agreement], currenc
         agreements=agreements,
         currency=currency,
         exhibits=exhibits,
-        by_cost=lambda ranking: _chart(ranking, lambda one: one.spending.cost_per_page, cost),
-        by_time=lambda ranking: _chart(ranking, lambda one: one.spending.seconds_per_page, "seconds a page"),
+        by_cost=lambda ranking: _chart(ranking, COST, cost),
+        by_time=lambda ranking: _chart(ranking, TIME, "seconds a page"),
         shared_style=files("longlist.evaluate.report").joinpath("report.css").read_text("utf-8"),
     )
 
 
-def _chart(ranking: Ranking, amount: Callable[[Contender], float | None], axis: str) -> str:
+def _chart(ranking: Ranking, amount: Amount, axis: str) -> str:
     frontier = ranking.frontier(amount)
     spots = [
         charts.Spot(one.name, x, one.recall.value, one.recall.at_worst, one.recall.at_best, one in frontier)

@@ -6,11 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from operator import attrgetter
 
 from longlist.corpus.reader import Corpus, Instance
 from longlist.evaluate.compare.intervals import Change, between_systems, ratio
 from longlist.evaluate.rank.contenders import Contender
 from longlist.values.toml import read_toml
+
+Amount = Callable[[Contender], float | None]
+COST: Amount = attrgetter("spending.cost_per_page")
+TIME: Amount = attrgetter("spending.seconds_per_page")
 
 _LONGEST_VALUE = 40  # Characters. A longer value of a trait is an embedded font or logo.
 
@@ -66,7 +71,7 @@ class Ranking:
         unclear = [pair for pair, gap in self.gaps.items() if one in pair and not gap.is_clear]
         return [other for pair in unclear for other in pair if other is not one]
 
-    def frontier(self, amount: Callable[[Contender], float | None]) -> list[Contender]:
+    def frontier(self, amount: Amount) -> list[Contender]:
         """Of those whose amount is known, the ones that no other beats in it or in recall without losing in either."""
         known = {
             one: (x, -round(one.recall.value, 12))

@@ -74,8 +74,8 @@ def of_run(run: Run, corpus: Corpus, prices: Prices, own: Price | None) -> Spend
         partly = f"{silent:,} of {counted(len(metered), 'call')} reported no usage"
         remarks.append(f"cost unknown, as {partly if 0 < silent < len(metered) else why}")
     if usages and len(metered) < len(made):
-        silent = len(made) - len(metered)
-        remarks.append(f"tokens and cost leave out {counted(silent, 'failed call')} that reported no usage")
+        left_out = counted(len(made) - len(metered), "failed call")
+        remarks.append(f"tokens and cost leave out {left_out} that reported no usage")
     return Spending(
         median_seconds=median(seconds) if seconds else None,
         p90_seconds=seconds[ceil(_SLOW * len(seconds)) - 1] if seconds else None,

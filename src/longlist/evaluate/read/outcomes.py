@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from longlist.evaluate.results import Prediction, Status
+from longlist.evaluate.results import USABLE, Prediction, Status
 from longlist.support.display import printable
 
 CUT_OFF = "the output stops in the middle of the list; its whole records were kept"
@@ -30,7 +30,7 @@ def failed(status: Status, reason: str) -> Prediction:
 
 
 def is_usable(found: Prediction) -> bool:
-    return found.status in ("ok", "truncated")
+    return found.status in USABLE
 
 
 def repaired(found: Prediction, *repairs: str) -> Prediction:

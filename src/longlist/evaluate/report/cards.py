@@ -27,6 +27,16 @@ class CropBox(NamedTuple):
     place: Place
 
 
+class CardRow(NamedTuple):
+    """A line of a card's table. cards.js reads its parts in this order."""
+
+    field: str
+    expected: str
+    predicted: str
+    remark: str = ""
+    cause: str = ""
+
+
 class ErrorCards:
     """The cards of one document."""
 
@@ -35,9 +45,10 @@ class ErrorCards:
         self._searcher = Searcher(pages, lambda: transcript_of(instance), instance.conventions or US)
 
     def of(self, error: Mistake) -> dict[str, Any]:
-        """`values` are rows of field, expected, predicted, remark and cause. `boxes` number them from 1."""
-        values, record = _values(error), _fields(error.expected or error.predicted)
-        numbers = {row[0]: number for number, row in enumerate(values[:_MAX_VALUES], 1)}
+        """Each of the `boxes` has the number of its row in `values`, from 1, or else 0."""
+        rows, record = _rows(error), _fields(error.expected or error.predicted)
+        listed = rows[:_MAX_VALUES]
+        numbers = {row.field: number for number, row in enumerate(listed, 1)}
         known = list(self._from_evidence(error, numbers))
         found = list(self._by_searching(error, known))
         texts = (self._printed[one.place].text for one in known if one.place in self._printed)
@@ -56,8 +67,8 @@ class ErrorCards:
             "severity": error.severity,
             "cause": error.cause,
             "explanation": error.own_explanation,
-            "values": [[printable(name), *rest] for name, *rest in values[:_MAX_VALUES]],
-            "unlisted": len(values[_MAX_VALUES:]),
+            "values": [row._replace(field=printable(row.field)) for row in listed],
+            "unlisted": len(rows) - len(listed),
             "record": [_cell(value) for value in record.values()][:_MAX_VALUES] if error.differences else [],
             "printed": [printable(text) for text in dict.fromkeys(texts)],
             "boxes": boxes,
@@ -122,15 +133,15 @@ def _fields(record: Any) -> dict[str, Any]:
     return dict(leaves(record))
 
 
-def _values(error: Mistake) -> list[list[str]]:
+def _rows(error: Mistake) -> list[CardRow]:
     if error.differences:
         return [
-            [one.field, _cell(one.expected), _cell(one.predicted), one.explanation, one.cause]
+            CardRow(one.field, _cell(one.expected), _cell(one.predicted), one.explanation, one.cause)
             for one in error.differences
         ]
     expected, predicted = _fields(error.expected), _fields(error.predicted)
     return [
-        [name, _cell(expected.get(name)), _cell(predicted.get(name)), "", ""] for name in expected | predicted
+        CardRow(name, _cell(expected.get(name)), _cell(predicted.get(name))) for name in expected | predicted
     ]
 
 
@@ -148,17 +159,20 @@ def _on_first_page(places: Sequence[Place]) -> list[Place]:
     return [place for place in places if place.page == places[0].page]
 
 
-def _joined(frames: Iterable[CropBox]) -> list[CropBox]:
-    """The lines of a value that wraps become one frame, so that no crop ends between them."""
+def _joined(boxes: Iterable[CropBox]) -> list[CropBox]:
+    """The lines of a value that wraps become one box, so that no crop ends between them."""
     joined: list[CropBox] = []
-    for frame in dict.fromkeys(frames):
+    for box in dict.fromkeys(boxes):
         last = joined[-1] if joined else None
-        if last and frame.field and last[:2] == frame[:2] and _touch(last.place, frame.place):
-            joined[-1] = last._replace(
-                place=Place(last.place.page, around([last.place.box, frame.place.box]))
-            )
+        if (
+            last
+            and box.field
+            and (last.role, last.field) == (box.role, box.field)
+            and _touch(last.place, box.place)
+        ):
+            joined[-1] = last._replace(place=Place(last.place.page, around([last.place.box, box.place.box])))
         else:
-            joined.append(frame)
+            joined.append(box)
     return joined
 
 

@@ -1,7 +1,7 @@
 // Cuts crops from the pictures of pages, and zooms into them. Lengths are in points, unless they say pixels.
 "use strict";
 
-const SCALE = { least: 1.1, usual: 1.5, zoomed: 2, most: 6 }; // Pixels a point.
+const SCALE = { wholePage: 0.6, least: 1.1, usual: 1.5, zoomed: 2, most: 6 }; // Pixels a point.
 const TALLEST_CROP = 240;
 const WIDEST_GAP = 50; // Down the page, between two boxes of one crop.
 const MARGIN = 24;

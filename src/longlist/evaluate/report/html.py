@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from importlib.resources import files
@@ -13,7 +12,7 @@ from longlist.corpus.reader import Corpus
 from longlist.evaluate.mistakes import CAUSES, SEVERITIES, Mistake
 from longlist.evaluate.report.cards import ErrorCards
 from longlist.evaluate.report.crops import CroppedPdf, pages_of
-from longlist.evaluate.results import Score
+from longlist.evaluate.results import USABLE, Score
 from longlist.evaluate.score.summary import part_labels, summarise
 from longlist.support import charts
 from longlist.support.display import counted, printable
@@ -23,6 +22,7 @@ MAX_ERRORS = 20_000
 MAX_PICTURE_BYTES = 30 * 2**20
 
 _WORST = 5  # Documents, and causes, on the first screen.
+_SCRIPTS = ("crops.js", "cards.js", "search.js", "tables.js", "report.js")  # They run as one, in this order.
 
 
 def render(corpus: Corpus, scores: Sequence[Score], title: str) -> str:
@@ -35,10 +35,9 @@ def render(corpus: Corpus, scores: Sequence[Score], title: str) -> str:
         "errors": errors,
         "pictures": pictures,
     }
-    script = "\n".join(map(_asset, ("crops.js", "tables.js", "report.js")))
-    environment = page_templates(__package__)
-    environment.filters.update(count="{:,}".format, printable=printable)
-    return environment.from_string(_asset("report.html")).render(
+    script = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _SCRIPTS)
+    template = page_templates(__package__).get_template("report.html")
+    return template.render(
         title=title,
         summary=summary,
         scores=scores,
@@ -54,16 +53,10 @@ def render(corpus: Corpus, scores: Sequence[Score], title: str) -> str:
             _points(summary["by_position"]),
             axis="percent of the way through the list",
         ),
-        style=_asset("report.css") + _asset("errors.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # With no "<" left in it, no value can close the element that holds the data.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=data,
     )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def _points(groups: dict[str, Any], *, ranked: bool = False) -> list[charts.Point]:
@@ -130,7 +123,7 @@ def _pictures(pages: CroppedPdf, cards: Sequence[dict[str, Any]], budget: float)
 
 
 def _is_unread(score: Score) -> bool:
-    return score.status not in ("ok", "truncated")
+    return score.status not in USABLE
 
 
 def _unread(score: Score) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from longlist.evaluate.mistakes import CAUSES, SEVERITIES
 from longlist.evaluate.results import Score
 from longlist.evaluate.score.summary import summarise
-from longlist.support.display import counted, percent, printable
+from longlist.support.display import aligned, counted, percent, printable
 
 _ERRORS = 5
 _FIELDS = 5
@@ -168,5 +168,4 @@ def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
     if not rows:
         return []
     cells = [[printable(cell, 60) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells]
+    return aligned(cells, ends_in_words=False).split("\n")

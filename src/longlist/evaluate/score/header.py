@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from longlist.corpus.parts import HEADER
 from longlist.evaluate.mistakes import Difference, Mistake
-from longlist.evaluate.results import PartScore, Prediction
+from longlist.evaluate.results import USABLE, PartScore, Prediction
 from longlist.evaluate.score.diagnosis.clues import Clues, KnownAnswer
 from longlist.evaluate.score.diagnosis.mistakes import wrong
 from longlist.evaluate.score.marking import Marks, count_carried, tallies
@@ -59,7 +59,7 @@ def _errors(
             {one.field: one.expected for one in differences},
             {one.field: one.predicted for one in differences},
             worst.severity,
-            worst.cause if clues.prediction.status in ("ok", "truncated") else "no_prediction",
+            worst.cause if clues.prediction.status in USABLE else "no_prediction",
             worst.explanation,
             worst.places,
             tuple(differences),

@@ -10,7 +10,7 @@ from longlist.corpus.paths import inside
 from longlist.corpus.reader import Corpus, Instance
 from longlist.evaluate.read.folders import locate
 from longlist.evaluate.read.predictions import read
-from longlist.evaluate.results import Prediction, Score
+from longlist.evaluate.results import USABLE, Prediction, Score
 from longlist.evaluate.score import whole
 from longlist.evaluate.score.diagnosis.clues import Clues, KnownAnswer
 from longlist.evaluate.score.marking import mark
@@ -134,7 +134,7 @@ def _score(about: Document | Instance, truth: KnownAnswer, source: object, rules
         truth = replace(truth, shape=under(truth.shape, about.conventions))
     prediction = read(source, truth.shape)
     # A call that failed has lost everything, and not the main list alone.
-    answered_whole = prediction.answer is not None or prediction.status not in ("ok", "truncated")
+    answered_whole = prediction.answer is not None or prediction.status not in USABLE
     if truth.shape.whole and answered_whole and rules == "longlist":
         main, marks, parts = whole.mark_all(truth, prediction)
     else:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from longlist.evaluate.results import USABLE
 from longlist.evaluate.score.diagnosis import beyond_type
 from longlist.evaluate.score.diagnosis.clues import UNKNOWN, Cause, Clues
 from longlist.evaluate.score.rules.trees import identity
@@ -19,7 +20,7 @@ _SMALLEST_KIND = 3  # Records.
 def explain_missing(clues: Clues, missing: Sequence[int], strangers: set[int]) -> dict[int, Cause]:
     """`missing` is in order. It includes the `strangers`, which were paired with items that are not theirs."""
     status = clues.prediction.status
-    if not missing or status not in ("ok", "truncated"):
+    if not missing or status not in USABLE:
         return dict.fromkeys(missing, Cause("no_prediction", f"the prediction's status is {status}"))
     lost = set(missing)
     if status == "ok" and not clues.comparison.predicted:
