@@ -14,6 +14,7 @@ from pathlib import Path
 from longlist.support import homebrew
 from longlist.support.cache import key
 
+_ROOT = Path(__file__).parents[1]
 _LIBRARIES = """
     babel cssselect2 faker fonttools holidays jinja2 jsonschema markupsafe numpy onnxruntime opencv-python-headless
     pillow python-stdnum pyarrow pydantic pydyf pypdf pypdfium2 pyphen rapidocr rstr scipy tinycss2 tinyhtml5 zopfli
@@ -34,18 +35,21 @@ def versions(renderer: str) -> dict[str, str]:
 @cache
 def source(*packages: str) -> str:
     """A hash of these parts of longlist itself, which a version number does not pin in a checkout."""
-    root = Path(__file__).parents[1]
-    names = sorted(name for package in packages for name in _files(root, package))
-    return key(*(part for name in names for part in (name, (root / name).read_bytes())))
+    return key(*map(_hashed, sorted(name for package in packages for name in _files(package))))
 
 
-def _files(root: Path, package: str) -> Iterator[str]:
+def _files(package: str) -> Iterator[str]:
     """Every process asks, and `rglob` would take twice as long."""
-    if (root / package).is_file():
+    if (_ROOT / package).is_file():
         yield package
-    for folder, _, names in os.walk(root / package):
-        prefix = Path(folder).relative_to(root).as_posix()
+    for folder, _, names in os.walk(_ROOT / package):
+        prefix = Path(folder).relative_to(_ROOT).as_posix()
         yield from (f"{prefix}/{name}" for name in names if name[0] != "." and not name.endswith(".pyc"))
+
+
+@cache
+def _hashed(name: str) -> str:
+    return key(name, (_ROOT / name).read_bytes())
 
 
 def _system_version(library: str, function: str) -> str:

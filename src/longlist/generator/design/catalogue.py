@@ -1,9 +1,12 @@
 """Every trait, described for people and for the probes."""
 
+import ast
+import inspect
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from longlist.generator.design.definition import GROUPS
@@ -28,14 +31,25 @@ class Trait:
 
 @cache
 def catalogue() -> list[Trait]:
-    return [
-        _trait(name, group.__name__.lower(), schema)
-        for group in GROUPS
-        for name, schema in group.model_json_schema()["properties"].items()
-    ]
+    traits = []
+    for group in GROUPS:
+        described = _docstrings(group)
+        for name, schema in group.model_json_schema()["properties"].items():
+            traits.append(_trait(name, group.__name__.lower(), described[name], schema))
+    return traits
 
 
-def _trait(name: str, group: str, schema: dict[str, Any]) -> Trait:
+def _docstrings(group: type) -> dict[str, str]:
+    """That of each field. Pydantic could read them, but would do so whenever a process starts."""
+    (definition,) = ast.parse(inspect.getsource(group)).body
+    return {
+        ast.unparse(field.target): ast.literal_eval(following.value)
+        for field, following in pairwise(ast.iter_child_nodes(definition))
+        if isinstance(field, ast.AnnAssign) and isinstance(following, ast.Expr)
+    }
+
+
+def _trait(name: str, group: str, description: str, schema: dict[str, Any]) -> Trait:
     schema = next((schema | one for one in schema.get("anyOf", ()) if "enum" in one), schema)  # may be unset
     values = schema.get("enum") or _drawn(name) or [schema["default"]]
     if schema.get("type") == "boolean":
@@ -46,7 +60,7 @@ def _trait(name: str, group: str, schema: dict[str, Any]) -> Trait:
         takes = f"{schema.get('minimum', 0):g} to {schema['maximum']:g}"
     else:
         takes = "such as " + _listed(schema.get("examples") or values[:3])
-    return Trait(name, group, " ".join(schema["description"].split()), takes, values)
+    return Trait(name, group, " ".join(description.split()), takes, values)
 
 
 def _listed(values: Iterable[Any]) -> str:

@@ -30,7 +30,7 @@ MARKERS: tuple[tuple[tuple[Point, ...], bool], ...] = (
 _Side = Annotated[float, Field(gt=0, le=2000)]
 
 
-class Frame(BaseModel, frozen=True, allow_inf_nan=False):
+class Frame(BaseModel, frozen=True, allow_inf_nan=False, defer_build=True):
     """What the points of one chart are read against.
 
     `figures` are those of the axis, or a pie's total, each with the start of its baseline. `grid` has the place of
@@ -53,7 +53,7 @@ class Frame(BaseModel, frozen=True, allow_inf_nan=False):
     radius: float = 0
 
 
-class Drawn(BaseModel, frozen=True, allow_inf_nan=False):
+class Drawn(BaseModel, frozen=True, allow_inf_nan=False, defer_build=True):
     """A point as evidence stores it. `box` is where to look: its value is measured, and never taken from here.
 
     A slice has the `angle` of its middle, in turns clockwise from the top, and a `leader` to its name.
@@ -66,7 +66,7 @@ class Drawn(BaseModel, frozen=True, allow_inf_nan=False):
     leader: tuple[Point, ...] = ()
 
 
-class ChartTable(BaseModel, frozen=True, allow_inf_nan=False):
+class ChartTable(BaseModel, frozen=True, allow_inf_nan=False, defer_build=True):
     """All that a chart shows, which the stored HTML keeps for the exports.
 
     `values` has a row for each series, or one if there is no legend. `tolerance` is 0 if every point has a label.

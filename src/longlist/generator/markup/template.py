@@ -118,6 +118,7 @@ def run_file(
         finalize=lambda value: "" if value is None else value,
         extensions=["jinja2.ext.do"],
         bytecode_cache=_COMPILED,
+        optimized=False,  # Folding constants takes longer than it saves.
     )
     del environment.filters["random"], environment.globals["lipsum"]  # not seeded
     environment.filters.update(

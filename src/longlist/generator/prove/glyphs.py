@@ -45,7 +45,7 @@ class PageGlyphs:
         self._page, self._handle = page, textpage.raw
         self._text, self._indices, self._corners, watermark = _read(textpage)
         self.characters = [self._text[index] for index in self._indices]
-        self.boxes = self._as_displayed(self._corners)
+        self.boxes = self.as_displayed(self._corners)
         self.watermark = [c.FPDFText_GetTextObject(self._handle, index) for index in watermark]
 
     def text(self, run: Run) -> str:
@@ -74,7 +74,7 @@ class PageGlyphs:
         height = abs(onwards[:, 0] * upwards[:, 1] - onwards[:, 1] * upwards[:, 0]) / np.maximum(width, 1e-9)
         angle = self._page.get_rotation() - np.degrees(np.arctan2(onwards[:, 1], onwards[:, 0]))
         turns = np.rint(angle / 90).astype(int) % 4
-        return Lines(self._as_displayed(corners), np.minimum(height, width / CONDENSED), turns)
+        return Lines(self.as_displayed(corners), np.minimum(height, width / CONDENSED), turns)
 
     def advances(self, glyphs: Sequence[int]) -> Boxes:
         """The room that each glyph takes in its line, side bearings included."""
@@ -82,9 +82,9 @@ class PageGlyphs:
         for glyph in glyphs:
             c.FPDFText_GetLooseCharBox(self._handle, self._indices[glyph], box)
             corners.append((box.left, box.bottom, box.right, box.top))
-        return self._as_displayed(np.array(corners).reshape(-1, 4))
+        return self.as_displayed(np.array(corners).reshape(-1, 4))
 
-    def _as_displayed(self, corners: Boxes) -> Boxes:
+    def as_displayed(self, corners: Boxes) -> Boxes:
         _, _, width, height = self._page.get_mediabox()
         left, bottom, right, top = corners.T
         turned = {

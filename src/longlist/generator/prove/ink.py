@@ -2,7 +2,8 @@
 
 The page is drawn as it is, and again with its text alone. Where nothing hides a glyph or crosses it, the first
 drawing is the second in other colours: one straight line maps its grey levels to the other's. Pixels far from that
-line are ink that is missing, or that belongs to something else.
+line are ink that is missing, or that belongs to something else. A value that nothing but text comes near would be
+the same in both, so the second drawing leaves it out.
 """
 
 import ctypes
@@ -17,6 +18,7 @@ import pypdfium2.raw as c
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from longlist.corpus.document import Box
 from longlist.generator.prove.faults import Fault
 from longlist.generator.prove.glyphs import ASCENT, CONTRAST, DESCENT, Boxes, Lines, PageGlyphs, Run, upright
 from longlist.support.pdf import draw
@@ -28,10 +30,13 @@ SHADING = 36  # grey levels by which a pixel may be off in any case, as over a w
 SPECK = 1  # stray pixels that a glyph may have
 FADED = 0.25  # the share of its contrast under which a glyph is gone
 STRONG = 2 * CONTRAST  # grey levels from white at which text shows plainly
+SPREAD = 1.5  # points past its bounds within which an object may colour a pixel
 _BAND = 128  # rows taken at once: for more, OpenCV starts threads that cost more than they save
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+_Piece = tuple[Any, Box]
+"""An object of a page, and its bounds in the page's own coordinates."""
 
 
 class PageInk:
@@ -40,7 +45,7 @@ class PageInk:
     def __init__(self, page: pdfium.PdfPage, glyphs: PageGlyphs) -> None:
         self._glyphs = glyphs
         self._drawn = draw(page, SCALE, grey=True, annotations=False)
-        self._layers = _Layers(page, glyphs.watermark)
+        self._layers = _Layers(page, glyphs)
         self._edges = _edges(self._drawn)
 
     def is_in(self, boxes: Boxes) -> Mask:
@@ -60,20 +65,25 @@ class PageInk:
     def defaced(self, runs: Sequence[Run], lines: Lines) -> Mask:
         """Whether the page differs from its text alone, in the body of any glyph of each run."""
         bodies = _bodies(lines)
-        # Most text stands on white or a tint, so that the two drawings agree as they are.
+        touched = np.flatnonzero(self._layers.touch(bodies))
+        if not len(touched):
+            return np.zeros(len(runs), bool)
+        text = self._layers.draw(alone=True, near=lines.boxes[touched])
+        # Most of these stand on a tint, so that the two drawings agree as they are.
+        areas = _windows(bodies[touched], text).tolist()
         unlike = [
             number
-            for number, (left, top, right, bottom) in enumerate(_windows(bodies, self._drawn).tolist())
-            if cv2.norm(self._drawn[top:bottom, left:right], self._text[top:bottom, left:right], cv2.NORM_INF)
+            for number, (left, top, right, bottom) in zip(touched.tolist(), areas, strict=True)
+            if cv2.norm(self._drawn[top:bottom, left:right], text[top:bottom, left:right], cv2.NORM_INF)
             > SHADING
         ]
         owners = np.array([number for number in unlike for _ in runs[number]], int)
         own = self._glyphs.boxes[[glyph for number in unlike for glyph in runs[number]]]
         low, high = np.maximum(own[:, :2], bodies[owners, :2]), np.minimum(own[:, 2:], bodies[owners, 2:])
         windows = _windows(np.hstack([low, high]), self._drawn)
-        differs = _differs(self._drawn, self._text, windows)
+        differs = _differs(self._drawn, text, windows)
         # Reversed type hardly shows on white, so it gets a drawing of its own.
-        light = [n for n in np.flatnonzero(differs) if 255 - _crop(self._text, own[n]).min() < STRONG]
+        light = [n for n in np.flatnonzero(differs) if 255 - _crop(text, own[n]).min() < STRONG]
         if light:
             differs[light] = _differs(self._drawn, self._blackened, windows[light])
         return np.bincount(owners[differs], minlength=len(runs)) > 0
@@ -95,10 +105,6 @@ class PageInk:
         return faint if _inked(self._exposed_edges, boxes[missing]).all() else Fault.COVERED
 
     @cached_property
-    def _text(self) -> Pixels:
-        return self._layers.draw(alone=True)
-
-    @cached_property
     def _blackened(self) -> Pixels:
         return self._layers.draw(alone=True, grey=0)
 
@@ -116,31 +122,64 @@ class PageInk:
 class _Layers:
     """A page's objects, sorted into its text and the rest. Text cannot get its own colours back."""
 
-    def __init__(self, page: pdfium.PdfPage, watermark: Sequence[Any]) -> None:
-        self._page, self._text, self._rest = page, list[Any](), list[Any]()
-        for piece in watermark:
-            c.FPDFPageObj_SetIsActive(piece, False)
+    def __init__(self, page: pdfium.PdfPage, glyphs: PageGlyphs) -> None:
+        self._page, self._glyphs, self._text, self._rest = page, glyphs, list[_Piece](), list[_Piece]()
         self._sort(page.raw, c.FPDFPage_CountObjects, c.FPDFPage_GetObject)
 
-    def draw(self, *, alone: bool, grey: int | None = None) -> Pixels:
-        """The page or its text alone, with the text in its own colours or in one grey."""
-        for piece in self._rest:
+    def touch(self, boxes: Boxes) -> Mask:
+        """Whether anything but text may leave ink in each box."""
+        if self._glyphs.watermark:
+            return np.ones(len(boxes), bool)
+        return _meet(boxes, self._reach(self._rest))
+
+    def draw(self, *, alone: bool, grey: int | None = None, near: Boxes | None = None) -> Pixels:
+        """The page or its text alone, with the text in its own colours or in one grey.
+
+        Text that is not `near` one of some boxes may be left out.
+        """
+        for piece, _ in self._rest:
             c.FPDFPageObj_SetIsActive(piece, not alone)
+        shown = [True] * len(self._text) if near is None else _meet(self._reach(self._text), near).tolist()
+        for (piece, _), is_shown in zip(self._text, shown, strict=True):
+            c.FPDFPageObj_SetIsActive(piece, is_shown)
+        for piece in self._glyphs.watermark:
+            c.FPDFPageObj_SetIsActive(piece, False)
         if grey is not None:
             red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-            for piece in self._text:
+            for piece, _ in self._text:
                 c.FPDFPageObj_GetFillColor(piece, red, green, blue, alpha)
                 c.FPDFPageObj_SetFillColor(piece, grey, grey, grey, alpha.value)
         return draw(self._page, SCALE, grey=True, annotations=False)
 
-    def _sort(self, holder: Any, count: Callable[..., int], get: Callable[..., Any]) -> None:
+    def _reach(self, pieces: Sequence[_Piece]) -> Boxes:
+        corners = np.array([bounds for _, bounds in pieces]).reshape(-1, 4)
+        return self._glyphs.as_displayed(corners) + SPREAD * np.array([-1, -1, 1, 1])
+
+    def _sort(
+        self, holder: Any, count: Callable[..., int], get: Callable[..., Any], within: Box | None = None
+    ) -> None:
+        """What a form holds is placed in the form's own frame, so it is taken to be anywhere `within` the form."""
+        sides = [ctypes.c_float() for _ in range(4)]
+        left, bottom, right, top = sides
         for index in range(count(holder)):
             piece = get(holder, index)
             kind = c.FPDFPageObj_GetType(piece)
+            c.FPDFPageObj_GetBounds(piece, *sides)
+            bounds = within or (left.value, bottom.value, right.value, top.value)
             if kind == c.FPDF_PAGEOBJ_FORM:
-                self._sort(piece, c.FPDFFormObj_CountObjects, c.FPDFFormObj_GetObject)
+                self._sort(piece, c.FPDFFormObj_CountObjects, c.FPDFFormObj_GetObject, bounds)
             else:
-                (self._text if kind == c.FPDF_PAGEOBJ_TEXT else self._rest).append(piece)
+                (self._text if kind == c.FPDF_PAGEOBJ_TEXT else self._rest).append((piece, bounds))
+
+
+def _meet(boxes: Boxes, others: Boxes) -> Mask:
+    """Whether each box meets any of the others."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    across, down = (
+        (left <= others[:, 2]) & (right >= others[:, 0]),
+        (top <= others[:, 3]) & (bottom >= others[:, 1]),
+    )
+    return np.asarray((across & down).any(axis=1))
 
 
 def _bodies(lines: Lines) -> Boxes:
@@ -202,7 +241,9 @@ def _edges(pixels: Pixels) -> NDArray[Any]:
         band = pixels[top - above : top + _BAND + 1]
         if band.min() < 255:
             gradient = cv2.morphologyEx(band, cv2.MORPH_GRADIENT, around)
-            edges[top : top + _BAND] = gradient[above : above + _BAND] > CONTRAST
+            cv2.threshold(
+                gradient[above : above + _BAND], CONTRAST, 1, cv2.THRESH_BINARY, edges[top : top + _BAND]
+            )
     return cv2.integral(edges)
 
 

@@ -29,7 +29,7 @@ def unjoinable(ledger: Ledger, order: Iterable[int]) -> Iterator[tuple[int, list
     tree = _Tree(ledger)
 
     def values(row: int, fields: Fields) -> tuple[Any, ...]:
-        return (tree.kind(row), *(tree.flat[row].get(field) for field in sorted(fields)))
+        return (tree.kinds[row], *map(tree.flat[row].get, sorted(fields)))
 
     @cache
     def ambiguous(key: Fields, rest: Fields) -> set[tuple[Any, ...]]:
@@ -91,9 +91,13 @@ class _Tree:
             for row in self.ledger.answers
         ]
 
-    def kind(self, row: int) -> object:
-        items = self.ledger.items
-        return items[row].names if items else (), str(self.ledger.rows[row].get("record_type"))
+    @cached_property
+    def kinds(self) -> list[object]:
+        items, rows = self.ledger.items, self.ledger.rows
+        return [
+            (items[row].names if items else (), str(rows[row].get("record_type")))
+            for row in self.ledger.answers
+        ]
 
     def depth(self, row: int) -> int:
         parent = self.ledger.parent(row)

@@ -20,6 +20,7 @@ _PIECES = "data-marks"
 """Of each mark in a row: its address, and its first and last glyph. Spaces are not counted."""
 
 _LINK = re.compile(r'<a href="(mark:\d+)">([^<]+)</a>')
+_WRAPPED = re.compile(r'(<a href="mark:\d+">)[^<]+</a>(?: \1[^<]+</a>)+')
 _FILLED = re.compile(
     r'<(td|th|div|p|b|i|span)((?: [^<>]*)?)>(<a href="(mark:\d+)">[^<]+</a>(?:\n<a href="\4">[^<]+</a>)*)</\1>'
 )
@@ -34,6 +35,7 @@ def with_fewer_links(html: str) -> str:
     """A document that looks the same, and in which `links_on` finds the same marks."""
     row = partial(_typed_row, even=_ASCII if fonts.font_faces([fonts.FALLBACK]) in html else _LATIN)
     html = _TYPED.sub(lambda table: _ROW.sub(row, table[0]), html)
+    html = _WRAPPED.sub(lambda lines: f"{lines[1]}{_TAG.sub('', lines[0])}</a>", html)  # of a paragraph
     return _FILLED.sub(_filled, html)
 
 

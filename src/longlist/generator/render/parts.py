@@ -75,8 +75,8 @@ def _print(part: Part) -> Printed:
             raise CheckFailed(
                 f"content after page {part.pages[0]} breaks pages itself; start pages with section()"
             )
-        size = draft[0].get_size()
-        # PDFium unpacks object streams far faster than pypdf, which can then skip the thousands of links.
+        size = draft.get_page_size(0)
+        # PDFium compresses the fonts, and leaves behind what no page uses.
         with pdfium.PdfDocument.new() as pages:
             pages.import_pages(draft)
             pages.save(rewritten)

@@ -114,9 +114,8 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
 
 def _plutoprint(html: str, problems: list[str]) -> Rendered:
     import plutoprint
-    import pypdfium2 as pdfium
 
-    from longlist.generator.render.links import links
+    from longlist.generator.render.links import unlinked
 
     class Fetcher(plutoprint.ResourceFetcher):
         def fetch_url(self, url: str) -> Any:
@@ -133,8 +132,7 @@ def _plutoprint(html: str, problems: list[str]) -> Rendered:
     book.load_html(html)
     stream = io.BytesIO()
     book.write_to_pdf_stream(stream)
-    with pdfium.PdfDocument(stream.getvalue()) as document:
-        return Rendered(stream.getvalue(), [links(page) for page in document])
+    return Rendered(*unlinked(stream.getvalue()))
 
 
 RENDERERS: dict[str, Callable[[str, list[str]], Rendered]] = {

@@ -48,4 +48,4 @@ InPixels = AfterValidator(in_pixels)
 
 
 class Traits(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

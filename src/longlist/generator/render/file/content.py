@@ -1,9 +1,10 @@
 """Content streams as lists of steps. This reads what our two renderers write, which is far from all of PDF."""
 
 import re
+import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 from pypdf import PageObject, PdfWriter
@@ -252,23 +253,24 @@ def _matrix(operands: bytes) -> Matrix:
 
 def _fill_run(run: GlyphRun, operands: bytes) -> float:
     """Add the glyphs that the operands show, and say how far the pen moves."""
-    pen, width, is_wide, codes, starts = 0.0, run.font.widths.get, run.font.is_wide, run.codes, run.starts
+    if b"(" not in operands:
+        operands = operands.replace(b">0<", b"")  # WeasyPrint writes a string for each glyph.
+    pen = 0.0
     for digits, literal, number in _SHOWN.findall(operands):
         if number:
             pen -= float(number)
-            continue
-        for code in _codes(digits, literal, is_wide):
-            codes.append(code)
-            starts.append(pen)
-            pen += width(code, 0)
+        elif digits or literal:
+            codes = _codes(digits, literal, run.font.is_wide)
+            run.codes += codes
+            run.starts += accumulate(map(run.font.widths.get, codes, repeat(0)), initial=pen)
+            pen = run.starts.pop()
     return pen
 
 
-@lru_cache(maxsize=1024)
 def _codes(digits: bytes, literal: bytes, is_wide: bool) -> Sequence[int]:
-    """Those of one string. WeasyPrint writes a string for each glyph."""
+    """Those of one string."""
     data = _ESCAPE.sub(_unescaped, literal[1:-1]) if literal else bytes.fromhex(digits.decode())
-    return [data[n] << 8 | data[n + 1] for n in range(0, len(data), 2)] if is_wide else data
+    return struct.unpack(f">{len(data) // 2}H", data) if is_wide else data
 
 
 def _unescaped(match: re.Match[bytes]) -> bytes:
