@@ -120,7 +120,8 @@ def _groups(rows: Sequence[Record], span: range) -> list[range]:
     for name in rows[span.start]:
         values = [rows[row].get(name) for row in span]
         lengths = [len(list(run)) for _, run in groupby(values)]
-        if None not in values and 1 < len(lengths) == len(set(values)) < len(best):
+        is_key = not any(value is None or isinstance(value, bool) for value in values)
+        if is_key and 1 < len(lengths) == len(set(values)) < len(best):
             best = lengths
     return [range(*ends) for ends in pairwise(accumulate(best, initial=span.start))]
 
