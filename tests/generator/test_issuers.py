@@ -168,6 +168,18 @@ def held(draft, *fields):
     return [{tuple(ledger.records[row][name] for name in fields) for row in rows} for rows in printed]
 
 
+def test_a_statement_of_conventions_is_not_left_alone_on_a_last_page(tmp_path):
+    def last_pages(template):
+        draft = pipeline.compose(*planned(tmp_path, template, issuers=12))
+        return [html.rpartition("The end")[2] for html in markup(draft)], draft.statements.keys()
+
+    ends, stated = last_pages(TEMPLATE + "<p>The end</p>")
+    assert any(stated & set(marks_in(end)) for end in ends)
+    ends, stated = last_pages(TEMPLATE + "{{ section() }}<p>The end</p>")
+    assert stated
+    assert not any(stated & set(marks_in(end)) for end in ends)
+
+
 def test_a_family_says_where_its_list_may_be_divided(tmp_path):
     family, spec = planned(tmp_path, TEMPLATE, issuers=3)
     whole = replace(family, divide_by="office")

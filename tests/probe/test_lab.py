@@ -123,3 +123,20 @@ def test_marks_are_tried_singly_and_one_without_a_place_costs_no_call(probe):
     ]
     assert "pen correction missed" in swept
     assert "no switches, rewritten_values." in swept
+
+
+def test_a_sweep_leaves_out_the_usual_lengths_that_are_too_short_for_its_issuers(probe):
+    _, _, err = probe("sweep", "--issuers", 3, "--seeds", 1, "--max-calls", 0, family="financial_statements")
+    assert "Leaving out 10, 25 records, too few for 3 issuers" in err
+    assert "5 extractor calls" in err
+
+
+@pytest.mark.exhaustive
+def test_shrink_passes_over_lists_that_are_too_short_for_the_issuers(probe):
+    code = "assert 'prepared for' not in Path(sys.argv[1]).read_text().lower(); print('[]')"
+    crashing = python(code, "{transcript}")
+    options = "--records", 40, "--issuers", 3, "--stressors", "none", "--repeats", 1, "--json"
+    _, out, err = probe("shrink", *options, "--ocr", "text_layer", extractor=crashing, family="rate_filing")
+    assert "each issuer needs" in err
+    assert json.loads(out)["issuers"] == 2
+    assert json.loads(out)["records"] < 15
