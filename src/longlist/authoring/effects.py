@@ -100,7 +100,9 @@ def _is_headerless(document: Document, plain: Document) -> bool:
     def bare(one: Document) -> int:
         return sum(table.startswith("<table") and "<thead" not in table for table in _TABLE.findall(one.html))
 
-    if 'class="head' not in plain.html:  # The template writes its own tables.
+    if (
+        '<tr class="head' not in document.html and '<div class="typed' not in document.html
+    ):  # A table as written.
         return bare(document) > bare(plain)
     firsts = (_TABLE.search(page) for page in _pages(document)[1:])
     return any(

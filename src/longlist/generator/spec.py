@@ -8,11 +8,12 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from longlist.generator.design.request import design_request
 from longlist.generator.design.varied import VARIED
-from longlist.generator.family.definition import Family
+from longlist.generator.family.definition import Family, fixture_file
 from longlist.generator.family.shares import TooManyIssuers
 from longlist.generator.family.source import Source
 from longlist.generator.family.stressors import SWITCHES, in_order
@@ -117,15 +118,21 @@ def _switches(family: Family, wanted: str | Iterable[str] | None) -> tuple[str, 
         return tuple(family.stressors)
     if listed == ["none"]:
         return ()
+    offered = switches_of(family)
+    if listed == ["every"]:
+        return offered
     for name in listed:
         if name not in SWITCHES:
-            raise unknown("stressor", name, family.stressors)
-        if name not in family.stressors:
-            raise Error(
-                f'{family.name} has no switch "{name}"; choose from {", ".join(family.stressors)}. '
-                "A family of your own lists its switches in `stressors`"
-            )
+            raise unknown("stressor", name, offered)
+        if name not in offered:
+            raise Error(f'{family.name} has no switch "{name}"; choose from {", ".join(offered)}')
     return in_order(listed)
+
+
+def switches_of(family: Family) -> tuple[str, ...]:
+    """Those that can be asked for. We list all that work on our own families; a user's may be given any to try."""
+    is_ours = fixture_file(family).is_relative_to(Path(__file__).parents[1])
+    return tuple(family.stressors if is_ours else SWITCHES)
 
 
 def _locale(family: Family, wanted: str | None) -> str:

@@ -37,6 +37,8 @@ class Column:
     sign: str = field(default="", repr=False)
     """A currency sign that is set apart from the figure."""
     legend: deriving.Legend | None = field(default=None, repr=False)
+    line: int = field(default=0, repr=False)
+    """Neighbours with the same share a line beneath their row."""
 
     @property
     def name(self) -> str:
@@ -46,6 +48,16 @@ class Column:
     @property
     def full_heading(self) -> str:
         return f"{self.over} {self.heading}" if self.over else self.heading
+
+    @property
+    def label(self) -> str:
+        """What names the column away from its table."""
+        return self.heading
+
+    @property
+    def inline_label(self) -> str:
+        """What stands before its value on a line beneath a row."""
+        return self.heading
 
     def cell(self, composition: Composition, row: Any) -> str:
         ledger, first = composition.ledger, len(composition.ledger.marks)

@@ -1,7 +1,7 @@
 """The state that a template builds up while it runs."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -74,6 +74,13 @@ class Reckoning(NamedTuple):
     operands: tuple[str, ...]
 
 
+class Way(NamedTuple):
+    """How a template's filter printed a value, so that another can be printed alike."""
+
+    format: str | None
+    write: Callable[[Any], str]
+
+
 @dataclass
 class Composition:
     """What one template makes: a whole document, or a report that its `binder` binds in.
@@ -101,6 +108,7 @@ class Composition:
     first_mark: int = 0
     reckonings: list[Reckoning] = field(default_factory=list)
     issuers: int = 1
+    ways: dict[int, Way] = field(default_factory=dict)  # by mark
 
     @property
     def is_cramped(self) -> bool:

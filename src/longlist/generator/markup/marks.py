@@ -43,6 +43,8 @@ class Ledger:
     items: Sequence[Item] = ()
     main_list: tuple[str, ...] = ()
     kinds: dict[int, str] = field(default_factory=dict)
+    originals: dict[int, int] = field(default_factory=dict)
+    """The row that a decoy is a copy of."""
     marks: list[Mark] = field(default_factory=list)
     usage: Practice = field(default_factory=Practice)
     in_report: frozenset[int] | None = None
@@ -52,6 +54,7 @@ class Ledger:
         """Keep only so many marks and rows, so that a template can be run again."""
         for row in range(rows, len(self.rows)):
             del self.kinds[row]
+            self.originals.pop(row, None)
         del self.marks[marks:], self.rows[rows:]
         self.usage.forget(marks, rows)
 

@@ -23,6 +23,7 @@ from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.letterheads import letterhead
 from longlist.generator.markup.marks import Ledger
+from longlist.generator.markup.own.rebuilding import rebuilt
 from longlist.generator.markup.plotted import LOCATORS
 from longlist.generator.markup.printing import number_conventions
 from longlist.generator.markup.reports import with_conventions
@@ -152,7 +153,8 @@ def run_file(
     if 'class="slot' in html:
         base += environment.get_template("base/forms.css").render(design=composition.design)
     css = "\n".join([base, *_STYLE.findall(html)])
-    html = _STYLE.sub("", html) + str(appendices.fallbacks(tables))
+    html, css = rebuilt(tables, _STYLE.sub("", html), css)
+    html += str(appendices.fallbacks(tables))
     return Manuscript(composition, tables, html, css, macros["sheet"], variables)
 
 

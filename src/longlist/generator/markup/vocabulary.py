@@ -13,8 +13,8 @@ from longlist.generator.family.definition import LAYOUTS
 from longlist.generator.markup import printing, views
 from longlist.generator.markup.blocks import beside, cards, fields, prose
 from longlist.generator.markup.charts import chart
-from longlist.generator.markup.columns import column
-from longlist.generator.markup.composition import Composition, Section
+from longlist.generator.markup.columns import FORMATS, column
+from longlist.generator.markup.composition import Composition, Section, Way
 from longlist.generator.markup.deriving import legend, scale
 from longlist.generator.markup.forms.entries import checkbox, choice, entry, signature
 from longlist.generator.markup.forms.logs import entry_table
@@ -95,15 +95,26 @@ def functions(tables: Tables) -> dict[str, Any]:
 
 def filters(composition: Composition) -> dict[str, Any]:
     return {
-        "number": partial(printing.number, composition),
-        "money": partial(printing.money, composition),
-        "date": partial(printing.date, composition),
-        "upper": printing.upper,
+        **{name: _noted(composition, name, partial(write, composition)) for name, write in FORMATS.items()},
+        "upper": _noted(composition, None, printing.upper),
         "total": partial(printing.traced_total, composition),
         "by": views.by,
         "where": views.where,
         "shuffled": partial(shuffled, composition),
     }
+
+
+def _noted(composition: Composition, format: str | None, write: Callable[..., str]) -> Callable[..., str]:
+    """A filter that notes its `Way` of printing each value."""
+
+    def noting(value: Any, *arguments: Any, **options: Any) -> str:
+        html = write(value, *arguments, **options)
+        if isinstance(value, views.Value):
+            way = Way(format, lambda other: write(other, *arguments, **options))
+            composition.ways[len(composition.ledger.marks) - 1] = way
+        return html
+
+    return noting
 
 
 def setup(

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from longlist.generator.design.definition import Design
 from longlist.generator.design.fonts import Type
 from longlist.generator.design.lengths import PARTING
+from longlist.generator.markup.tables.own import CellLook, TableLook
 from longlist.generator.paginate.strips import Cell, Strip
 from longlist.generator.paginate.text import Line, wrap
 from longlist.generator.paginate.typed import is_ruled, typed
@@ -23,6 +24,7 @@ class Grid:
     widths: Sequence[float]
     style: str
     fills: Sequence[str | None] = ()
+    look: TableLook | None = None
 
     @property
     def rules_rows(self) -> bool:
@@ -84,6 +86,10 @@ class Grid:
             return (strip.depth + is_ruled(strip) + strip.has("parted")) * (
                 self.type.leading + self.design.spacing
             )
+        if self.look:
+            return strip.depth * self.type.leading + max(
+                _look(self.look, strip, one).around for one in strip.cells
+            )
         sides = 1 if strip.style.startswith("below") else 2
         around = sides * self.design.spacing + self.design.rule_room + PARTING * strip.has("parted")
         return strip.depth * self.type.leading + around
@@ -105,8 +111,9 @@ class Grid:
         heads = sum(strip.style.startswith(_HEADINGS) for strip in strips)
         rows = [self._row(strips, index) for index in range(len(strips))]
         head = f"<thead>{''.join(rows[:heads])}</thead>" if heads else ""
+        classes = f"{self.style} {self.look.classes}" if self.look else self.style
         return (
-            f'<table class="{self.style}" style="width:{sum(self.widths):g}pt;{self.type.css}">'
+            f'<table class="{classes}" style="width:{sum(self.widths):g}pt;{self.type.css}">'
             f"<colgroup>{columns}</colgroup>{head}<tbody>{''.join(rows[heads:])}</tbody></table>"
         )
 
@@ -127,7 +134,7 @@ class Grid:
                 continue
             tag = "th" if strip.style.startswith(_HEADINGS) or cell.style == "stub" else "td"
             names = (cell.align.removeprefix("left"), cell.style, "merged" if is_merged else "")
-            classes = " ".join(filter(None, names))
+            classes = " ".join(filter(None, (*names, self.look and _look(self.look, strip, cell).classes)))
             attributes = f' class="{classes}"' if classes else ""
             attributes += f' colspan="{cell.span}"' if cell.span > 1 else ""
             attributes += f' rowspan="{rows}"' if is_merged and rows > 1 else ""
@@ -137,6 +144,13 @@ class Grid:
         own = max((c.depth for c in strip.cells[strip.merged :] if c.lines and c.lines[-1].html), default=0)
         height = f' style="height:{self.height(strip):g}pt"' if own < strip.depth else ""
         return f'<tr class="{strip.style}"{height}>{"".join(cells)}</tr>\n'
+
+
+def _look(table: TableLook, strip: Strip, cell: Cell) -> CellLook:
+    """A cell of our own making looks like the template's cells of its kind."""
+    if strip.style.startswith(_HEADINGS):
+        return cell.look or table.head
+    return cell.look or (table.band if strip.has("band") else table.cell)
 
 
 def padding(design: Design, type: Type, style: str) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from longlist.generator.markup.tables.own import CellLook
 from longlist.generator.paginate.text import Line
 
 BLANK = Line("", 0)
@@ -17,6 +18,7 @@ class Cell(NamedTuple):
     align: str = "left"
     style: str = ""
     upright: int = 0
+    look: CellLook | None = None
 
     @property
     def depth(self) -> int:

@@ -39,15 +39,16 @@ def notice(tables: Tables) -> Markup:
         return column(composition, lambda one: Markup(cell(one)), heading, align="left")
 
     def key_column(key: Column) -> Column:
-        return listed(Markup(key.heading), lambda one: key.cell(composition, one.row))
+        return listed(Markup(key.label), lambda one: key.cell(composition, one.row))
 
     changes = [
-        listed(composition.wording("notice.entry"), lambda one: one.column.heading),
+        listed(composition.wording("notice.entry"), lambda one: one.column.label),
         listed(composition.wording("notice.printed_as"), lambda one: one.column.cell(composition, one.wrong)),
         listed(composition.wording("notice.should_read"), lambda one: one.column.cell(composition, one.row)),
     ]
     for corrections in by_key.values():
-        html += Table(tables, corrections, [*map(key_column, corrections[0].table.key), *changes]).placed()
+        first = corrections[0].table
+        html += Table(tables, corrections, [*map(key_column, first.key), *changes], look=first.look).placed()
     return html
 
 
@@ -59,7 +60,7 @@ def _excerpt(main: Table) -> Markup:
     opening = Markup("<h2>{}</h2><p>{}</p>").format(
         *map(composition.wording, ("appendix.excerpt", "appendix.repeated"))
     )
-    return opening + Table(main.among, rows, columns, size=main.size).placed()
+    return opening + Table(main.among, rows, columns, size=main.size, look=main.look).placed()
 
 
 def _support(main: Table) -> Markup:
@@ -70,7 +71,7 @@ def _support(main: Table) -> Markup:
             printing.decoy(
                 composition.ledger,
                 "subtotal",
-                **{one.name: raw(lookup(items[0], one.name)) for one in main.group},
+                **{one.name: raw(lookup(items[0], one.name)) for one in (*main.scope, *main.group)},
                 **{one.name: printing.total(items, one.name) for one in totals},
             )
             for items in main.groups()
@@ -79,9 +80,10 @@ def _support(main: Table) -> Markup:
         recap = Table(
             main.among,
             rows,
-            [*main.group, *totals],
+            [*main.scope, *main.group, *totals],
             title=title,
             size=main.size,
+            look=main.look,
         )
         html += recap.placed()
     shape = [replace(one, total=False) for one in (*main.group, *main.columns) if not one.below][:5]
@@ -90,6 +92,11 @@ def _support(main: Table) -> Markup:
     return (
         html
         + Table(
-            main.among, [], [*shape, reason], title=title, empty=composition.say("appendix.empty")
+            main.among,
+            [],
+            [*shape, reason],
+            title=title,
+            empty=composition.say("appendix.empty"),
+            look=main.look,
         ).placed()
     )

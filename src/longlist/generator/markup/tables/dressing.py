@@ -19,7 +19,7 @@ class Dresser:
     """Fills a table's own cells, row after row."""
 
     def __init__(self, table: Table) -> None:
-        self._table, self._design = table, table.composition.design
+        self._table, self._design = table, table.design
         self._nothing = _nothing(table)
         self._signed: set[str] = set()
         self._figures = [
@@ -97,7 +97,7 @@ def _is_ledger(table: Table) -> bool:
 
 def _nothing(table: Table) -> str:
     composition = table.composition
-    sign = composition.design.nothing
+    sign = table.design.nothing
     if sign == "blank" or _is_ledger(table):
         return ""
     if composition.is_cramped and not sign[0].isalpha():

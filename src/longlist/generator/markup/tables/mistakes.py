@@ -59,7 +59,9 @@ def copy_of(row: View, kind: str) -> View:
     values: dict[str, Any] = {}
     for index in reversed(row.rows):
         values.update(row.ledger.rows[index])
-    return View(row.ledger, (row.ledger.add_decoy(kind, copy.deepcopy(values)),), row.path)
+    ledger, decoy = row.ledger, row.ledger.add_decoy(kind, copy.deepcopy(values))
+    ledger.originals[decoy] = ledger.originals.get(row.rows[0], row.rows[0])
+    return View(ledger, (decoy,), row.path)
 
 
 def _source(table: Table, purpose: str) -> Source:

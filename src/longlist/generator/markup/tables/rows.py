@@ -1,6 +1,6 @@
 """A table's rows as markup, before any width is known."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import count
@@ -10,6 +10,7 @@ from longlist.generator.markup import printing
 from longlist.generator.markup.columns import Column
 from longlist.generator.markup.tables import mistakes
 from longlist.generator.markup.tables.dressing import Dresser
+from longlist.generator.markup.tables.own import Aside
 from longlist.generator.markup.tables.surplus import surplus
 from longlist.generator.markup.tables.table import Table
 from longlist.generator.markup.tables.voiding import voided
@@ -21,6 +22,7 @@ class Row:
     """`kind` is data, void, band, total, carried or empty. A `label` spans the columns before the first total.
 
     A `note` is the template's, and a `remark` says why a row is void. `footnotes` go under its part of the table.
+    An `aside` is the hand-written row that it prints.
     """
 
     kind: str
@@ -32,6 +34,7 @@ class Row:
     remark: str = ""
     struck: bool = False
     footnotes: tuple[str, ...] = ()
+    aside: Aside | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Body:
 
     @property
     def indented(self) -> bool:
-        return self.banded and self.table.composition.design.grouping == "indented"
+        return self.banded and self.table.design.grouping == "indented"
 
     def sums(self, kind: str, label: str, amounts: Mapping[str, Decimal], scope: Mapping[str, Any]) -> Row:
         """A line of totals. In a table of records it is a decoy, since an extractor may take it for one."""
@@ -61,22 +64,29 @@ class Body:
         names = (one.name for one in self.columns if one.total)
         return {name: printing.traced_total(self.table.composition, items, name) for name in names}
 
+    def asides(self, asides: Sequence[Aside], kind: str) -> Iterator[Row]:
+        """As a line of totals, or as one of this kind. A part of a table leaves out totals that only the other has."""
+        for aside in asides:
+            sums = [aside.sums.get(one.name) if one.total else None for one in self.columns]
+            if any(sums):
+                yield Row("total", [one.html if one else "" for one in sums], aside.label.html, aside=aside)
+            elif kind == "band" or not aside.sums:
+                yield Row(kind, label=aside.label.html, aside=aside)
+
     def band(self, items: Sequence[Any], group: int) -> Row:
         composition, shared = self.table.composition, _shared(items)
         parts = [
-            f"{one.heading}: {cell}" if one.heading else cell
+            f"{one.label}: {cell}" if one.label else cell
             for one in self.table.group
             if (cell := one.cell(composition, shared))
         ]
-        return Row("band", label=(" / " if composition.design.typed else " | ").join(parts), group=group)
+        return Row("band", label=(" / " if self.table.design.typed else " | ").join(parts), group=group)
 
 
 def build(table: Table) -> Body:
     composition = table.composition
-    merged = bool(table.group) and table.apply("vertical_merges")
-    indents = (
-        composition.design.grouping == "indented" and table.is_target and "merged_cells" not in table.without
-    )
+    merged = bool(table.group) and (table.apply("vertical_merges") or table.is_merged)
+    indents = table.design.grouping == "indented" and table.is_target and "merged_cells" not in table.without
     banded = bool(table.group) and not merged and (table.apply("merged_cells") or indents)
     fixed = [] if banded else [replace(one, below=False, total=False) for one in table.group]
     first = next((one for one in table.columns if not one.below), table.columns[0])
@@ -93,6 +103,7 @@ def build(table: Table) -> Body:
     for index, items in enumerate(groups):
         if banded or (table.subtotal and body.amounts([])):
             dresser.start_group()
+        body.rows.extend(body.asides(table.run_of(items[0]).above, "band"))
         if banded:
             body.rows.append(body.band(items, index))
         start, lines = len(body.rows), count(1)
@@ -122,6 +133,7 @@ def build(table: Table) -> Body:
                     said = voided(composition, table.columns, cells)._asdict()
                     row = replace(row, **said, struck=composition.design.superseded.startswith("struck"))
                 body.rows.append(row)
+        body.rows.extend(body.asides(table.run_of(items[0]).beneath, "empty"))
         if table.group and table.subtotal and (amounts := body.amounts(items)):
             scope = {one.name: raw(lookup(items[0], one.name)) for one in table.group}
             named = table.group[0].cell(composition, {table.group[0].name: scope[table.group[0].name]})

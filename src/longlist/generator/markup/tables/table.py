@@ -1,18 +1,21 @@
 """The `table` function: what a table holds, and the stressors that change that."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from longlist.corpus.document import leaves
+from longlist.generator.design.definition import Design
 from longlist.generator.markup.columns import Column, as_columns
 from longlist.generator.markup.composition import Block, Composition, Deferred
 from longlist.generator.markup.printing import shown
 from longlist.generator.markup.tables.figures import styled
 from longlist.generator.markup.tables.overflow import with_remarks
+from longlist.generator.markup.tables.own import Run, TableLook
 from longlist.generator.markup.views import View, has, lookup, raw, together
 from longlist.support.errors import Error, unknown
 
@@ -40,6 +43,14 @@ class Tables:
             if name not in known:
                 raise Error(f'the trait "{named[name]}": {unknown("field", name, sorted(known - {""}))}')
 
+    def counts(self, names: tuple[str, ...]) -> Counter[tuple[str, ...]]:
+        """How many of the document's records, and of its other items, have each value of these fields."""
+        if names not in self.key_counts:
+            rows = (self.composition.ledger.rows[row] for row in self.composition.ledger.answers)
+            having = (row for row in rows if all(has(row, name) for name in names))
+            self.key_counts[names] = Counter(tuple(repr(lookup(row, n)) for n in names) for row in having)
+        return self.key_counts[names]
+
     @property
     def main(self) -> "Table | None":
         """The longest table of the main list's records, where stressors that must happen somewhere do."""
@@ -51,7 +62,11 @@ class Tables:
 
 @dataclass(frozen=True, eq=False)
 class Table(Block):
-    """`rows` are views, or plain data in a support table. `key` identifies a row within the whole document."""
+    """`rows` are views, or plain data in a support table. `key` identifies a row within the whole document.
+
+    One that was written by hand has its own `look`, and `runs` by each record's row of the ledger. Its `scope` is
+    what the headings above a run print, and it `is_merged` if the template merged its `group` downwards.
+    """
 
     among: Tables = field(repr=False)
     rows: Sequence[Any]
@@ -66,14 +81,24 @@ class Table(Block):
     empty: str = ""
     size: float | None = None
     without: frozenset[str] = frozenset()
+    look: TableLook | None = None
+    runs: Mapping[int, Run] = field(default_factory=dict)
+    scope: Sequence[Column] = ()
+    is_merged: bool = False
 
     @property
     def composition(self) -> Composition:
         return self.among.composition
 
     @property
+    def design(self) -> Design:
+        return self.look.design if self.look else self.composition.design
+
+    @property
     def is_target(self) -> bool:
-        return bool(self.rows) and isinstance(self.rows[0], View) and self.rows[0].is_target
+        return bool(self.runs) or (
+            bool(self.rows) and isinstance(self.rows[0], View) and self.rows[0].is_target
+        )
 
     @property
     def is_main(self) -> bool:
@@ -88,10 +113,16 @@ class Table(Block):
         return self.wants(switch) and self.composition.apply(switch)
 
     def groups(self) -> list[list[Any]]:
+        if self.runs:  # They keep their order, as a total or a heading may be of several.
+            ordered = sorted(self.rows, key=lambda row: self.run_of(row).number)
+            return [list(rows) for _, rows in groupby(ordered, key=lambda row: self.run_of(row).number)]
         groups: dict[str, list[Any]] = {}
         for row in self.rows:
             groups.setdefault(repr(values_of(row, self.group)), []).append(row)
         return list(groups.values())
+
+    def run_of(self, row: Any) -> Run:
+        return self.runs[row.rows[0]] if self.runs else Run(0)
 
     def placed(self, *, to_end: bool | None = None) -> Markup:
         """Put the table here or, given `to_end`, in a later section."""
@@ -156,7 +187,13 @@ def table(
         size=size and composition.design.scaled(size),
         without=frozenset(without),
     )
-    if whole.is_target and len(keys) > 1 and "repeated_keys" not in composition.applied:
+    return printed(whole, split)
+
+
+def printed(whole: Table, split: str | None = None) -> Markup:
+    """The placeholders of a table, in two parts if a switch asks for that."""
+    composition = whole.composition
+    if whole.is_target and len(whole.key) > 1 and "repeated_keys" not in composition.applied:
         own_keys = Counter(key[-1] for key in key_counts(whole))
         if max(own_keys.values(), default=0) > 1:
             composition.applied.add("repeated_keys")
@@ -164,7 +201,7 @@ def table(
 
 
 def _overflowing(table: Table) -> Table:
-    if not (table.composition.design.overflow and table.is_target):
+    if not (table.design.overflow and table.is_target):
         return table
     source = table.composition.source.stream(f"overflow/{len(table.among.of_records)}")
     heading = table.composition.say("table.office_use")
@@ -176,14 +213,7 @@ def values_of(row: Any, columns: Sequence[Column]) -> tuple[Any, ...]:
 
 
 def key_counts(table: Table) -> Counter[tuple[str, ...]]:
-    """How many of the document's records, and of its other items, have each value of the table's key."""
-    ledger, counts = table.composition.ledger, table.among.key_counts
-    names = tuple(one.name for one in table.key)
-    if names not in counts:
-        rows = (ledger.rows[row] for row in ledger.answers)
-        having = (row for row in rows if all(has(row, name) for name in names))
-        counts[names] = Counter(tuple(repr(lookup(row, name)) for name in names) for row in having)
-    return counts[names]
+    return table.among.counts(tuple(one.name for one in table.key))
 
 
 def _split(whole: Table, at: str | None) -> Markup | None:
@@ -213,7 +243,7 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     outer = [one for one in whole.key if one not in whole.columns and one not in whole.group]
     varying = [one for one in outer if len({repr(values_of(row, [one])) for row in whole.rows}) > 1]
     scope = [
-        f"{one.heading} {one.cell(composition, together(whole.rows))}" for one in outer if one not in varying
+        f"{one.label} {one.cell(composition, together(whole.rows))}" for one in outer if one not in varying
     ]
     label = composition.say("table.second_part")
     title = [label, *scope] if scope or not whole.title else [whole.title, label]

@@ -22,7 +22,7 @@ def dittoed(setting: Setting, rows: Iterable[tuple[Row | None, Sequence[Strip]]]
     A ditto stands right under a record of its own group, in a run that begins with the value in full.
     """
     composition = setting.body.table.composition
-    sign = ditto_signs(composition.locale).get(composition.design.dittos)
+    sign = ditto_signs(composition.locale).get(setting.grid.design.dittos)
     wanted = sign and not setting.places.under and not composition.is_value(sign)
     sources: dict[int, tuple[int, Any]] = {}
     group, narrowest = -1, setting.grid.type.width(sign or "")

@@ -34,7 +34,7 @@ class Places(NamedTuple):
 def ordered(body: Body) -> list[int]:
     """The columns that are not `below`, in the design's order. Tables with the same columns get the same."""
     composition, columns = body.table.composition, body.columns
-    order = composition.design.column_order
+    order = body.table.design.column_order
     indices = [index for index, one in enumerate(columns) if not one.below]
     # Where two columns have one heading, only their neighbours tell them apart.
     is_named = len({columns[index].full_heading for index in indices}) == len(indices)
@@ -68,7 +68,7 @@ def placed(body: Body, order: Sequence[int]) -> Places:
     """The places of the columns in `order`, with all the others beneath."""
     columns = body.columns
     beneath = [index for index in range(len(columns)) if index not in order]
-    is_paired = body.table.composition.design.record_shape == "two_lines"
+    is_paired = body.table.design.record_shape == "two_lines"
     if not is_paired or len(order) - body.fixed < _FEWEST_PAIRED or not _is_free(body):
         return Places(list(order), [], beneath)
     rows = [row.cells for row in body.rows if row.kind == "data"]

@@ -21,7 +21,7 @@ _PANEL_ROWS = 4  # the fewest that a third or fourth panel is worth
 
 def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
     """`probes` are rows that may be added later and must fit too."""
-    table, design = body.table, body.table.composition.design
+    table, design = body.table, body.table.design
     type = replace(design.type, size=table.size or design.size)
     em = replace(type, size=1)
     style = "grid tight" if table.apply("tight_columns") else "grid"
@@ -35,7 +35,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             design, type, wanted if wraps else [one.unwrapped() for one in wanted], room, style, smallest
         )
         fills = [design.column_colours.get(body.columns[index].name) for index in places.across]
-        return grid and replace(grid, fills=fills)
+        return grid and replace(grid, fills=fills, look=table.look)
 
     order = ordered(body)
     places = placed(body, order)
@@ -47,6 +47,11 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
             if grid := grid_in(room, places, smallest, wraps=panels == 2):
                 table.apply("multi_column")
                 return Setting(body, grid, places, headed, panels, room)
+        # A hand-written table cannot be told which columns to put `below`, so it gives up as many as half.
+        for count in range(len(order) - 1, max(len(order) // 2, body.fixed + 1), -1) if table.look else ():
+            if grid := grid_in(room, fewer := placed(body, order[:count]), smallest):
+                table.apply("multi_column")
+                return Setting(body, grid, fewer, headed, 2, room)
     while not (grid := grid_in(width, places, design.smallest)):
         if len(order) <= body.fixed + 1:
             raise Error(f'the column "{body.columns[order[-1]].heading}" is too wide for the page')
@@ -57,7 +62,7 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
 
 def _measured(body: Body, rows: Sequence[Row], em: Type) -> tuple[list[Heading], list[Demand]]:
     """Each column's heading, and the width that it and its cells ask for."""
-    design = body.table.composition.design
+    design = body.table.design
     may_stand = design.headings == "upright" and design.record_shape == "rows" and not design.typed
     headings, demands = [], []
     for index, column in enumerate(worded(body.columns, design, body.table.composition.source.locale)):
@@ -67,6 +72,7 @@ def _measured(body: Body, rows: Sequence[Row], em: Type) -> tuple[list[Heading],
         points = design.column_widths.get(column.name)
         # A merged column is mostly empty, so a tight table would push all the others away from it.
         is_idle = index < body.merged and body.table.wants("tight_columns")
+        is_idle |= bool(body.table.look and body.table.look.is_snug)
         own = own._replace(points=points, stretches=own.stretches and not (points or upright or is_idle))
         headings.append(Heading(column, own.natural, upright))
         demands.append(own.at_least(*heading_widths(column, em, upright=upright)))

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from longlist.generator.design.remarks import cut_to
+from longlist.generator.markup.columns import Column
+from longlist.generator.markup.tables.own import CellLook, OwnColumn
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.grid import Grid
 from longlist.generator.paginate.strips import BLANK, Cell, Strip
@@ -28,21 +31,27 @@ class Setting:
     def headings(self, caption: str) -> list[Strip]:
         columns = [self.headed[index].column for index in self.places.across]
         strips = [self.spanning(caption, "caption")] if caption else []
-        if any(one.over for one in columns) and self.body.table.apply("merged_cells"):
+        if any(one.over for one in columns) and (self.body.table.apply("merged_cells") or self.grid.look):
             strips.append(over_strip(self.grid, columns))
         if self.places.under:
             return [*strips, self._tier(self.places.across).styled("open"), self._tier(self.places.under)]
         return [*strips, self._tier(self.places.across)]
 
-    def spanning(self, html: str, style: str) -> Strip:
-        return Strip([self.grid.cell(html, 0, len(self.grid.widths), bold=style != "empty")], style)
+    def spanning(self, html: str, style: str, look: CellLook | None = None) -> Strip:
+        cell = self.grid.cell(html, 0, len(self.grid.widths), bold=style != "empty")
+        return Strip([cell._replace(look=look)], style)
 
     def strips(self, row: Row, stripe: bool = False) -> list[Strip]:
+        look = row.aside.label.look if row.aside else None
         if row.kind in ("band", "empty"):
-            return [self.spanning(row.label, row.kind)]
+            return [self.spanning(row.label, row.kind, look)]
         bold, merged = row.kind == "total", 0 if row.label else self.body.merged
         lead = self._lead if row.label else 0
-        label = [self.grid.cell(self._capitals(row.label), 0, lead, bold=bold)] if lead else []
+        label = (
+            [self.grid.cell(self._capitals(row.label), 0, lead, bold=bold)._replace(look=look)]
+            if lead
+            else []
+        )
         first = [*label, *self._cells(row, self.places.across, lead)]
         if row.kind == "data" and self._leader is not None:
             first[self._leader] = self.grid.led(first[self._leader], self._leader)
@@ -60,9 +69,11 @@ class Setting:
 
     def _tier(self, indices: Sequence[int | None]) -> Strip:
         headings = (None if index is None else self.headed[index] for index in indices)
-        return Strip(
-            [heading_cell(self.grid, one, position) for position, one in enumerate(headings)], "head"
-        )
+        cells = []
+        for position, one in enumerate(headings):
+            look = one.column.head if one and isinstance(one.column, OwnColumn) else None
+            cells.append(heading_cell(self.grid, one, position)._replace(look=look))
+        return Strip(cells, "head")
 
     def _cells(self, row: Row, indices: Sequence[int | None], first: int = 0) -> list[Cell]:
         cells = []
@@ -77,6 +88,8 @@ class Setting:
             cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
             if self.body.columns[index].sign and not indent:
                 cell = spread(self.grid, cell, position)
+            if self.grid.look:
+                cell = cell._replace(look=_look(row, self.body.columns[index]))
             is_struck = row.struck and position >= self.body.merged
             cells.append(cell._replace(style="struck") if is_struck else cell)
         return cells
@@ -86,24 +99,35 @@ class Setting:
         grid, (across, under, beneath) = self.grid, self.places
         has_tier = under and (not row.label or any(row.cells[i] for i in under if i is not None))
         lines = [self._cells(row, under)] if has_tier else []
-        details = [(self.body.columns[i].heading, row.cells[i]) for i in beneath if row.cells[i]]
+        details = [(self.body.columns[i], row.cells[i]) for i in beneath if row.cells[i]]
         labelled = (
-            f'<span class="label">{self._capitals(name)}:</span> {html}' if name else html
-            for name, html in details
+            " | ".join(self._labelled(column.inline_label, html) for column, html in line)
+            for _, line in groupby(details, key=lambda detail: detail[0].line)
         )
-        start = min(self.body.fixed, len(across) - 1)
+        start, look = min(self.body.fixed, len(across) - 1), self._look_below(row)
         for html, style in (
-            (" | ".join(labelled), "struck" if row.struck else ""),
+            *((line, "struck" if row.struck else "") for line in labelled),
             (row.note, ""),
             (self._capitals(row.remark), "label"),
         ):
             if html:
-                indent = self.body.indented and start == 0
+                indent = start == 0 and (self.body.indented or bool(grid.look and grid.look.indents))
                 cell = grid.cell(
                     html, start, len(grid.widths) - start, bold=row.kind == "total", indent=indent
                 )
-                lines.append([*[Cell([BLANK])] * start, cell._replace(style=style)])
+                lines.append([*[Cell([BLANK], look=look)] * start, cell._replace(style=style, look=look)])
         return lines
+
+    def _labelled(self, name: str, html: str) -> str:
+        return f'<span class="label">{self._capitals(name)}:</span> {html}' if name else html
+
+    def _look_below(self, row: Row) -> CellLook | None:
+        """That of the record's own second line, of any record's, or of its first line."""
+        if not self.grid.look:
+            return None
+        columns = self.body.columns
+        own = (_look(row, one) for one in columns if one.line)
+        return next(filter(None, own), self.grid.look.below) or _look(row, columns[self.places.across[-1]])
 
     @cached_property
     def _lead(self) -> int:
@@ -120,3 +144,11 @@ class Setting:
 
     def _capitals(self, html: str) -> str:
         return capitals(html) if self.grid.design.typed else html
+
+
+def _look(row: Row, column: Column) -> CellLook | None:
+    """The look that the template gave this cell, if it wrote it."""
+    if row.aside:
+        return row.aside.sums.get(column.name, row.aside.label).look
+    written = column.cell_of(row.item) if isinstance(column, OwnColumn) else None
+    return written.look if written else None

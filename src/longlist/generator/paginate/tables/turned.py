@@ -34,7 +34,7 @@ _TABLE = re.compile(r'(<table class="[^"]*\bturned".*?</table>)', re.DOTALL)
 
 def turned_flow(body: Body, width: float) -> Flow | None:
     """The table with its records in columns, if the design asks for that and the page has room."""
-    table, design = body.table, body.table.composition.design
+    table, design = body.table, body.table.design
     if (
         design.record_shape != "columns"
         or design.typed
@@ -78,7 +78,7 @@ def marks_as_read(html: str) -> list[int]:
 
 
 def _grid(body: Body, headings: Sequence[Column], width: float) -> Grid | None:
-    table, design = body.table, body.table.composition.design
+    table, design = body.table, body.table.design
     type = replace(design.type, size=table.size or design.size)
     em, rows = replace(type, size=1), [row for row in body.rows if row.cells]
     style = "grid tight turned" if table.apply("tight_columns") else "grid turned"

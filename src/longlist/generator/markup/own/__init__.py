@@ -1,0 +1,1 @@
+"""Rebuilding a `<table>` that a template writes itself as a `Table`, on which every switch acts."""
