@@ -8,7 +8,7 @@ from pathlib import Path
 from longlist.corpus import manifest, writer
 from longlist.corpus.entry import Entry
 from longlist.corpus.manifest import Config, EngineSummary, Manifest, SuiteSummary
-from longlist.generator.family.stressors import TAGS
+from longlist.generator.family.stressors import TAGS, need_of
 from longlist.release import card, job, shards, verification
 from longlist.release.order import Order
 from longlist.release.suite import Suite
@@ -58,7 +58,9 @@ def build(
 
 def _note_idle_switches(order: Order, entry: Entry) -> None:
     if idle := [name for name in order.spec.stressors if name not in entry.problems]:
-        note(f"{entry.id}: no effect from {', '.join(idle)}; docs/templates.md says what each switch needs")
+        for need in dict.fromkeys(map(need_of, idle)):
+            alike = [name for name in idle if need_of(name) == need]
+            note(f"{entry.id}: no effect from {', '.join(alike)}; that takes {need} (docs/templates.md)")
     if idle := [name for name in order.spec.marks if name not in entry.marks]:
         note(f"{entry.id}: no effect from {', '.join(idle)}; docs/paper.md says what each mark needs")
 

@@ -38,6 +38,22 @@ TAGS = {
     "ocr_layout_condition": "An OCR transcript keeps the page's spacing instead of rewriting its tables.",
 }
 
+_KEYED = "a key, which tells each row from all others, and two more columns"
+_NEEDS = {
+    "split_records": _KEYED,
+    "cross_section_join": _KEYED,
+    "long_range_evidence": f"{_KEYED}, and enough records to put five pages between a row and its second part",
+    "late_corrections": "a key, which tells each row from all others",
+    "multi_column": "a table of four rows or more that is narrow enough for two panels",
+    "vertical_merges": "a `group`: a value that neighbouring rows share",
+    "carried_forward": "two rows or more, with a column of figures that has a total",
+    "negative_styles": "a negative value, printed through `number` or `money`",
+    **dict.fromkeys(
+        ("headerless_continuation", "orphan_last_row", "row_split_across_pages"),
+        "a table of two records or more",
+    ),
+}
+
 PAGE_SWITCHES = ("watermark", "rotated_pages", "broken_text_layer")
 """These need no help from a template, so every family has them."""
 
@@ -60,6 +76,11 @@ DISTANT = 5
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
     chosen = set(names)
     return tuple(name for name in SWITCHES if name in chosen)
+
+
+def need_of(switch: str) -> str:
+    """What a switch cannot act without."""
+    return _NEEDS.get(switch, "a table of records")
 
 
 def tags(

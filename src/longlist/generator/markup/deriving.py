@@ -20,7 +20,7 @@ from longlist.corpus.derived import (
     in_full,
     tick_signs,
 )
-from longlist.generator.markup.composition import Composition
+from longlist.generator.markup.composition import Composition, Way
 from longlist.generator.markup.marks import Claim
 from longlist.generator.markup.printing import number, number_conventions
 from longlist.generator.markup.usage import Derivation
@@ -88,6 +88,8 @@ class Scaler:
 
     def __call__(self, value: Any) -> Markup:
         write = partial(number, self.composition, **self.options)
+        if isinstance(value, Value):
+            self.composition.ways[len(value.ledger.marks)] = Way("number", self)
         return Markup() if value is None else scaled(self.composition, value, self.scale, write)
 
 
@@ -124,6 +126,7 @@ class Legend:
         if not isinstance(value, Value):
             return escape(code)
         self.composition.ledger.usage.notations[LEGEND] = ()
+        self.composition.ways[len(value.ledger.marks)] = Way(None, self)
         return _derived(self.composition, code, value.claims, Derivation(LEGEND, meaning, (entry,)))
 
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from longlist.generator.design import logos
 from longlist.generator.family.files import inline_assets
 from longlist.generator.markup.composition import Composition, Sender
+from longlist.generator.markup.marks import SCHEME
 from longlist.generator.markup.printing import shown
 from longlist.generator.markup.views import raw
 from longlist.support.errors import Error
@@ -17,6 +18,8 @@ REPEATED = re.compile(r"<!--letterhead (\d+)-->")
 """Stands for one of a composition's `letterheads`, where they go on every page."""
 BELOW_LETTERHEAD = "<!--below letterhead-->"
 """Where a report may state its conventions."""
+_OPENING = re.compile(r"\s*<(div|header|section|table)\b")
+_LONGEST = 300  # characters: a block with more is taken for a cover, and no letterhead
 
 
 def letterhead(
@@ -45,6 +48,23 @@ def letterhead(
         )
     composition.letterheads.append(inline_assets(html, composition.folder))
     return Markup(f"<!--letterhead {len(composition.letterheads) - 1}-->{after}")
+
+
+def with_opening_as_letterhead(composition: Composition, html: str) -> str:
+    """A template's output. If it calls for no letterhead, a short first block with a logo or a title is one."""
+    opening = _OPENING.match(html)
+    if composition.design.letterhead_on != "all" or composition.letterheads or not opening:
+        return html
+    depth = 0
+    for tag in re.compile(rf"<(/?){opening[1]}\b[^>]*>").finditer(html):
+        if not (depth := depth + (-1 if tag[1] else 1)):
+            block = html[: tag.end()].strip()
+            is_short = len(Markup(block).striptags()) <= _LONGEST and "<!--" not in block
+            if is_short and SCHEME not in block and re.search(r"<(img|svg|h1)\b", block):
+                composition.letterheads.append(block)
+                return f"<!--letterhead 0-->{html[tag.end() :]}"
+            break
+    return html
 
 
 def _sender(composition: Composition, name: Any, lines: Sequence[Any]) -> tuple[Any, Sequence[Any]]:

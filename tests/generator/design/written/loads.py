@@ -27,7 +27,9 @@ def fixture(source, count):
             day=date(2025, 6, 1) + timedelta(source.randrange(60)),
             tonnes=source.randint(4, 38),
             charge=Decimal(source.randint(9_000, 190_000) * source.choice([1, 1, 1, -1])) / 100,
-            remark=f"Gate {source.randint(1, 40)}, {source.fake.first_name()}" if source.random() < 0.6 else None,
+            remark=f"Gate {source.randint(1, 40)}, {source.fake.first_name()}"
+            if source.random() < 0.6
+            else None,
         )
 
     *tickets, spare = source.sample(range(10_000, 100_000), count + 1)

@@ -17,6 +17,7 @@ from longlist.generator.markup.views import View, has
 
 _LONG_RUN = 3  # records, on average: a column with shorter runs is merged only for want of another
 _KEY_PARTS, _KEY_CHOICES = 3, 6  # the most columns in a key, and that are tried for one
+_FEW = 4  # values: a column with no more is a choice from a list
 _WIDE = 0.75  # of the page: a narrower table is not spread over it
 _INDENTED = 4  # points
 
@@ -40,10 +41,10 @@ class Assembly:
 
     def repeating(self) -> Iterator[tuple[str, int, int]]:
         """The field of each column that could be merged downwards, with its rows and its runs of one value."""
-        for one, _, _ in self._parts.across:
+        for one in (*(one.column for one in self._parts.across), *self._parts.beneath):
             if one.is_bare and one.format not in ("number", "money") and len(self._parts.across) > 2:
                 values = [values_of(row, [one])[0] for row in self._rows]
-                if None not in values:
+                if None not in values and len(one.written) == len(values):
                     yield one.name, len(values), len(list(groupby(values)))
 
     def table(self, repeats: Mapping[str, float], without: frozenset[str]) -> Table:
@@ -56,7 +57,7 @@ class Assembly:
         aligns = self._composition.design.column_aligns
         columns = self._totalled([one.column for one in parts.across])
         if parts.is_paired:
-            lower = (replace(one, below=False, line=0) for one in parts.beneath)
+            lower = (replace(one, below=False) for one in parts.beneath)
             columns = [one for pair in zip(columns, lower, strict=True) for one in pair]
         else:
             columns += parts.beneath
@@ -67,8 +68,9 @@ class Assembly:
             group = self._group(columns, repeats, is_needed=wants("vertical_merges"))
         columns = [one for one in columns if one not in group]
         key = self._key(columns, group)
+        telling = [one for one in columns if one not in key and self._tells_decoys(one)]
         if wants("multi_row") and parts.beneath and not parts.is_paired:
-            columns = _one_more_line(columns, key)
+            columns = _one_more_line(columns, [*key, *telling])
         self._tables.fields.update(one.name for one in (*group, *columns))
         titles = [
             parts.written(one, tier).html for tier in reading.titles for one in tier.own if text_of(one.cell)
@@ -87,6 +89,7 @@ class Assembly:
             runs=self._runs(group),
             scope=[one for one in (*self._headed[:1], *self._banded[:1]) if one not in group],
             is_merged=is_merged,
+            telling=telling,
         )
 
     def _asides(self) -> tuple[dict[int, list[Aside]], dict[int, list[Aside]]]:
@@ -121,14 +124,16 @@ class Assembly:
     def _shared(self, marks: Iterable[int], stretches: Sequence[Sequence[View]]) -> list[OwnColumn]:
         """A column for each of these values that is a field in which the records of every stretch agree."""
         found: dict[str, OwnColumn] = {}
-        printed = {one.column.name for one in self._parts.across}
+        printed = {one.name for one in (*(one.column for one in self._parts.across), *self._parts.beneath)}
         for mark in marks:
             one = self._parts.of_heading(mark, self._rows[0].rows)
-            if one and one.name and one.name not in found and one.name not in printed:
-                if all(has(row.data(row.rows[0]), one.name) for row in self._rows) and all(
-                    len({repr(values_of(row, [one])) for row in stretch}) == 1 for stretch in stretches
-                ):
-                    found[one.name] = one
+            if not one or not one.name or one.name in found or one.name in printed:
+                continue
+            is_field = all(has(row.data(row.rows[0]), one.name) for row in self._rows)
+            if is_field and all(
+                len({repr(values_of(row, [one])) for row in rows}) == 1 for rows in stretches
+            ):
+                found[one.name] = one
         return list(found.values())
 
     def _totalled(self, columns: Sequence[OwnColumn]) -> list[OwnColumn]:
@@ -210,6 +215,18 @@ class Assembly:
             for row, own in zip(self._rows, values, strict=True)
         )
 
+    def _tells_decoys(self, column: OwnColumn) -> bool:
+        """Whether a decoy's cell has words, a look, or one of a few values, that no record's has."""
+        kinds, written = self._composition.ledger.kinds, column.written
+        if kinds.keys().isdisjoint(written):
+            return False
+        few = len({unmarked(cell.html) for row, cell in written.items() if row not in kinds}) <= _FEW
+        shown = {
+            row: (unmarked(html) if few else MARK.sub("", html), look)
+            for row, (html, look, _) in written.items()
+        }
+        return not {shown[row] for row in shown if row not in kinds}.issuperset(shown.values())
+
     def _runs(self, group: Sequence[OwnColumn]) -> dict[int, Run]:
         def shown(row: View) -> list[object]:
             cells = (one.written.get(row.rows[0]) for one in group)
@@ -231,7 +248,7 @@ class Assembly:
         plain = Counter(spot.cell.style for spot in main.spots).most_common(1)[0][0]
         cell = next(spot.cell for spot in main.spots if spot.cell.style is plain)
         head = (reading.heads[-1].own[0].cell, reading.heads[-1].row) if reading.heads else (cell, main.row)
-        line = next((tiers[0] for tiers in parts.lines.values() if tiers and not parts.is_paired), None)
+        line = next((tiers[0] for tiers in parts.lines.values() if tiers), None)
         first = next(one for one in line.own if text_of(one.cell)) if line else None
         traits = {
             "stretched": width >= _WIDE * page,
@@ -240,8 +257,8 @@ class Assembly:
         }
         return TableLook(
             self._design.model_copy(update=traits),
-            looks.of_table() + ("" if line or parts.is_paired else " joined"),
-            head=looks.of_cell(*head, heading="", is_bold=not reading.heads),
+            looks.of_table() + ("" if line else " joined"),
+            head=looks.of_cell(*head, is_head=True, is_bold=not reading.heads),
             cell=looks.of_cell(cell, main.row),
             below=looks.of_cell(first.cell, line.row) if line and first else None,
             band=looks.of_cell(cell, main.row, is_bold=True),
@@ -267,7 +284,7 @@ class Assembly:
         }
 
 
-def _one_more_line(columns: Sequence[OwnColumn], key: Sequence[OwnColumn]) -> list[OwnColumn]:
+def _one_more_line(columns: Sequence[OwnColumn], fixed: Sequence[OwnColumn]) -> list[OwnColumn]:
     """Records that take several lines already take another, for their last column of words."""
-    free = [one for one in columns[1:] if one.name and not one.below and not one.total and one not in key]
+    free = [one for one in columns[1:] if one.name and not one.below and not one.total and one not in fixed]
     return [replace(one, below=True) if one in free[-1:] else one for one in columns]

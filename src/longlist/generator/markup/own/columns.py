@@ -34,12 +34,8 @@ class Parts:
     """A table taken apart. Each record has its `lines` under its main row, any `notes`, and then its `others`."""
 
     def __init__(self, composition: Composition, reading: Reading, looks: Looks) -> None:
-        self._composition, self._ledger, self._reading, self._looks = (
-            composition,
-            composition.ledger,
-            reading,
-            looks,
-        )
+        self._composition, self._ledger = composition, composition.ledger
+        self._reading, self._looks = reading, looks
         self._served = cache(lambda mark: frozenset(self._ledger.marks[mark].claims[0][1]))
         self._heads, self._low_head = _tiers_of_headings(reading)
         self.across = list(self._across())
@@ -70,7 +66,7 @@ class Parts:
             )
             for one in rest
         ]
-        label = Written(" | ".join(texts), self._looks.of_cell(lead.cell, tier.row))
+        label = Written(" | ".join(texts), self._looks.of_cell(lead.cell, tier.row, aligns=True))
         return Aside(label, {name: self.written(spot, tier) for name, spot in sums.items()})
 
     def of_heading(self, mark: int, owner: Owner) -> OwnColumn | None:
@@ -108,9 +104,7 @@ class Parts:
         return between.join(filter(None, (self._looks.markup(one.cell, is_heading=True) for one in spots)))
 
     def _under(self, made: OwnColumn, tier: Tier, spot: Spot) -> OwnColumn:
-        return replace(
-            made, head=self._looks.of_cell(spot.cell, tier.row, heading=alignment(spot.cell.style))
-        )
+        return replace(made, head=self._looks.of_cell(spot.cell, tier.row, is_head=True, aligns=True))
 
     def _column(self, cells: Mapping[int, Written], heading: str) -> OwnColumn:
         """It is named for the field that its cells begin with. Without a heading, it takes the field's."""
@@ -141,7 +135,7 @@ class Parts:
         ledger, found = self._ledger, {}
         for mark in marks_in(html) if owner else ():
             claims = ledger.marks[mark].claims
-            if len(claims) != 1 or mark in ledger.usage.derived:
+            if len(claims) != 1 or (mark in ledger.usage.derived and mark not in self._composition.ways):
                 continue
             if self._served(mark).issuperset(owner):
                 found[mark] = claims[0][0]
@@ -249,17 +243,15 @@ class Parts:
 
 
 def _tiers_of_headings(reading: Reading) -> tuple[list[Tier], Tier | None]:
-    """Those of the main rows, and that of the second lines if the last is laid out like them and the first is not
-    merged into it."""
+    """Those of the main rows, and that of their second lines if the last two are laid out as those are."""
     heads = reading.heads
     seconds = [one.after[0] for one in reading.listed if one.after and one.after[0].owner == one.owner]
 
     def layout(tier: Tier) -> list[tuple[int, int]]:
         return [(one.column, one.span) for one in tier.own]
 
-    if len(heads) > 1 and seconds and layout(heads[-1]) == layout(seconds[0]):
-        if layout(heads[-2]) == layout(reading.listed[0].main):
-            return heads[:-1], heads[-1]
+    if seconds and list(map(layout, heads[-2:])) == [layout(reading.listed[0].main), layout(seconds[0])]:
+        return heads[:-1], heads[-1]
     return heads, None
 
 

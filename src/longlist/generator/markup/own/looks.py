@@ -25,6 +25,8 @@ _PLAIN = {
     "grouping": "columns", "leaders": False, "fitting": "wrap", "nothing": "blank", "footnotes": "none",
     "dittos": "none", "currency": "attached", "overflow": False,
 }  # fmt: skip
+_OURS = {"right", "center", "struck", "merged", "label", "tight", "turned", "typed", "card", "joined", "own"}
+"""Classes that mean something on our tables, so that a template's of the same name are left off."""
 _TABLE = "table.grid.own.own"
 _RESET = f"""
 {_TABLE} {{ display: table; border-collapse: separate; border-spacing: 0; table-layout: fixed; float: none;
@@ -78,8 +80,8 @@ def own_design(design: Design, cells: Sequence[Style]) -> Design:
     sides = sorted(one.length("padding-left") + one.length("padding-right") for one in cells)
     geometry = {
         "size": round(largest.size, 2),
-        "line_height": max(_TIGHTEST, ems or design.line_height)
-        - 0.001,  # so as not to round up a whole pixel
+        # A shade less, or the error of a division could round the leading up by a whole pixel.
+        "line_height": max(_TIGHTEST, ems or design.line_height) - 0.001,
         "padding": max(_THICKEST, in_pixels(sides[len(sides) // 2] / 2 - PIXEL)),
         "smallest": min(largest.size, design.smallest),
     }
@@ -100,14 +102,15 @@ class Looks:
         return _with_own(self._table, "own " + self._classes.named(_TABLE + ".{}", pinned))
 
     def of_cell(
-        self, cell: Node, row: Node, *, heading: str | None = None, is_bold: bool = False
+        self, cell: Node, row: Node, *, is_head: bool = False, is_bold: bool = False, aligns: bool = False
     ) -> CellLook:
-        """A body cell's weight is in its markup, where it is measured. A `heading` has this alignment, or ours."""
-        key = (cell.style, cell.attributes.get("class"), row.style, heading, is_bold)
+        """A body cell's weight is in its markup, where it is measured. Unless it `aligns`, its column does."""
+        is_bold |= is_head and cell.style.is_bold
+        key = (cell.style, cell.attributes.get("class"), row.style, is_head, is_bold, aligns)
         if key not in self._known:
-            self._known[key] = self._look(
-                cell, row, heading, is_bold or (heading is not None and cell.style.is_bold)
-            )
+            weight = "bold" if is_bold and self._design.emphasis else "normal"
+            text = [f"font-weight: {weight}", *([f"text-align: {alignment(cell.style)}"] if aligns else [])]
+            self._known[key] = self._look(cell, row, text, is_head=is_head)
         return self._known[key]
 
     def markup(self, cell: Node, *, around: Style | None = None, is_heading: bool = False) -> str:
@@ -136,19 +139,21 @@ class Looks:
             html = f"{CAPITALS}{in_capitals(html)}</span>"
         if style.is_bold and not is_bold:
             html = f"<b>{html}</b>"
-        if style is not around and (paint := self._paint(style, around.size)) != self._paint(
-            around, around.size
-        ):
-            html = f'<span class="{self._classes.named(_TABLE + " .{}", paint + "; line-height: 0")}">{html}</span>'
-        return html
+        if style is around:
+            return html
+        paint = self._paint(style, around.size)
+        if paint == self._paint(around, around.size):
+            return html
+        name = self._classes.named(_TABLE + " .{}", f"{paint}; line-height: 0")
+        return f'<span class="{name}">{html}</span>'
 
-    def _look(self, cell: Node, row: Node, heading: str | None, is_bold: bool) -> CellLook:
+    def _look(self, cell: Node, row: Node, text: Sequence[str], *, is_head: bool) -> CellLook:
         design, style = self._design, cell.style
         is_collapsed = style["border-collapse"] == "collapse"
         top, right, bottom, left = (style.border(side) for side in SIDES)
         if is_collapsed:  # The row's rules show, and two cells share the rule between them.
             top, bottom = top or row.style.border("top"), bottom or row.style.border("bottom")
-            top = None if top == bottom and heading is None else top
+            top = None if top == bottom and not is_head else top
         right, left = _thinned(right), _thinned(left)
         above, beneath = style.length("padding-top"), style.length("padding-bottom")
         height = max(style.length("height"), row.style.length("height"))
@@ -163,9 +168,8 @@ class Looks:
                 f"border-{side}: {_drawn(one)}"
                 for side, one in zip(SIDES, (top, right, bottom, left), strict=True)
             ),
-            f"font-weight: {'bold' if is_bold and design.emphasis else 'normal'}",
             f"vertical-align: {upright}",
-            *([f"text-align: {heading}"] if heading else []),
+            *text,
         ]
         names = self._classes.named(_TABLE + " tr > .{}", "; ".join(pinned))
         if is_collapsed and left and right:
@@ -203,7 +207,8 @@ def _gap(style: Style, parent: Style) -> str:
 
 
 def _with_own(node: Node, classes: str) -> str:
-    return " ".join([*escape(node.attributes.get("class", "")).split(), classes])
+    own = escape(node.attributes.get("class", "")).split()
+    return " ".join([*(one for one in own if one not in _OURS), classes])
 
 
 def _thinned(border: Border | None) -> Border | None:

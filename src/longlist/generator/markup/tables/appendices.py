@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from markupsafe import Markup
@@ -38,8 +39,8 @@ def notice(tables: Tables) -> Markup:
     def listed(heading: str, cell: Callable[[Correction], str]) -> Column:
         return column(composition, lambda one: Markup(cell(one)), heading, align="left")
 
-    def key_column(key: Column) -> Column:
-        return listed(Markup(key.label), lambda one: key.cell(composition, one.row))
+    def key_column(place: int, key: Column) -> Column:
+        return listed(Markup(key.label), lambda one: one.table.key[place].cell(composition, one.row))
 
     changes = [
         listed(composition.wording("notice.entry"), lambda one: one.column.label),
@@ -48,7 +49,9 @@ def notice(tables: Tables) -> Markup:
     ]
     for corrections in by_key.values():
         first = corrections[0].table
-        html += Table(tables, corrections, [*map(key_column, first.key), *changes], look=first.look).placed()
+        html += Table(
+            tables, corrections, [*starmap(key_column, enumerate(first.key)), *changes], look=first.look
+        ).placed()
     return html
 
 

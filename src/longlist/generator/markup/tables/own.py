@@ -102,12 +102,12 @@ class OwnColumn(Column):
                 return mark[2] if is_made else mark[0]
             value, way = lookup(row, written.fields[number]), composition.ways.get(number)
             if way:
-                html = way.write(value)
+                html = printing.shown(way.write(value))
             elif written is self.sample and self.options:  # A sum has its column's decimal places.
-                html = printing.number(composition, value, **self.options)
+                html = str(printing.number(composition, value, **self.options))
             else:
                 html = printing.shown(value)
-            return in_capitals(str(html)) if written.html.endswith(CAPITALS, 0, mark.start()) else str(html)
+            return in_capitals(html) if written.html.endswith(CAPITALS, 0, mark.start()) else html
 
         ledger, first = composition.ledger, len(composition.ledger.marks)
         html = MARK.sub(again, written.html)

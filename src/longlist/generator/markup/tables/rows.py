@@ -152,7 +152,8 @@ def _lowered(table: Table) -> list[Column]:
         columns[0] = replace(columns[0], below=False)
     needed = table.wants("row_split_across_pages") or (table.wants("multi_row") and not table.note)
     if needed and sum(one not in table.key for one in columns) > 1 and not any(one.below for one in columns):
-        columns[-1] = replace(columns[-1], below=True)
+        last = max((n for n, one in enumerate(columns) if one not in table.telling), default=-1)
+        columns[last] = replace(columns[last], below=True)
     return columns
 
 

@@ -65,7 +65,8 @@ class Table(Block):
     """`rows` are views, or plain data in a support table. `key` identifies a row within the whole document.
 
     One that was written by hand has its own `look`, and `runs` by each record's row of the ledger. Its `scope` is
-    what the headings above a run print, and it `is_merged` if the template merged its `group` downwards.
+    what the headings above a run print, and it `is_merged` if the template merged its `group` downwards. The
+    `telling` columns say which of its rows are decoys, and so stay with them.
     """
 
     among: Tables = field(repr=False)
@@ -85,6 +86,7 @@ class Table(Block):
     runs: Mapping[int, Run] = field(default_factory=dict)
     scope: Sequence[Column] = ()
     is_merged: bool = False
+    telling: Sequence[Column] = ()
 
     @property
     def composition(self) -> Composition:
@@ -219,7 +221,7 @@ def key_counts(table: Table) -> Counter[tuple[str, ...]]:
 def _split(whole: Table, at: str | None) -> Markup | None:
     """Print a keyed table as two that share only the key. The second is shuffled, so position joins nothing."""
     composition = whole.composition
-    rest = [one for one in whole.columns if one not in whole.key]
+    rest = [one for one in whole.columns if one not in whole.key and one not in whole.telling]
     switches = [s for s in ("split_records", "cross_section_join", "long_range_evidence") if whole.wants(s)]
     if not whole.key or len(rest) < 2 or not switches:
         return None
@@ -248,6 +250,7 @@ def _split(whole: Table, at: str | None) -> Markup | None:
     label = composition.say("table.second_part")
     title = [label, *scope] if scope or not whole.title else [whole.title, label]
     rows = [row for rows in source.sample(groups, len(groups)) for row in rows]
+    rows = [row for row in rows if row.is_target or not whole.telling]
     columns = [*varying, *keys, *moved] if keys or varying else [replace(one, below=False) for one in moved]
     second = replace(whole, rows=rows, columns=columns, title=" - ".join(title), note=None, numbered=False)
     kept = [*varying, *(one for one in whole.columns if one not in moved)]

@@ -88,8 +88,10 @@ class Setting:
             cell = self.grid.cell(html, position, 1, align, bold=row.kind == "total", indent=indent)
             if self.body.columns[index].sign and not indent:
                 cell = spread(self.grid, cell, position)
-            if self.grid.look:
-                cell = cell._replace(look=_look(row, self.body.columns[index]))
+            if self.grid.look:  # A cell that has left its line takes the look of the one that it is on.
+                column, is_under = self.body.columns[index], indices is self.places.under
+                own = _look(row, column) if bool(column.line) == is_under else None
+                cell = cell._replace(look=own or (self.grid.look.below if is_under else None))
             is_struck = row.struck and position >= self.body.merged
             cells.append(cell._replace(style="struck") if is_struck else cell)
         return cells
@@ -125,9 +127,9 @@ class Setting:
         """That of the record's own second line, of any record's, or of its first line."""
         if not self.grid.look:
             return None
-        columns = self.body.columns
+        columns, across = self.body.columns, self.places.across
         own = (_look(row, one) for one in columns if one.line)
-        return next(filter(None, own), self.grid.look.below) or _look(row, columns[self.places.across[-1]])
+        return next(filter(None, own), self.grid.look.below) or _look(row, columns[across[len(across) // 2]])
 
     @cached_property
     def _lead(self) -> int:
@@ -150,5 +152,5 @@ def _look(row: Row, column: Column) -> CellLook | None:
     """The look that the template gave this cell, if it wrote it."""
     if row.aside:
         return row.aside.sums.get(column.name, row.aside.label).look
-    written = column.cell_of(row.item) if isinstance(column, OwnColumn) else None
+    written = column.cell_of(row.item) if isinstance(column, OwnColumn) and column.written else None
     return written.look if written else None
