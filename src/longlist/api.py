@@ -31,8 +31,9 @@ def generate(
     """Make a document, and prove that every value of its answer is on the page.
 
     `family` is a name, the path of a `.py` or JSON Schema file, or a `Family`. `stressors` is a list of switches,
-    "none" or "all"; the default is the family's usual ones. The records depend on `seed`, `records`, `id` and
-    `locale` alone, which is a country and its language, such as "de_DE".
+    "none", "all" that the family lists, or "every" one; the default is its usual ones.
+    The records depend on `seed`, `records`, `id` and `locale` alone, which is a country and its language, such as
+    "de_DE".
     `layout` is a preset, "varied" or a design file, and `traits` pins some of its traits.
     `marks` is a list of pen marks, or "all". `issuers` prints the main list as that many reports, bound together.
     Documents are cached on disk, under all that decides their bytes.

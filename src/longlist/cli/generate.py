@@ -23,7 +23,9 @@ def command(
     stressors: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="a,b|none|all", help="Switches to turn on, in place of the family's usual ones."
+            metavar="a,b|none|all|every",
+            help="Switches to turn on, in place of the family's usual ones. `all` is those that it lists, and "
+            "`every` adds those that a family of your own does not.",
         ),
     ] = None,
     marks: Annotated[

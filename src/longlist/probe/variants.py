@@ -9,6 +9,7 @@ from longlist.generator.design.request import design_request
 from longlist.generator.design.varied import VARIED
 from longlist.generator.paper.devices.profiles import PROFILES
 from longlist.generator.paper.marks.names import MARKS
+from longlist.generator.spec import switches_of
 from longlist.probe.lab import Case, trait_name
 from longlist.support.errors import unknown
 
@@ -30,7 +31,8 @@ def variants(
     family: "Family", base: Case, only: Collection[str], marks: Collection[str] = ()
 ) -> dict[str, Variant]:
     """By name. Traits, marks and the varied layout are there only if asked for, as they would pass the usual cap."""
-    usual = {name: Variant("switch", replace(base, stressors=(name,))) for name in family.stressors}
+    switches = [name for name in switches_of(family) if name in family.stressors or name in only]
+    usual = {name: Variant("switch", replace(base, stressors=(name,))) for name in switches}
     layouts = [name for name in (*family.layouts, VARIED) if name != base.layout]
     usual |= {name: Variant("layout", replace(base, layout=name)) for name in layouts}
     usual |= {name: Variant("scan", replace(base, scan=name)) for name in PROFILES}

@@ -10,11 +10,13 @@ from typing import Any
 from longlist import families
 from longlist.generator.design.request import DesignRequest
 from longlist.generator.family.definition import Family
+from longlist.generator.family.stressors import PAGE_SWITCHES
 from longlist.generator.render.renderers import RENDERERS
-from longlist.generator.spec import Spec, plan
+from longlist.generator.spec import Spec, names, plan, switches_of
 from longlist.ocr.engine import Condition, resolve_all
 from longlist.release.suite import Request, Suite
 from longlist.support.errors import Error, unknown
+from longlist.support.notes import note
 from longlist.values.tabular.files import DataFile
 
 
@@ -62,12 +64,22 @@ def orders(suite: Suite, renderer: str) -> list[Order]:
             numbers[family.name] += 1
             name = request.options.get("id") or f"{family.name}_{numbers[family.name]:03}"
             spec = plan(family, seed=suite.seed, renderer=renderer, **{**request.options, "id": name})
+            if names(request.options.get("stressors") or ()) == ["all"]:
+                _note_unlisted(family)
             spec = _limited(spec, family, suite.limits)
             if name.lower() in planned:  # Some file systems ignore case.
                 raise Error(f'the id "{name}" is used twice; give each document its own')
             planned[name.lower()] = Order(packed, spec, (), _labels(family), family.version)
     transcripts = conditions(suite.ocr)  # Last, as it is the only slow check.
     return [replace(order, conditions=transcripts) for order in planned.values()]
+
+
+def _note_unlisted(family: Family) -> None:
+    if set(family.stressors) == set(PAGE_SWITCHES) != set(switches_of(family)):
+        note(
+            f'{family.name} lists no `stressors`, so "all" is only {", ".join(PAGE_SWITCHES)}; '
+            'name other switches, or ask for "every"'
+        )
 
 
 def _limited(spec: Spec, family: Family, limits: Mapping[str, Any]) -> Spec:

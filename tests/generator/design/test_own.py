@@ -110,7 +110,7 @@ def test_a_switch_that_had_no_effect_says_so(tmp_path, caplog):
     building.longlist(
         "generate", EXAMPLE / "rents.py", "--stressors", "long_range_evidence,watermark", *options
     )
-    assert "rents_001: no effect from long_range_evidence;" in caplog.text
+    assert re.search("rents_001: no effect from long_range_evidence; that takes .* five pages", caplog.text)
 
 
 def test_a_templates_own_letterhead_heads_every_page_under_the_switches():

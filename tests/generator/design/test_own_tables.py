@@ -1,4 +1,4 @@
-"""The switches that act on a table which a template writes by hand."""
+"""The switches that act on a hand-written table that cannot be rebuilt, here because of the rules in its cells."""
 
 import pytest
 from helpers.designed import produced
@@ -7,13 +7,13 @@ from longlist.authoring.effects import EFFECTS
 
 SWITCHES = ("headerless_continuation", "orphan_last_row", "row_split_across_pages", "tight_columns")
 OWN = """
-<style>table { width: 100% } td { padding: 3pt 9pt; border-bottom: .75pt solid }</style>
+<style>table { width: 100% } td { padding: 3pt 9pt } hr { margin: 0 }</style>
 <table><tr><td>Oak Supply</td></tr></table>
 {% for bin in records | by("bin") %}
 <table class="own"><thead><tr><th>Code</th><th>Price</th></tr></thead>
   {% for r in bin %}
   <tr><td>{{ r.code }}</td><td>{{ r.price | money }}</td></tr>
-  <tr><td>{{ r.name }}</td><td>{{ r.bin }}</td></tr>
+  <tr><td>{{ r.name }}<hr></td><td>{{ r.bin }}</td></tr>
   {% endfor %}
 </table>
 {% endfor %}
@@ -42,8 +42,13 @@ def test_a_long_table_takes_them_all_at_once(tmp_path):
     assert {item.record for item in document.evidence if item.page == document.pages} == {59}
 
 
-def test_a_switch_is_not_claimed_where_the_table_gives_it_no_hold(tmp_path):
-    cells = "".join(f"<td>{{{{ r.{name} }}}}</td>" for name in ("bin", "code", "name", "price"))
-    template = f"<table>{{% for r in records %}}<tr>{cells}</tr>{{% endfor %}}</table>"
-    document = produced(tmp_path, template, switches="headerless_continuation,row_split_across_pages")
-    assert (document.pages, document.stressors) == (1, ())
+@pytest.mark.parametrize(
+    ("template", "reason"),
+    [
+        (OWN, "its cells hold more than text"),
+        (f"<table><tr><td>{OWN.replace('<hr>', '')}</td></tr></table>", "it stands inside a <td>"),
+    ],
+)
+def test_a_table_that_cannot_be_rebuilt_says_why(tmp_path, caplog, template, reason):
+    assert produced(tmp_path, template, records=6, switches="superseded_rows").stressors == ()
+    assert f"takes few switches and no column traits, as {reason}" in caplog.text

@@ -21,7 +21,7 @@ from longlist.generator.family.stressors import PAGE_SWITCHES
 from longlist.generator.family.truth import Truth, blame
 from longlist.generator.markup import vocabulary
 from longlist.generator.markup.composition import Composition
-from longlist.generator.markup.letterheads import letterhead
+from longlist.generator.markup.letterheads import letterhead, with_opening_as_letterhead
 from longlist.generator.markup.marks import Ledger
 from longlist.generator.markup.own.rebuilding import rebuilt
 from longlist.generator.markup.plotted import LOCATORS
@@ -132,6 +132,7 @@ def run_file(
     environment.globals.update(variables, letterhead=head)
 
     html = inline_assets(environment.get_template(template).render(), folder)
+    styles, html = _STYLE.findall(html), with_opening_as_letterhead(composition, _STYLE.sub("", html))
     if composition.binder:
         html = with_conventions(composition, html)
     if sender := composition.other_sender:
@@ -152,8 +153,7 @@ def run_file(
         base += environment.get_template("base/charts.css").render(lengths=lengths, locators=LOCATORS)
     if 'class="slot' in html:
         base += environment.get_template("base/forms.css").render(design=composition.design)
-    css = "\n".join([base, *_STYLE.findall(html)])
-    html, css = rebuilt(tables, _STYLE.sub("", html), css)
+    html, css = rebuilt(tables, html, "\n".join([base, *styles]))
     html += str(appendices.fallbacks(tables))
     return Manuscript(composition, tables, html, css, macros["sheet"], variables)
 

@@ -134,7 +134,8 @@ class Grid:
                 continue
             tag = "th" if strip.style.startswith(_HEADINGS) or cell.style == "stub" else "td"
             names = (cell.align.removeprefix("left"), cell.style, "merged" if is_merged else "")
-            classes = " ".join(filter(None, (*names, self.look and _look(self.look, strip, cell).classes)))
+            own = _look(self.look, strip, cell).classes if self.look else ""
+            classes = " ".join(filter(None, (*names, own)))
             attributes = f' class="{classes}"' if classes else ""
             attributes += f' colspan="{cell.span}"' if cell.span > 1 else ""
             attributes += f' rowspan="{rows}"' if is_merged and rows > 1 else ""

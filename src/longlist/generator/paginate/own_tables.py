@@ -1,4 +1,4 @@
-"""The switches that act on a `<table>` which a template writes itself. They need its rows, and not its columns."""
+"""The switches that act on a hand-written `<table>` that cannot be rebuilt. They need its rows, and not its columns."""
 
 from collections.abc import Sequence
 from itertools import pairwise

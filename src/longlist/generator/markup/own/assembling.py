@@ -234,7 +234,7 @@ class Assembly:
 
         parted = (n for n, pair in enumerate(pairwise(self._rows), 1) if shown(pair[0]) != shown(pair[1]))
         edges = sorted({0, *self._above, *(n + 1 for n in self._beneath), *parted, len(self._rows)})
-        runs = {}
+        runs: dict[int, Run] = {}
         for start, end in pairwise(edges):
             run = Run(start, self._above.get(start, ()), self._beneath.get(end - 1, ()))
             runs |= {row.rows[0]: run for row in self._rows[start:end]}

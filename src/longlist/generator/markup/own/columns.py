@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from longlist.generator.markup.columns import column
 from longlist.generator.markup.composition import Composition
-from longlist.generator.markup.marks import MARK, marks_in
+from longlist.generator.markup.marks import MARK, Ledger, marks_in
 from longlist.generator.markup.own.looks import Looks, alignment
 from longlist.generator.markup.own.reading import Listed, Owner, Reading, Spot, Tier, text_of, values_in
 from longlist.generator.markup.printing import number_conventions, tidy
-from longlist.generator.markup.tables.own import Aside, OwnColumn, Written
-from longlist.generator.markup.views import has, lookup
+from longlist.generator.markup.tables.own import Aside, OwnColumn, Written, reprinted
+from longlist.generator.markup.views import View, has, lookup
 from longlist.values.numbers import places_of, read_number
 
 _AFFIX = 8  # characters: with more of the template's own around it, a figure's cell may wrap
@@ -37,6 +37,7 @@ class Parts:
         self._composition, self._ledger = composition, composition.ledger
         self._reading, self._looks = reading, looks
         self._served = cache(lambda mark: frozenset(self._ledger.marks[mark].claims[0][1]))
+        self._children = _children(self._ledger, reading)
         self._heads, self._low_head = _tiers_of_headings(reading)
         self.across = list(self._across())
         self.lines: dict[Owner, list[Tier]] = {}
@@ -67,6 +68,11 @@ class Parts:
             for one in rest
         ]
         label = Written(" | ".join(texts), self._looks.of_cell(lead.cell, tier.row, aligns=True))
+        if children := self._children.get(
+            tier.owner
+        ):  # As a `group` prints a parent, so that it may do so again.
+            inherited = label._replace(fields=self._fields(label.html, children))
+            label = label._replace(html=reprinted(self._composition, inherited, View(self._ledger, children)))
         return Aside(label, {name: self.written(spot, tier) for name, spot in sums.items()})
 
     def of_heading(self, mark: int, owner: Owner) -> OwnColumn | None:
@@ -253,6 +259,15 @@ def _tiers_of_headings(reading: Reading) -> tuple[list[Tier], Tier | None]:
     if seconds and list(map(layout, heads[-2:])) == [layout(reading.listed[0].main), layout(seconds[0])]:
         return heads[:-1], heads[-1]
     return heads, None
+
+
+def _children(ledger: Ledger, reading: Reading) -> dict[Owner, Owner]:
+    """In a whole answer, the table's records by their parent."""
+    found: defaultdict[Owner, list[int]] = defaultdict(list)
+    for row in (row for one in reading.listed for row in one.owner if row in ledger.answers):
+        if (parent := ledger.parent(row)) is not None:
+            found[parent,].append(row)
+    return {parent: tuple(rows) for parent, rows in found.items()}
 
 
 def _text(html: str) -> str:

@@ -144,7 +144,7 @@ class Looks:
         paint = self._paint(style, around.size)
         if paint == self._paint(around, around.size):
             return html
-        name = self._classes.named(_TABLE + " .{}", f"{paint}; line-height: 0")
+        name = self._classes.named(_TABLE + " .{}", f"{paint}; line-height: 1")
         return f'<span class="{name}">{html}</span>'
 
     def _look(self, cell: Node, row: Node, text: Sequence[str], *, is_head: bool) -> CellLook:

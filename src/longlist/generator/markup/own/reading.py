@@ -18,7 +18,7 @@ _NOT_TEXT = {"img", "svg", "table", "input", "hr"}
 
 
 class UnreadableError(Exception):
-    """A table of records that cannot be rebuilt. The message completes "a <table> keeps its form, as"."""
+    """A table of records that cannot be rebuilt. The message is a clause that says why."""
 
 
 class Spot(NamedTuple):

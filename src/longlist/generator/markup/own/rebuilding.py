@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES
 from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import SCHEME, marks_in
 from longlist.generator.markup.own.assembling import Assembly
@@ -19,12 +20,7 @@ _TABLE_TAG = re.compile(r"<!--.*?-->|<(/?)table\b[^>]*>", re.DOTALL | re.IGNOREC
 _WRAPPERS = {"div", "section", "article", "main"}
 _FRAME = ("page", "body", "free")
 """The classes of the elements that a page puts around a template's HTML."""
-_OF_COLUMNS = frozenset({
-    "split_records", "multi_row", "duplicates", "multiple_tables", "multi_column", "merged_cells",
-    "long_range_evidence", "cross_section_join", "vertical_merges", "carried_forward", "superseded_rows",
-    "late_corrections", "headerless_continuation",
-})  # fmt: skip
-"""These need a table's columns. The others act on its HTML as it is, if it gives them a hold."""
+_OF_TABLES = frozenset(SWITCHES) - {*PAGE_SWITCHES, "negative_styles"}
 
 
 class _Found(NamedTuple):
@@ -43,16 +39,14 @@ def rebuilt(tables: Tables, html: str, css: str) -> tuple[str, str]:
     """
     composition, design = tables.composition, tables.composition.design
     without = frozenset(composition.applied)
-    due = composition.switches - without
-    traits = {*design.column_widths, *design.column_aligns, *design.column_colours}
-    if not traits and due.isdisjoint({*_OF_COLUMNS, "row_split_across_pages"}):
+    is_due = not _OF_TABLES.isdisjoint(composition.switches - without)
+    if not (is_due or design.column_widths or design.column_aligns or design.column_colours):
         return html, css
     spans = _spans(html)
     rows = sum(text.lower().count("<tr") for start, end in spans if SCHEME in (text := html[start:end]))
     if rows <= max(1, sum(len(one.rows) for one in tables.of_records)):
         return html, css
-    found = list(_found(composition, html, css, spans, says=not due.isdisjoint(_OF_COLUMNS)))
-    if not found or not (traits or _is_needed(due, [one.reading for one in found])):
+    if not (found := list(_found(composition, html, css, spans))):
         return html, css
 
     classes, gaps = Classes(), _gaps(html, found)
@@ -63,11 +57,6 @@ def rebuilt(tables: Tables, html: str, css: str) -> tuple[str, str]:
     repeats = _repeats(assemblies)
     placeholders = [str(printed(one.table(repeats, without))) for one in assemblies]
     return "".join(map("".join, zip(gaps, [*placeholders, ""], strict=True))), f"{css}\n{classes.css}"
-
-
-def _is_needed(due: frozenset[str], readings: Sequence[Reading]) -> bool:
-    has_lines = any(tier.owner == row.owner for one in readings for row in one.listed for tier in row.after)
-    return not due.isdisjoint(_OF_COLUMNS) or ("row_split_across_pages" in due and not has_lines)
 
 
 def _spans(html: str) -> list[tuple[int, int]]:
@@ -82,7 +71,7 @@ def _spans(html: str) -> list[tuple[int, int]]:
 
 
 def _found(
-    composition: Composition, html: str, css: str, spans: Sequence[tuple[int, int]], *, says: bool
+    composition: Composition, html: str, css: str, spans: Sequence[tuple[int, int]]
 ) -> Iterator[_Found]:
     frame = "".join(f'<div class="{name}">' for name in _FRAME)
     root = styled_tree(f'<!DOCTYPE html><body class="{composition.design.base}">{frame}{html}', css)
@@ -101,8 +90,10 @@ def _found(
             continue
         if reading:
             yield _Found(reading, start, end, wrappers)
-    for reason in reasons if says else ():
-        note(f"a <table> of the template's takes few switches, as {reason}; see docs/templates.md")
+    for reason in reasons:
+        note(
+            f"a <table> of the template's takes few switches and no column traits, as {reason}; see docs/templates.md"
+        )
 
 
 def _tables(node: Node, ancestors: Sequence[Node]) -> Iterator[tuple[Node, Sequence[Node]]]:

@@ -15,6 +15,9 @@ from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import MARK
 from longlist.generator.markup.views import View, lookup
 
+CAPITALS = '<span class="capitals">'
+"""Opens text that the template's CSS puts in capitals. It is written in them too, so that it can be measured."""
+
 
 class CellLook(NamedTuple):
     """CSS classes, and the points that they take above and beneath the text."""
@@ -94,30 +97,40 @@ class OwnColumn(Column):
     def cell(self, composition: Composition, row: Any) -> str:
         if not (written := self.cell_of(row)):
             return ""
-        is_made = row.rows[0] in row.ledger.kinds and row.rows[0] not in self.written
-
-        def again(mark: re.Match[str]) -> str:
-            number = int(mark[1])
-            if number not in written.fields:
-                return mark[2] if is_made else mark[0]
-            value, way = lookup(row, written.fields[number]), composition.ways.get(number)
-            if way:
-                html = printing.shown(way.write(value))
-            elif written is self.sample and self.options:  # A sum has its column's decimal places.
-                html = str(printing.number(composition, value, **self.options))
-            else:
-                html = printing.shown(value)
-            return in_capitals(html) if written.html.endswith(CAPITALS, 0, mark.start()) else html
-
         ledger, first = composition.ledger, len(composition.ledger.marks)
-        html = MARK.sub(again, written.html)
+        is_copy = row.rows[0] in ledger.kinds and row.rows[0] not in self.written
+        # A sum of plain figures has their decimal places.
+        html = reprinted(
+            composition, written, row, self.options if written is self.sample else {}, is_copy=is_copy
+        )
         for mark in range(first, len(ledger.marks)):
             ledger.usage.headings.setdefault(mark, self.label)
         return html
 
 
-CAPITALS = '<span class="capitals">'
-"""Opens text that the template's CSS puts in capitals. It is written in them too, so that it can be measured."""
+def reprinted(
+    composition: Composition,
+    written: Written,
+    row: View,
+    figures: Mapping[str, Any] = {},
+    *,
+    is_copy: bool = False,
+) -> str:
+    """A cell with this row's values. Those that are not the row's stay, and in a copy are no more than text."""
+
+    def again(mark: re.Match[str]) -> str:
+        number = int(mark[1])
+        if number not in written.fields:
+            return mark[2] if is_copy else mark[0]
+        value = lookup(row, written.fields[number])
+        if way := composition.ways.get(number):
+            value = way.write(value)
+        elif figures:
+            value = printing.number(composition, value, **figures)
+        html = printing.shown(value)
+        return in_capitals(html) if written.html.endswith(CAPITALS, 0, mark.start()) else html
+
+    return MARK.sub(again, written.html)
 
 
 def in_capitals(html: str) -> str:

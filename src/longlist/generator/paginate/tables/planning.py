@@ -49,7 +49,10 @@ def set_table(body: Body, width: float, probes: Sequence[Row]) -> Setting:
                 return Setting(body, grid, places, headed, panels, room)
         # A hand-written table cannot be told which columns to put `below`, so it gives up as many as half.
         for count in range(len(order) - 1, max(len(order) // 2, body.fixed + 1), -1) if table.look else ():
-            if grid := grid_in(room, fewer := placed(body, order[:count]), smallest):
+            kept = [
+                index for n, index in enumerate(order) if n < count or body.columns[index] in table.telling
+            ]
+            if grid := grid_in(room, fewer := placed(body, kept), smallest):
                 table.apply("multi_column")
                 return Setting(body, grid, fewer, headed, 2, room)
     while not (grid := grid_in(width, places, design.smallest)):
