@@ -1,7 +1,7 @@
 """The functions and filters that every template has. docs/templates.md describes them."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -107,6 +107,7 @@ def filters(composition: Composition) -> dict[str, Any]:
 def _noted(composition: Composition, format: str | None, write: Callable[..., str]) -> Callable[..., str]:
     """A filter that notes its `Way` of printing each value."""
 
+    @wraps(write)
     def noting(value: Any, *arguments: Any, **options: Any) -> str:
         html = write(value, *arguments, **options)
         if isinstance(value, views.Value):
