@@ -109,5 +109,7 @@ function zoomInto(title, picture, frames, focus) {
   document.getElementById("zoomed").textContent = title;
   sheet.replaceChildren(svg);
   dialog.showModal();
-  setScale(SCALE.zoomed, [(focus[0] + focus[2]) / 2, (focus[1] + focus[3]) / 2]);
+  // Where the page's whole width can be read, no box need be off to one side.
+  const across = sheet.clientWidth / picture.width;
+  setScale(across < SCALE.usual ? SCALE.zoomed : Math.min(across, SCALE.zoomed), [(focus[0] + focus[2]) / 2, (focus[1] + focus[3]) / 2]);
 }
