@@ -56,6 +56,10 @@ UNREADABLE = {
     ),
     "struck in red": (line(over=shape("top:6pt;height:.75pt;background:red")), "struck through"),
     "struck in white": (line(over=shape("top:5pt;height:1.5pt;background:white")), "covered"),
+    "struck by a translucent group": (
+        line(over=shape("top:6pt;height:1.5pt;background:#000;border-left:9pt solid red;opacity:.9")),
+        "struck through",
+    ),
     "struck, small": (line("font-size:5pt;text-decoration:line-through"), "struck through"),
     "struck, reversed": (line("color:#fff;background:#123;text-decoration:line-through"), "struck through"),
     "small": (line("font-size:4pt"), "in type under 4.5 points on page 1; set it larger"),
@@ -87,6 +91,13 @@ def test_unreadable_ink_is_refused_with_advice_that_fits(tmp_path, renderer, cas
     markup, problem = UNREADABLE[case]
     with pytest.raises(CheckFailed, match=problem):
         make(tmp_path, page(markup), records=1, renderer=renderer)
+
+
+@pytest.mark.parametrize("before", range(4))
+def test_a_struck_value_is_refused_however_its_page_is_turned(tmp_path, before):
+    pages = "<p>Counted in May</p>{{ section() }}" * before + page(UNREADABLE["struck"][0])
+    with pytest.raises(CheckFailed, match=f"struck through on page {before + 1}"):
+        make(tmp_path, pages, records=1, renderer="plutoprint", switches="rotated_pages")
 
 
 @RENDERERS

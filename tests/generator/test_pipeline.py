@@ -14,6 +14,7 @@ import pytest
 from helpers import building, toy
 
 import longlist
+from longlist import families
 from longlist.cli import generate
 from longlist.generator import pipeline
 from longlist.generator.spec import Spec, plan
@@ -130,6 +131,13 @@ def test_what_workers_made_serves_this_process(tmp_path, printed):
     building.release(file, tmp_path / "out")
     assert small(tmp_path / "suite/parcels.py").pdf == (tmp_path / "out/pdfs/parcels_001.pdf").read_bytes()
     assert not printed
+
+
+def test_two_workers_get_as_many_parts_of_a_long_document(monkeypatch):
+    family = families.resolve("ifta_mileage_by_vehicle")
+    spec = plan(family, records=150, layout="spreadsheet", stressors="none", renderer="plutoprint")
+    monkeypatch.setattr("longlist.generator.paginate.pages.PART_PAGES", 1)
+    assert [len(part.pages) for part in pipeline.compose(family, spec).parts] == [1, 1, 1, 2]
 
 
 def test_equal_data_has_one_digest_whichever_objects_it_shares():

@@ -9,11 +9,10 @@ A document's key is a hash of what `compose` returns, and of the code and librar
 edit to a family counts however it reaches the page: through a template, a module or a file of data.
 """
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
@@ -40,7 +39,7 @@ from longlist.generator.spec import plan as plan
 from longlist.support import cache, environment
 from longlist.support.errors import CheckFailed
 from longlist.support.pdf import LOCK
-from longlist.support.scheduling import Job, Sealed, Step, call, once, run_here
+from longlist.support.scheduling import Job, Sealed, Step, call, once, run_here, uncollected
 from longlist.support.workers import Task
 from longlist.values.conventions import Conventions
 
@@ -129,7 +128,10 @@ def stages(work: Work, advance: Callable[[float], object] = lambda share: None) 
         advance(1)
         return made
 
-    key, draft, parts = yield from call(work.task("composing", _compose, work))
+    composed: list[Any] = []
+    readying = Task(f"{work.spec.id}: loading the renderer", _ready, (work.spec.renderer,), work.timeout)
+    yield [(work.task("composing", _compose, work), composed.append), (readying, lambda _: None)]
+    key, draft, parts = composed.pop()
     if work.built_in:
         cache.store("keys", alias, key)
     if made := _kept(key):
@@ -302,19 +304,7 @@ def on_paper(document: Document, spec: Spec) -> Document:
 # The stages as tasks. What only another task will read travels sealed.
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Pause the cycle collector, which would search a stage's many live objects over and over to free none."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def _compose(work: Work) -> "tuple[str, Sealed[Draft], list[tuple[str, Sealed[Part]]]]":
     """The document's key, its draft, and each part with a key of its own, which a scan does not change."""
     draft, surroundings = compose(work.family(), work.spec), _surroundings(work.spec, *CODE)
@@ -323,6 +313,14 @@ def _compose(work: Work) -> "tuple[str, Sealed[Draft], list[tuple[str, Sealed[Pa
     bare = tuple(replace(part, html="") for part in draft.parts)  # Assembling needs only their page numbers.
     parts = [(cache.digest(surroundings, part), Sealed(part)) for part in draft.parts]
     return cache.digest(surroundings, draft), Sealed(replace(draft, parts=bare)), parts
+
+
+def _ready(renderer: str) -> None:
+    """Load what printing needs, in a worker that would otherwise wait for the composing."""
+    with uncollected():
+        renderers.check(renderer)
+        for module in ("paper.forms.filling", "prove.reading"):
+            import_module(f"longlist.generator.{module}")
 
 
 def _printing(
@@ -343,13 +341,13 @@ def _printing(
         yield from once("parts", key, task, partial(take, number))
 
 
-@_uncollected()
+@uncollected()
 def _print(part: "Sealed[Part]") -> Sealed[Sighted]:
     return Sealed(print_part(part.open()))
 
 
 def _finish(key: str, sealed: Sealed[Draft], sighted: dict[int, Sealed[Sighted]]) -> Made:
-    with _uncollected():
+    with uncollected():
         draft = sealed.open()
         document = assemble(draft, (sighted[number].open() for number in sorted(sighted)))
     spec, seams = draft.spec, [part.pages[-1] for part in draft.parts]

@@ -36,6 +36,8 @@ from longlist.values.orders import DAY_FIRST, MONTH_FIRST, YEAR_DAY, YEAR_MONTH,
 from longlist.values.text import as_text, squeezed
 
 _ORDERS = frozenset({MONTH_FIRST, DAY_FIRST, YEAR_DAY, YEAR_MONTH})
+_SIGN = re.compile(r"[-(\[]|CR")
+_WRAP = re.compile(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+")  # An amount may wrap.
 
 
 class _Printed(NamedTuple):
@@ -90,7 +92,7 @@ def _between(
             )
         if reading := line.read_as.removeprefix(rule_of(line)).removeprefix(", ").removesuffix(UNDERLINED):
             readings[record_of(line), line.field, conventions] = reading
-    signed = {line.field for line in lines if re.search(r"[-(\[]|CR", line.text)}
+    signed = {line.field for line in lines if _SIGN.search(line.text)}
     columns: defaultdict[tuple[str, bool, Conventions], list[_Printed]] = defaultdict(list)
     for index, values in owners:
         for field, value in values:
@@ -167,8 +169,9 @@ def _stated_orders(document: Document) -> set[str]:
 def _read(fragments: Sequence[str], value: Any, problem: str, conventions: Conventions) -> _Printed:
     """A value may wrap and may be printed several times, so any run of fragments may give it."""
     wanted, number, day = squeezed(as_text(value)), _number(value), None
-    with suppress(Error):
-        day = as_date(value)
+    if not isinstance(value, int | float):
+        with suppress(Error):
+            day = as_date(value)
     # A rule gives a truth in English, and a page in its own language.
     spellings = (
         (wanted, squeezed(words_of(conventions).truth(value))) if isinstance(value, bool) else (wanted,)
@@ -193,7 +196,7 @@ def _number(value: Any) -> Decimal | None:
 
 
 def _marks(text: str, number: Decimal, conventions: Conventions) -> set[str]:
-    text = re.sub(r"(?<=\d)\s+(?=[\d.,])|(?<=[.,])\s+", "", text)  # An amount may wrap.
+    text = _WRAP.sub("", text)
     ways = BY_DECIMAL | {conventions.decimal: conventions}
     if (
         conventions.group in " '"

@@ -10,6 +10,7 @@ from longlist.generator.design.files import is_embedded
 from longlist.generator.pipeline import Made
 from longlist.release.order import Order
 from longlist.support.errors import CheckFailed, Error
+from longlist.support.scheduling import uncollected
 from longlist.values.locales import HOME
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def check(order: Order, made: Made) -> None:
         raise CheckFailed(f"{order.spec.id}: verification of its {kind.replace('_', ' ')} fails: {problem}")
 
 
+@uncollected()
 def package(order: Order, made: Made, transcripts: Mapping[str, str]) -> writer.Packaged:
     from longlist.ocr.audit import audit
 

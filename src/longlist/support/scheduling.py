@@ -1,5 +1,6 @@
 """Running many jobs, each a sequence of steps, through one executor while holding only a few in memory."""
 
+import gc
 import os
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -18,6 +19,18 @@ Job = Generator[Step, None, T]
 """Resumed when every task of the step that it yielded has finished."""
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would search a stage's many live objects over and over to free none."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Sealed(Generic[T]):
     """A value on its way from one task to another, as bytes that the driver holds cheaply and never parses."""
 
@@ -25,7 +38,8 @@ class Sealed(Generic[T]):
         self._pickled = pickle.dumps(value)
 
     def open(self) -> T:
-        value: T = pickle.loads(self._pickled)
+        with uncollected():
+            value: T = pickle.loads(self._pickled)
         return value
 
 

@@ -58,11 +58,14 @@ def read_number(text: str, conventions: Conventions = US, *, any_symbol: bool = 
 
 def plain_number(text: str, conventions: Conventions, *, any_symbol: bool = False) -> str | None:
     """As `read_number`, but in Python's notation and with every digit that was written."""
-    match = _PARTS.fullmatch(_ABBREVIATION.sub("", without_grouping_spaces(text)))
-    if not match:
-        return None
-    before, digits, exponent, after = match.groups("")
-    sign = _sign(f"{before}0{after}", any_symbol)
+    sign: str | None = ""
+    digits, exponent = text, ""
+    if text.strip("0123456789.,"):  # Most numbers have nothing around them.
+        match = _PARTS.fullmatch(_ABBREVIATION.sub("", without_grouping_spaces(text)))
+        if not match:
+            return None
+        before, digits, exponent, after = match.groups("")
+        sign = _sign(f"{before}0{after}", any_symbol)
     if sign is None or not _digits(conventions.decimal, conventions.group).fullmatch(digits):
         return None
     return sign + digits.replace(conventions.group, "").replace(conventions.decimal, ".") + exponent

@@ -27,7 +27,7 @@ from longlist.generator.paginate.tables.turned import marks_as_read
 from longlist.generator.render import renderers
 from longlist.generator.render.parts import Part
 
-# A part holds at most this much: enough to spread the renderer's start-up, little enough to keep memory flat.
+# A part holds about this much: enough to spread the renderer's start-up, little enough to keep memory flat.
 PART_PAGES = 16
 PART_MARKS = 2000
 _OVERHANG = 15  # points of the bottom margin that a body may take before it counts as overflowing
@@ -188,6 +188,8 @@ def _parts(stretch: _Stretch, start: int, label: str, renderer: str) -> Iterator
         indices = list(run)
         marks = sum(sheets[index].count(SCHEME) for index in indices)
         count = min(len(indices), math.ceil(max(len(indices) / PART_PAGES, marks / PART_MARKS)))
+        if count > 3:  # With an odd number, one of two workers would wait for the last.
+            count -= count % 2
         width, height = composition.design.sheet(landscape)
         for n in range(count):
             first, last = (indices[0] + len(indices) * edge // count for edge in (n, n + 1))
