@@ -97,7 +97,7 @@ def judge(name, value, *, least=0, most=float("inf")):
     print(f"  {name}: {value:.3g} ({target}: {'met' if least <= value <= most else 'MISSED'})")
 
 
-def generating(folder, _):
+def generating(folder):
     browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     totals = dict.fromkeys((*RENDERERS, "stock", "chromium"), 0)
     for document in FULL:
@@ -121,7 +121,7 @@ def generating(folder, _):
         print("  Chromium is not on the PATH, and was not measured")
 
 
-def release(folder, _):
+def release(folder):
     costs = {}
     for renderer in RENDERERS:
         cost = build(folder / renderer, SMALL, "--renderer", renderer)
@@ -135,7 +135,7 @@ def release(folder, _):
     judge("with PlutoPrint, times as fast", baseline / costs["plutoprint"], least=8)
 
 
-def long_document(folder, renderer):
+def long_document(folder, renderer="plutoprint"):
     costs = []
     for records in (2_500, 25_000):
         here = folder / str(records)
@@ -146,7 +146,7 @@ def long_document(folder, renderer):
     judge("times the memory", costs[1].megabytes / costs[0].megabytes, most=2)
 
 
-def many_documents(folder, _):
+def many_documents(folder):
     costs = []
     for count in (5, 50):
         here, documents = folder / str(count), [MILEAGE | {"records": 200, "repeat": count}]
@@ -156,7 +156,7 @@ def many_documents(folder, _):
     judge("times the memory", costs[1].megabytes / costs[0].megabytes, most=1.2)
 
 
-def again(folder, renderer):
+def again(folder, renderer="plutoprint"):
     # A copy of the package, so that a built-in family can be edited.
     package = shutil.copytree(Path(find_spec("longlist").origin).parent, folder / "src/longlist")
 
@@ -174,7 +174,7 @@ def again(folder, renderer):
     print(f"  the edit rebuilt only that family: {'met' if rebuilt == 1 else 'MISSED'}")
 
 
-def workers(folder, renderer):
+def workers(folder, renderer="weasyprint"):
     for name, documents in (("a suite", SMALL), ("one document", LONG)):
         walls, checksums = [], set()
         for jobs in (1, 2):
@@ -201,15 +201,14 @@ ROWS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", action="append", choices=ROWS, help="a row to measure; all by default")
-    parser.add_argument(
-        "--renderer", choices=RENDERERS, default=RENDERERS[0], help="of workers, long and again"
-    )
+    parser.add_argument("--renderer", choices=RENDERERS, help="another one for workers, long and again")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     for name in options.only or ROWS:
         print(name)
         with tempfile.TemporaryDirectory(prefix="longlist-bench-") as folder:
-            ROWS[name](Path(folder), options.renderer)
+            chosen = [options.renderer] if options.renderer and name in ("workers", "long", "again") else []
+            ROWS[name](Path(folder), *chosen)
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def test_what_workers_made_serves_this_process(tmp_path, printed):
 
 def test_two_workers_get_as_many_parts_of_a_long_document(monkeypatch):
     family = families.resolve("ifta_mileage_by_vehicle")
-    spec = plan(family, records=150, layout="spreadsheet", stressors="none", renderer="plutoprint")
+    spec = plan(family, records=180, layout="spreadsheet", stressors="none", renderer="plutoprint")
     monkeypatch.setattr("longlist.generator.paginate.pages.PART_PAGES", 1)
     assert [len(part.pages) for part in pipeline.compose(family, spec).parts] == [1, 1, 1, 2]
 
