@@ -95,7 +95,7 @@ def test_a_run_keeps_a_reply_that_is_cut_off_with_the_servers_own_counts(server,
     before = generated(server)
     status, stderr, slot = run("--input transcript --max-tokens 8")
     (usage,) = slot.usage()
-    assert (status, usage.model, usage.output_tokens, generated(server) - before) == (0, MODEL, 8, 8)
+    assert (status, usage.model, usage.output_tokens, generated(server) - before) == (3, MODEL, 8, 8)
     assert 100 < usage.input_tokens < CONTEXT
     assert slot.prediction.read_text().strip()
     assert "cut off at the token limit" in stderr
@@ -112,7 +112,7 @@ def test_each_window_is_a_request_and_one_too_long_loses_no_other(run):
     pages = "Ada | 12\n" * CONTEXT + "\n# Page 2\n\nBo | 30"
     _, _, slot = run("--input transcript --window 1 --max-tokens 8", pages)
     assert [usage.output_tokens for usage in slot.usage()] == [8]
-    assert "context size" in slot.warnings()[0]
+    assert "context size" in slot.stderr.read_text()
 
 
 def test_a_pdf_which_the_server_does_not_take_fails_and_says_so():
