@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from helpers.sheets import LINE, font, sheet, words
 
-from longlist.ocr.engines.local import Local, ballot, network
+from longlist.ocr.engines.local import Local, network
 from longlist.support.errors import Unavailable
 
 TABLE = [
@@ -116,13 +116,13 @@ def test_pages_keep_their_places_in_a_run():
 
 
 def test_the_network_reads_few_of_a_long_runs_words(monkeypatch):
-    strips = []
-    monkeypatch.setattr(ballot, "recognise", lambda *strip: strips.append(strip) or network.recognise(*strip))
+    strips, frames = [], network._frames
+    monkeypatch.setattr(network, "_frames", lambda *strip: strips.append(strip) or frames(*strip))
     amounts = np.random.default_rng(1).integers(10**7, size=(4, 25, 4)) / 100
     tables = [[[f"{amount:,.2f}" for amount in row] for row in page] for page in amounts]
     texts = Local().read_pages(map(sheet, tables))
     assert list(map(words, texts)) == list(map(words, tables))
-    assert len(strips) < amounts.size / 10
+    assert 0 < len(strips) < amounts.size / 20
 
 
 def test_another_process_gives_the_same_text_without_the_downloader_or_telemetry():

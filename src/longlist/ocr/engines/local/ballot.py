@@ -8,7 +8,7 @@ from longlist.ocr.engines.local.align import Vote, align
 from longlist.ocr.engines.local.arrays import Ints, runs
 from longlist.ocr.engines.local.blots import SMALLEST_LETTER
 from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs, draw, fuse
-from longlist.ocr.engines.local.network import recognise
+from longlist.ocr.engines.local.network import recognise, skim
 from longlist.ocr.engines.local.shapes import Shapes, fuse_shapes
 
 LONGEST_WORD = 12  # glyphs shown at once
@@ -35,23 +35,25 @@ class Ballot:
         gaps = np.where(np.diff(glyphs.phrase), np.inf, glyphs.box[1:, 0] - glyphs.box[:-1, 2])
         self.stands_clear = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf)) > CLEAR * glyphs.size
 
-    def read(self, number: int, stretch: float) -> None:
+    def read(self, number: int, stretch: float, *, is_quick: bool = False) -> None:
         """Read a word, drawn `stretch` times as wide as it is printed."""
         if (number, stretch) in self.cast or not self.legible[number]:
             return
         word, span = self.words[number], self._with_company(number)
-        self._record(number, stretch, self._votes(span, stretch)[word.start - span.start :][: len(word)])
+        votes = self._votes(span, stretch, is_quick=is_quick)
+        self._record(number, stretch, votes[word.start - span.start :][: len(word)])
 
     def hears_space(self, index: int) -> bool:
         """Whether the network reads a space before a glyph, when it is shown both sides."""
         phrase = self.glyphs.phrase
         start, stop = np.searchsorted(phrase, [phrase[index], phrase[index] + 1]).tolist()
         span = range(max(start, index - AROUND_GAP), min(stop, index + AROUND_GAP))
-        return self._votes(span, 1.0)[index - span.start].after_space
+        return self._votes(span, 1.0, is_quick=not self.glyphs.scanned[index])[index - span.start].after_space
 
-    def _votes(self, span: range, stretch: float) -> list[Vote]:
+    def _votes(self, span: range, stretch: float, *, is_quick: bool = False) -> list[Vote]:
         strip, boxes = draw(self.glyphs, self.bitmaps, span)
-        return align(recognise(strip, stretch), boxes, float(self.glyphs.size[span.start : span.stop].max()))
+        characters = (is_quick and skim(strip)) or recognise(strip, stretch)
+        return align(characters, boxes, float(self.glyphs.size[span.start : span.stop].max()))
 
     def fused(self, group: Ints) -> "Ballot":
         """This ballot with each group of neighbouring glyphs, all of one word, taken as a single glyph."""

@@ -33,6 +33,7 @@ Words = dict[tuple[int, ...], int]  # one word for each distinct sequence of sha
 def hold_ballot(glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes) -> Ballot:
     """Read words until every shape is settled or has had all the votes that it can get."""
     ballot = Ballot(glyphs, bitmaps, shapes, list(split_words(glyphs)))
+    _skim(ballot)
     _canvass(ballot, *ROUNDS[0])
     group = _whole_letters(ballot)
     if group[-1] + 1 < len(group):  # fewer letters than glyphs
@@ -53,11 +54,23 @@ def elect(ballot: Ballot) -> list[str]:
     return names
 
 
+def _skim(ballot: Ballot) -> None:
+    """One cheap vote for each shape of clean print, which is all that most of them need."""
+    is_clean = ~ballot.glyphs.scanned
+    words = {key: number for key, number in _distinct(ballot).items() if is_clean[ballot.words[number].start]}
+    for number in _cover(words, [1] * len(ballot.shapes)):
+        ballot.read(number, ROUNDS[0][1], is_quick=True)
+
+
 def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
     first = wanted == ROUNDS[0][0]
     weighed = weighed_votes(ballot)
     suspects = set() if first else _impostors(ballot, [_leader(votes) for votes in weighed])
-    needs = [0 if _is_settled(votes, first) else wanted - len(votes) for votes in weighed]
+    is_scanned = np.bincount(ballot.shapes.of, ballot.glyphs.scanned) > 0
+    needs = [
+        0 if _is_settled(votes, needs_two=first and scanned) else wanted - len(votes)
+        for votes, scanned in zip(weighed, is_scanned.tolist(), strict=True)
+    ]
     for shape in suspects:
         needs[shape] = 1 if stretch > PARTING_STRETCH else 0
     # A word is read again for a suspect's sake only. Other doubts are left to proofreading.
@@ -95,9 +108,12 @@ def _distinct(ballot: Ballot) -> Words:
 
 def _cover(words: Words, needs: list[int]) -> list[int]:
     """Few words that give each shape the number of votes that it needs: the best value first."""
+    # A common shape will come with the words that the rare ones need.
+    choices = Counter(shape for shapes in words for shape in set(shapes))
 
     def value(shapes: tuple[int, ...]) -> float:
-        return sum(needs[shape] > 0 for shape in set(shapes)) / (max(len(shapes), CHEAPEST_WORD) + CALL_COST)
+        gain = sum(1 / choices[shape] for shape in set(shapes) if needs[shape] > 0)
+        return gain / (max(len(shapes), CHEAPEST_WORD) + CALL_COST)
 
     heap = [(-worth, number, shapes) for shapes, number in words.items() if (worth := value(shapes))]
     heapq.heapify(heap)
@@ -113,12 +129,12 @@ def _cover(words: Words, needs: list[int]) -> list[int]:
     return chosen
 
 
-def _is_settled(votes: list[Vote], first_round: bool) -> bool:
+def _is_settled(votes: list[Vote], *, needs_two: bool) -> bool:
     """Whether the votes agree, leaving aside the lookalikes that context decides."""
     if len(votes) < 2:
-        # One reading will do for a rare shape, if it is a single plain character and the network is sure.
+        # One reading will do for a clean or a rare shape, if the network is sure of a single plain character.
         plain = (vote for vote in votes if len(vote.text) == 1 and vote.text.isascii())
-        return not first_round and any(vote.confidence > SURE_ALONE for vote in plain)
+        return not needs_two and any(vote.confidence > SURE_ALONE for vote in plain)
     text, count = Counter(skeleton(vote.text) for vote in votes).most_common(1)[0]
     belief = sum(vote.confidence for vote in votes if skeleton(vote.text) == text)
     is_landslide = count >= LANDSLIDE * (len(votes) - count + 1)
