@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 Image = NDArray[Any]  # 2-D uint8; OpenCV's annotations do not keep the element type
 Ints = NDArray[np.int64]
@@ -16,8 +14,15 @@ Mask = NDArray[np.bool_]
 
 def linked(count: int, first: Ints, second: Ints) -> Ints:
     """A group number for each of `count` items, where `first[k]` and `second[k]` belong together."""
-    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+    # Each item points to the lowest of its group that is known so far.
+    lowest = np.arange(count)
+    while (apart := first != second).any():
+        first, second = first[apart], second[apart]
+        np.minimum.at(lowest, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(lowest, lower := lowest[lowest]):
+            lowest = lower
+        first, second = lowest[first], lowest[second]
+    return np.asarray((np.cumsum(lowest == np.arange(count)) - 1)[lowest], np.int64)
 
 
 def bounds(boxes: Ints, group: Ints) -> Ints:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
 from longlist.ocr.engines.local.arrays import Floats, Image, Ints, Mask, bounds
-from longlist.ocr.engines.local.ink import Ink, solid
+from longlist.ocr.engines.local.ink import Ink, connected, solid
 
 SMALLEST_LETTER, TALLEST_LETTER = 7, 220  # pixels high: lower is a dot, dash or accent, and taller a picture
 SHORTEST_FRAME, FRAME_FILL = 50, 0.08  # pixels high, and the share of its box that a frame's ink stays under
@@ -63,15 +62,18 @@ def find_blots(ink: Ink) -> Blots:
 
 
 def _measured(ink: Ink, strokes: Image) -> Blots:
-    labels = cv2.connectedComponents(strokes)[1]
-    at = np.flatnonzero(strokes > 0)
+    at, number = connected(strokes)
+    labels = np.zeros(strokes.shape, np.min_scalar_type(number.max(initial=0)))
+    labels.put(at, number)
     if not len(at):
         none, boxes = np.zeros(0, np.int64), np.zeros((0, 4), np.int64)
         return Blots(ink, labels, none, boxes, np.zeros(0), np.zeros(0), *_neighbours(boxes), is_scan=False)
     y, x = np.divmod(at, strokes.shape[1])
-    blot, shade = labels.ravel()[at].astype(np.int64) - 1, ink.text.ravel()[at]
-    box = bounds(np.array([x, y, x + 1, y + 1]).T, blot)
-    weights = shade * _NOISE[(y - box[blot, 1]) & 255, (x - box[blot, 0]) & 255]
+    blot, shade = number - 1, ink.text.ravel()[at]
+    firsts = np.flatnonzero((np.diff(at, prepend=-2) > 1) | (x == 0))  # of each run of pixels
+    lasts = np.append(firsts[1:], len(at)) - 1
+    box = bounds(np.array([x[firsts], y[firsts], x[lasts] + 1, y[firsts] + 1]).T, blot[firsts])
+    weights = shade * _NOISE.take((y - box[:, 1].take(blot)) * 256 + x - box[:, 0].take(blot), mode="wrap")
     width, height = (box[:, 2:] - box[:, :2]).T
     is_frame = (height >= SHORTEST_FRAME) & (np.bincount(blot) <= FRAME_FILL * width * height)
     keep = (height <= TALLEST_LETTER) & ~is_frame

@@ -7,7 +7,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from longlist.ocr.engines.local.arrays import Image
+from longlist.ocr.engines.local.arrays import Image, Ints, Mask, runs
 
 # Lengths are in pixels at 200 DPI, and shades and ink are out of 255.
 DARK = 150  # a background darker than this carries light text
@@ -31,7 +31,7 @@ WIDEST_LETTER, LETTER_ASPECT = 90, 1.3  # the second is width over height
 DARKER, LIGHTER = 10, 60  # text on a band is this far under half its shade, or this far over it
 BLANK, MARGIN = 200, 40  # the darkest shade in a blank margin, and how much of one is kept
 SKEW_INK = 60
-FEWEST_POINTS, ENOUGH_POINTS = 200, 20_000  # of ink, to measure skew by
+FEWEST_POINTS, FEW_POINTS, ENOUGH_POINTS = 200, 3_000, 20_000  # of ink, to measure skew by
 SKEW_SEARCH = ((0.4, 12), (0.1, 3), (0.02, 4))  # degrees a step, and steps each way
 LEAST_SKEW, LEAST_GAIN = 0.05, 1.02  # degrees, and times the sharpness
 
@@ -55,14 +55,21 @@ def level(page: Image) -> Image:
         return page
     x, y = points.reshape(-1, 2)[:: len(points) // ENOUGH_POINTS + 1].T.astype(float)
 
-    def sharpness(degrees: float) -> float:
-        slope = np.tan(np.radians(degrees))
-        profiles = (np.rint(y - x * slope).astype(int), np.rint(x + y * slope).astype(int))
+    def sharpness(degrees: float, stride: int = 1) -> float:
+        slope, across, down = np.tan(np.radians(degrees)), x[::stride], y[::stride]
+        profiles = (np.rint(down - across * slope).astype(int), np.rint(across + down * slope).astype(int))
         return sum(float(np.square(np.bincount(p - p.min())).sum()) for p in profiles)
 
+    def sharpest(around: float, step: float, reach: int, stride: int = 1) -> float:
+        angles = (around + step * k for k in sorted(range(-reach, reach + 1), key=abs))
+        return max(angles, key=lambda degrees: sharpness(degrees, stride))
+
+    # Most pages are level, which a few of the points show.
+    if not any(sharpest(0, step, reach, len(x) // FEW_POINTS + 1) for step, reach in SKEW_SEARCH[:2]):
+        return page
     angle = 0.0
     for step, reach in SKEW_SEARCH:
-        angle = max((angle + step * k for k in sorted(range(-reach, reach + 1), key=abs)), key=sharpness)
+        angle = sharpest(angle, step, reach)
     if abs(angle) < LEAST_SKEW or sharpness(angle) < LEAST_GAIN * sharpness(0):
         return page
     height, width = page.shape
@@ -83,7 +90,7 @@ def separate(page: Image) -> Ink:
     """The text of a level page, apart from everything that it is printed on or between."""
     page = _invert_bands(page)
     paper = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
-    ink = 255 - cv2.divide(page, np.maximum(paper, DARK, out=paper), scale=255)
+    ink = 255 - cv2.divide(page, cv2.max(paper, np.full_like(paper, DARK)), scale=255)
     across = _runs(ink, LONGEST_STROKE)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
@@ -105,8 +112,7 @@ def solid(text: Image, *, is_soft: bool = False) -> Image:
         )
     strokes = cv2.compare(text, threshold, cv2.CMP_GT)
     # A crumb that hangs on a letter by a hairline, such as a serif, is part of that letter.
-    at = np.flatnonzero(strokes > 0)
-    blot: Image = cv2.connectedComponents(strokes)[1].ravel()[at]
+    at, blot = connected(strokes)
     y, x = np.divmod(at[np.bincount(blot)[blot] <= CRUMB], text.shape[1])
     for down, across in product((-1, 0, 1), repeat=2):
         near = (y + down).clip(0, len(text) - 1), (x + across).clip(0, text.shape[1] - 1)
@@ -119,13 +125,34 @@ def solid(text: Image, *, is_soft: bool = False) -> Image:
     return strokes
 
 
+def connected(strokes: Image) -> tuple[Ints, Ints]:
+    """The flat index of each inked pixel, and the number of the area that it lies in, from 1."""
+    # Blank rows are passed over, but for those that keep lines apart. OpenCV numbers two rows at a time.
+    is_kept = _around(strokes.max(axis=1) > 0, 1)
+    rows = np.flatnonzero(is_kept[::2].repeat(2)[: len(strokes)])
+    if not len(rows):
+        return rows, rows
+    lines, width = strokes[rows], strokes.shape[1]
+    at = np.flatnonzero(lines > 0)
+    shifts = (rows - np.arange(len(rows))) * width
+    return at + shifts[at // width], cv2.connectedComponents(lines)[1].ravel()[at].astype(np.int64)
+
+
+def _around(rows: Mask, reach: int) -> Mask:
+    """These rows, and those within reach of them."""
+    return np.asarray(cv2.dilate(rows.view(np.uint8)[:, None], _box(1, 2 * reach + 1))[:, 0] > 0)
+
+
 def _dividers(ink: Image, across: Image) -> Image:
     """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
     upright = _runs(ink, SHORTEST_DIVIDER, upright=True)
     found = _runs(ink, LONGEST_STROKE, upright=True)
     short = _above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
-    for outline in _outlines(short):
+    is_ruled = _around(across.max(axis=1) > FAINTEST_RULE, DIVIDER_REACH).tolist()
+    for outline in _outlines(short) if any(is_ruled) else ():
         x, y, width, height = cv2.boundingRect(outline)
+        if not is_ruled[y] or not is_ruled[y + height - 1]:
+            continue
         ends = (
             across[max(at - DIVIDER_REACH, 0) : at + DIVIDER_REACH, x : x + width] for at in (y, y + height)
         )
@@ -137,13 +164,21 @@ def _dividers(ink: Image, across: Image) -> Image:
 
 def _invert_bands(page: Image) -> Image:
     """The page with text on dark grounds turned into dark text on white."""
-    dark = 255 - _above(page, DARK)
     # A ground shows solid above or below its text, which a block of heavy type does not.
-    solid_runs = _opened(dark, *SOLID_RUN)
-    if not solid_runs.any():
+    is_solid = cv2.dilate(page, _box(*SOLID_RUN)).min(axis=1) <= DARK
+    if not is_solid.any():
         return page
-    closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
     page = page.copy()
+    for rows in runs(_around(page.min(axis=1) <= DARK, WIDEST_STROKE // 2 + 1).astype(np.int64)):
+        if is_solid[rows.start : rows.stop].any():
+            _invert_stripe(page[rows.start : rows.stop])
+    return page
+
+
+def _invert_stripe(page: Image) -> None:
+    dark = 255 - _above(page, DARK)
+    solid_runs = _opened(dark, *SOLID_RUN)
+    closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
     for outline in _outlines(_opened(closed, *SMALLEST_BAND)):
         x, y, width, height = cv2.boundingRect(outline)
         left, top = max(x - BAND_MARGIN, 0), max(y - BAND_MARGIN, 0)
@@ -151,7 +186,6 @@ def _invert_bands(page: Image) -> Image:
         if solid_runs[window].any():
             for band in _bands(dark[window], closed[window]):
                 _whiten(page[window], band)
-    return page
 
 
 def _bands(dark: Image, closed: Image) -> Iterator[Image]:

@@ -38,14 +38,15 @@ def is_sideways(boxes: Ints) -> bool:
 def chain(boxes: Ints, a: Ints, b: Ints) -> Ints:
     """The phrase of each blot, where `a[k]` and `b[k]` are neighbours."""
     count = len(boxes)
-    left, top, right, bottom = boxes.T
+    left, top, right, bottom = boxes.T.copy()
     width, height = right - left, bottom - top
     gap = np.maximum(left[a], left[b]) - np.minimum(right[a], right[b])
+    near = gap <= np.maximum(REACH * np.maximum(height[a], height[b]), LEAST_REACH)
+    a, b, gap = a[near], b[near], gap[near]
     overlap = np.minimum(bottom[a], bottom[b]) - np.maximum(top[a], top[b])
     lower, higher = np.minimum(height[a], height[b]), np.maximum(height[a], height[b])
 
-    near = gap <= np.maximum(REACH * higher, LEAST_REACH)
-    peers = near & (overlap > SAME_LINE * lower) & (higher <= PEER_RATIO * lower + 1)
+    peers = (overlap > SAME_LINE * lower) & (higher <= PEER_RATIO * lower + 1)
     flat = (width >= FLAT * height) & (height < SMALLEST_LETTER)
     flush = -gap >= np.maximum(width[a], width[b]) - 1
     peers |= flat[a] & flat[b] & flush & (-overlap < EQUALS_GAP * width[a])  # the strokes of "="

@@ -13,6 +13,8 @@ from longlist.ocr.engines.local.sheet import flatten
 SMALLEST_PAGE = 8  # pixels
 LOW_PER_HIGH, SIDEWAYS_LEAD = 2, 8  # low marks to each high one when upright, and how many more once turned
 LEGIBLE, TURNING_GAIN = 0.97, 0.05  # mean confidence
+FAMILIAR = 0.8  # the share of a page's glyphs that earlier pages, set upright, have shown to the pixel
+SPARE_BYTES = 31 << 20
 SAMPLE_PHRASES, SAMPLE_GLYPHS = 4, 12
 
 
@@ -20,14 +22,18 @@ def cut_upright(page: Image, bitmaps: Bitmaps) -> Glyphs | None:
     """The glyphs of a page that may be skewed, sideways or upside down; None if it is blank."""
     if min(page.shape) < SMALLEST_PAGE:
         return None
+    # glibc keeps in hand twice the largest block that was freed, under 32 MB. With less, every step below
+    # would get its arrays afresh from the system, which costs a quarter of the time.
+    np.empty(SPARE_BYTES, np.uint8)
     page = ink.trimmed(ink.level(flatten(page)))
     blots = find_blots(ink.separate(page))
     if sideways := is_sideways(blots.box):
         page = np.ascontiguousarray(np.rot90(page, -1))
         blots = find_blots(ink.separate(page))
+    known = set(bitmaps)
     glyphs = cut(blots, bitmaps)
-    if glyphs is None:
-        return None
+    if glyphs is None or sum(map(known.__contains__, glyphs.bitmap.tolist())) > FAMILIAR * len(glyphs):
+        return glyphs
     # Points and commas far outnumber quotation marks, which usually settles it without the network.
     low, high = (int(np.count_nonzero(glyphs.place == place)) for place in (LOW, HIGH))
     if low > LOW_PER_HIGH * high + (SIDEWAYS_LEAD if sideways else 0):
@@ -37,7 +43,9 @@ def cut_upright(page: Image, bitmaps: Bitmaps) -> Glyphs | None:
         return glyphs
     turned = cut(find_blots(ink.separate(np.ascontiguousarray(page[::-1, ::-1]))), bitmaps)
     if turned is not None and _legibility(turned, bitmaps) > legibility + (0 if sideways else TURNING_GAIN):
-        return turned
+        glyphs = turned
+    for key in bitmaps.keys() - known - set(glyphs.bitmap.tolist()):  # Those of the wrong way up.
+        del bitmaps[key]
     return glyphs
 
 
