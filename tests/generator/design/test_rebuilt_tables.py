@@ -140,6 +140,13 @@ def test_a_switch_that_the_template_honours_is_left_to_it(tmp_path):
     assert html(family, "duplicates") == html(family, "none").replace("<p></p>", "<p>Copy</p>")
 
 
+def test_words_in_a_cell_of_their_own_stay_with_their_row(tmp_path):
+    labelled = edited(tmp_path, "headed", '<td colspan="5">Clerk\'s remark:', "<td>Noted</td><td>")
+    assert re.search(r">Noted: Gate \d+", html(labelled, "duplicates", records=4))
+    paired = edited(tmp_path, "paired", "{{ r.tonnes }}", '{{ r.tonnes if loop.first else "unweighed" }}')
+    assert html(paired, "tight_columns", records=4).count("unweighed") == 3
+
+
 def test_records_side_by_side_are_left_as_they_are(tmp_path, caplog):
     cells = "".join(f"<td>{{{{ r.{name} }}}}</td>" for name in loads().record.model_fields)
     rows = f"{{% for two in records | batch(2) %}}<tr>{{% for r in two %}}{cells}{{% endfor %}}</tr>{{% endfor %}}"

@@ -45,12 +45,12 @@ class Family:
     If more is to be extracted than one list, `answer` is a model or the JSON Schema of all of it, and `main_list`
     names the fields that lead to the list of `record`s, which the count is of.
 
-    `stressors` lists the switches that the template supports, beside the three that every family has; `usual`
-    lists those that are on by default. `sizes` holds the counts that the fixture can make, and `size` is the
-    default. Raise `version` whenever the records for a seed change. `locales` lists those that the family can be
-    printed in, its default first; without it, it takes all. `rules_abroad` replaces `rules` outside en_US.
-    Records that agree in all the fields of `divide_by` are never divided among issuers. The rest label the family in
-    a corpus.
+    `stressors` lists the switches that the template supports, beside the three that every family has, and is what
+    "all" means. `usual` lists those that are on by default. `sizes` holds the counts that the fixture can make, and
+    `size` is the default. Raise `version` whenever the records for a seed change. `locales` lists those that the
+    family can be printed in, its default first; without it, it takes all. `rules_abroad` replaces `rules` outside
+    en_US. Records that agree in all the fields of `divide_by` are never divided among issuers. The rest label the
+    family in a corpus.
     """
 
     name: str

@@ -38,15 +38,15 @@ TAGS = {
     "ocr_layout_condition": "An OCR transcript keeps the page's spacing instead of rewriting its tables.",
 }
 
-_KEYED = "a key, which tells each row from all others, and two more columns"
+_KEYED = "a table with a key, which tells each row from all others, and two more columns"
 _NEEDS = {
     "split_records": _KEYED,
     "cross_section_join": _KEYED,
     "long_range_evidence": f"{_KEYED}, and enough records to put five pages between a row and its second part",
-    "late_corrections": "a key, which tells each row from all others",
+    "late_corrections": "a table with a key, which tells each row from all others",
     "multi_column": "a table of four rows or more that is narrow enough for two panels",
-    "vertical_merges": "a `group`: a value that neighbouring rows share",
-    "carried_forward": "two rows or more, with a column of figures that has a total",
+    "vertical_merges": "a table with a `group`: a value that neighbouring rows share",
+    "carried_forward": "a table of two rows or more, with a column of figures that has a total",
     "negative_styles": "a negative value, printed through `number` or `money`",
     **dict.fromkeys(
         ("headerless_continuation", "orphan_last_row", "row_split_across_pages"),

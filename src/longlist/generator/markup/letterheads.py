@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from longlist.generator.design import logos
+from longlist.generator.design.lengths import GAP
 from longlist.generator.family.files import inline_assets
 from longlist.generator.markup.composition import Composition, Sender
 from longlist.generator.markup.marks import SCHEME
@@ -61,7 +62,7 @@ def with_opening_as_letterhead(composition: Composition, html: str) -> str:
             block = html[: tag.end()].strip()
             is_short = len(Markup(block).striptags()) <= _LONGEST and "<!--" not in block
             if is_short and SCHEME not in block and re.search(r"<(img|svg|h1)\b", block):
-                composition.letterheads.append(block)
+                composition.letterheads.append(f'{block}<div style="height:{GAP}pt"></div>')
                 return f"<!--letterhead 0-->{html[tag.end() :]}"
             break
     return html

@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from longlist.generator.markup.columns import column
@@ -13,7 +14,7 @@ from longlist.generator.markup.composition import Composition
 from longlist.generator.markup.marks import MARK, Ledger, marks_in
 from longlist.generator.markup.own.looks import Looks, alignment
 from longlist.generator.markup.own.reading import Listed, Owner, Reading, Spot, Tier, text_of, values_in
-from longlist.generator.markup.printing import number_conventions, tidy
+from longlist.generator.markup.printing import number_conventions
 from longlist.generator.markup.tables.own import Aside, OwnColumn, Written, reprinted
 from longlist.generator.markup.views import View, has, lookup
 from longlist.values.numbers import places_of, read_number
@@ -175,7 +176,7 @@ class Parts:
         plain = Counter(repr(tier.shape) for one in listed for tier in one.after if not tier.owner)
         own = {repr(tier.shape) for one in listed for tier in one.after if tier.owner == one.owner}
 
-        def belongs(tier: Tier, owner: Owner) -> bool:
+        def belongs(owner: Owner, tier: Tier) -> bool:
             if self._sums(tier):
                 return self._is_within(tier.owner, owner)
             if tier.owner:
@@ -183,7 +184,7 @@ class Parts:
             return repr(tier.shape) in own or 2 * plain[repr(tier.shape)] > max(2, len(listed))
 
         for one in listed:
-            its = list(takewhile(lambda tier, owner=one.owner: belongs(tier, owner), one.after))  # type: ignore[misc]
+            its = list(takewhile(partial(belongs, one.owner), one.after))
             self.lines[one.owner] = [tier for tier in its if tier.owner == one.owner]
             self.others[one.owner] = one.after[len(its) :]
             if notes := [self._as_note(tier) for tier in its if tier.owner != one.owner]:
@@ -207,34 +208,35 @@ class Parts:
         """A column for each value under a main row. Words in a cell of their own go with the value after them."""
         found: dict[object, dict[int, Written]] = {}
         places: dict[object, tuple[int, Spot, bool]] = {}
-        for owner, tiers in self.lines.items():
-            first = next(one for tier in tiers for one in tier.own if text_of(one.cell)) if tiers else None
+        for owner, tiers in filter(itemgetter(1), self.lines.items()):
+            first = next(one for one in tiers[0].own if text_of(one.cell))
             for line, tier in enumerate(tiers, 1):
-                for spot, html, is_alone in self._labelled_cells(tier, first or tier.own[0]):
+                is_headed = line == 1 and self._low_head is not None
+                for spot, html, is_alone in self._labelled_cells(tier, first, is_headed=is_headed):
                     fields = self._fields(html, owner)
-                    key = next(iter(fields.values()), (line, spot.column))
+                    key = (line, spot.column) if is_headed or not fields else next(iter(fields.values()))
                     cells = found.setdefault(key, {})
                     if earlier := cells.get(owner[0]):
                         html, fields = f"{earlier.html}<br>{html}", {**earlier.fields, **fields}
-                    cells[owner[0]] = Written(
-                        html, self._looks.of_cell((first or spot).cell, tier.row), fields
-                    )
+                    cells[owner[0]] = Written(html, self._looks.of_cell(first.cell, tier.row), fields)
                     places.setdefault(key, (line, spot, is_alone))
         ordered = sorted(found, key=lambda key: (places[key][0], places[key][1].column))
         return [self._lowered(found[key], *places[key]) for key in ordered]
 
-    def _labelled_cells(self, tier: Tier, first: Spot) -> Iterator[tuple[Spot, str, bool]]:
-        spots = [one for one in tier.own if values_in(self._ledger, one.cell)]
+    def _labelled_cells(
+        self, tier: Tier, first: Spot, *, is_headed: bool
+    ) -> Iterator[tuple[Spot, str, bool]]:
+        """The cells of a further line, each with its markup and whether it is alone there."""
+        filled = [one for one in tier.own if text_of(one.cell)]
+        spots = [one for one in filled if is_headed or values_in(self._ledger, one.cell)]
         texts: dict[int, list[str]] = {one.column: [] for one in spots}
-        for one in tier.own:
-            home = (
-                one
-                if self._low_head and one not in spots
-                else next((s for s in spots if s.column >= one.column), spots[-1])
-            )
-            texts.setdefault(home.column, []).append(self._looks.markup(one.cell, around=first.cell.style))
+        for one in filled:
+            home = next((spot for spot in spots if spot.column >= one.column), spots[-1])
+            is_label = one.column < home.column and text_of(one.cell)[-1].isalpha()
+            html = self._looks.markup(one.cell, around=first.cell.style)
+            texts[home.column].append(f"{html}:" if is_label else html)
         for one in spots:
-            yield one, tidy(" ".join(texts[one.column])), len(spots) == 1
+            yield one, " ".join(texts[one.column]), len(spots) == 1
 
     def _lowered(self, cells: Mapping[int, Written], line: int, spot: Spot, is_alone: bool) -> OwnColumn:
         low = self._low_head if line == 1 else None
