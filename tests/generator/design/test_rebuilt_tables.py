@@ -16,6 +16,7 @@ from longlist.authoring.checks import misreadings
 from longlist.authoring.effects import EFFECTS
 from longlist.generator import pipeline
 from longlist.generator.family.stressors import PAGE_SWITCHES, SWITCHES
+from longlist.generator.markup.marks import unmarked
 from longlist.generator.render.renderers import RENDERERS
 
 FOLDER = Path(__file__).with_name("written")
@@ -41,7 +42,7 @@ def proven(family, switches, renderer="plutoprint", **options):
 
 def html(family, switches, **options):
     spec = pipeline.plan(family, stressors=switches, renderer="plutoprint", **options)
-    return pipeline.compose(family, spec).html
+    return unmarked(pipeline.compose(family, spec).html)
 
 
 def edited(folder, template, old, new):

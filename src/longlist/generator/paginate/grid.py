@@ -134,8 +134,8 @@ class Grid:
                 continue
             tag = "th" if strip.style.startswith(_HEADINGS) or cell.style == "stub" else "td"
             names = (cell.align.removeprefix("left"), cell.style, "merged" if is_merged else "")
-            own = _look(self.look, strip, cell).classes if self.look else ""
-            classes = " ".join(filter(None, (*names, own)))
+            kept = _look(self.look, strip, cell).classes if self.look else ""
+            classes = " ".join(filter(None, (*names, kept)))
             attributes = f' class="{classes}"' if classes else ""
             attributes += f' colspan="{cell.span}"' if cell.span > 1 else ""
             attributes += f' rowspan="{rows}"' if is_merged and rows > 1 else ""
