@@ -1,11 +1,13 @@
 """Show words to the network, and keep what it reads as votes for the shapes in them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, cached_property
 
 import numpy as np
 
 from longlist.ocr.engines.local.align import Vote, align
-from longlist.ocr.engines.local.arrays import Ints, runs
+from longlist.ocr.engines.local.arrays import Floats, Ints, runs
 from longlist.ocr.engines.local.blots import SMALLEST_LETTER
 from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs, draw, fuse
 from longlist.ocr.engines.local.network import recognise, skim
@@ -19,6 +21,7 @@ AROUND_GAP = 5  # glyphs shown on each side
 SMALLEST_COMPANY, LARGEST_COMPANY = 0.7, 1.5  # times the size of the short word that it is shown with
 NARROWEST_CUT = 0.3  # letter heights of gap, unless the word is over twice the longest
 CENTRE_PULL = 0.9  # pixels; under one, so that it only decides between equal gaps
+Words = dict[tuple[int, ...], int]  # one word for each distinct sequence of shapes
 
 
 class Ballot:
@@ -34,6 +37,23 @@ class Ballot:
         self.legible = tallest >= SMALLEST_LETTER
         gaps = np.where(np.diff(glyphs.phrase), np.inf, glyphs.box[1:, 0] - glyphs.box[:-1, 2])
         self.stands_clear = np.minimum(np.append(np.inf, gaps), np.append(gaps, np.inf)) > CLEAR * glyphs.size
+
+    @cached_property
+    def distinct(self) -> Words:
+        words: Words = {}
+        of = self.shapes.of.tolist()
+        for number in np.flatnonzero(self.legible).tolist():
+            words.setdefault(tuple(of[self.words[number].start : self.words[number].stop]), number)
+        return words
+
+    @cached_property
+    def mates(self) -> dict[int, set[int]]:
+        """The shapes that each shares a word with, and so a font."""
+        mates: dict[int, set[int]] = defaultdict(set)
+        for word in self.distinct:
+            for shape in word:
+                mates[shape].update(word)
+        return mates
 
     def read(self, number: int, stretch: float, *, is_quick: bool = False) -> None:
         """Read a word, drawn `stretch` times as wide as it is printed."""
@@ -100,6 +120,10 @@ def split_words(glyphs: Glyphs) -> Iterator[range]:
         if len(span) <= 2 * LONGEST_WORD and gaps.max() < NARROWEST_CUT * glyphs.size[span.start]:
             yield span
             continue
-        off_centre = np.abs(np.linspace(-CENTRE_PULL, CENTRE_PULL, len(gaps)))
-        at = int((gaps - off_centre).argmax()) + SHORTEST_WORD
+        at = int((gaps - _off_centre(len(gaps))).argmax()) + SHORTEST_WORD
         pending += [span[at:], span[:at]]
+
+
+@cache
+def _off_centre(count: int) -> Floats:
+    return np.abs(np.linspace(-CENTRE_PULL, CENTRE_PULL, count))

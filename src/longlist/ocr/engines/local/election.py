@@ -8,7 +8,7 @@ import numpy as np
 
 from longlist.ocr.engines.local.align import Vote
 from longlist.ocr.engines.local.arrays import Ints
-from longlist.ocr.engines.local.ballot import Ballot, split_words
+from longlist.ocr.engines.local.ballot import Ballot, Words, split_words
 from longlist.ocr.engines.local.case import skeleton
 from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs
 from longlist.ocr.engines.local.shapes import Shapes, difference
@@ -27,7 +27,6 @@ PIECE_ABUTTING = 0.95  # the share of a piece's printings that abut another glyp
 ABUTTING, APART = 1, 99  # pixels of gap; the second stands for the end of a word
 IMPOSTOR_EXCESS = 3  # pixels of width
 IMPOSTOR_DIFFERENCE = 0.4  # of black, between "rn" and "m"
-Words = dict[tuple[int, ...], int]  # one word for each distinct sequence of shapes
 
 
 def hold_ballot(glyphs: Glyphs, bitmaps: Bitmaps, shapes: Shapes) -> Ballot:
@@ -57,7 +56,7 @@ def elect(ballot: Ballot) -> list[str]:
 def _skim(ballot: Ballot) -> None:
     """One cheap vote for each shape of clean print, which is all that most of them need."""
     is_clean = ~ballot.glyphs.scanned
-    words = {key: number for key, number in _distinct(ballot).items() if is_clean[ballot.words[number].start]}
+    words = {key: number for key, number in ballot.distinct.items() if is_clean[ballot.words[number].start]}
     for number in _cover(words, [1] * len(ballot.shapes)):
         ballot.read(number, ROUNDS[0][1], is_quick=True)
 
@@ -76,7 +75,7 @@ def _canvass(ballot: Ballot, wanted: int, stretch: float) -> None:
     # A word is read again for a suspect's sake only. Other doubts are left to proofreading.
     words = {
         key: number
-        for key, number in _distinct(ballot).items()
+        for key, number in ballot.distinct.items()
         if number not in ballot.readings
         or ((number, stretch) not in ballot.cast and not suspects.isdisjoint(key))
     }
@@ -98,16 +97,10 @@ def weighed_votes(ballot: Ballot) -> list[list[Vote]]:
     return weighed
 
 
-def _distinct(ballot: Ballot) -> Words:
-    words: Words = {}
-    of = ballot.shapes.of.tolist()
-    for number in np.flatnonzero(ballot.legible).tolist():
-        words.setdefault(tuple(of[ballot.words[number].start : ballot.words[number].stop]), number)
-    return words
-
-
 def _cover(words: Words, needs: list[int]) -> list[int]:
     """Few words that give each shape the number of votes that it needs: the best value first."""
+    wanted = {shape for shape, need in enumerate(needs) if need > 0}
+    words = {shapes: number for shapes, number in words.items() if not wanted.isdisjoint(shapes)}
     # A common shape will come with the words that the rare ones need.
     choices = Counter(shape for shapes in words for shape in set(shapes))
 
@@ -171,21 +164,17 @@ def _impostors(ballot: Ballot, names: list[str]) -> set[int]:
     They are touching letters that the network took for one: "fi" for "f", or "rn" for "m".
     """
     shapes = ballot.shapes
-    counts = np.bincount(shapes.of)
-    mates: dict[int, set[int]] = defaultdict(set)
-    for word in _distinct(ballot):
-        for shape in word:
-            mates[shape].update(word)
+    counts, mates = np.bincount(shapes.of), ballot.mates
+    namesakes = {name: [shape for shape in mates if names[shape] == name] for name in "fmrt"}
     impostors = set()
     for shape, name in enumerate(names):
-        if name not in ("f", "m", "r", "t"):
+        if name not in namesakes:
             continue
         bitmap = shapes.bitmaps[shape]
         rivals = [
             other
-            for other in mates
-            if names[other] == name
-            and abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 1
+            for other in namesakes[name]
+            if abs(len(shapes.bitmaps[other]) - len(bitmap)) <= 1
             and 2 * len(mates[shape] & mates[other]) > len(mates[shape])
         ]
         usual = shapes.bitmaps[max(rivals, key=lambda other: counts[other], default=shape)]

@@ -10,7 +10,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from longlist.ocr.engines.local.arrays import Floats, Image
+from longlist.ocr.engines.local.arrays import Floats, Image, Ints
 from longlist.ocr.engines.local.blots import SMALLEST_LETTER
 from longlist.ocr.engines.local.glyphs import FRINGE, Bitmaps, Glyphs, places
 
@@ -49,7 +49,7 @@ def part_letters(glyphs: Glyphs, bitmaps: Bitmaps) -> Glyphs:
             known.add(int(keys[index]), bitmap, top, canvas)
         elif parts is not None and len(parts) > 1:
             found[index] = [(key, x - 1, y - top) for key, x, y in parts]
-    return _replaced(glyphs, bitmaps, [found.get(index) for index in kind.tolist()])
+    return _replaced(glyphs, bitmaps, kind, found)
 
 
 class _Known:
@@ -57,42 +57,49 @@ class _Known:
 
     def __init__(self) -> None:
         self.entries: list[tuple[int, Floats, int, int]] = []  # key, pixels, top, first column of ink
-        self.heads: Floats = np.zeros((0, ABOVE + BELOW, 2), np.float32)
+        self.heads: Floats = np.zeros((ABOVE + BELOW, 2, 0), np.float32)  # by row, column and entry
 
     def add(self, key: int, bitmap: Image, top: int, canvas: Floats) -> None:
         if (start := _first_ink(canvas)) is not None:
             self.entries.append((key, bitmap / np.float32(255), top, start - 1))
-            self.heads = np.concatenate([self.heads, canvas[None, :, start : start + 2]])
+            self.heads = np.concatenate([self.heads, canvas[:, start : start + 2, None]], axis=2)
 
     def explain(self, canvas: Floats, drawn: Floats, tries: Iterator[int]) -> list[Part] | None:
         """Known bitmaps, from left to right, that turn what is `drawn` so far into the canvas."""
         start = _first_ink(canvas - drawn)
         if start is None:
             return []
+        for entry, left, lift in self._candidates(canvas, drawn, start):
+            key, pixels, top, inset = self.entries[entry]
+            x, y = left - inset, top + lift
+            more = _laid(canvas, drawn, pixels, x, y)
+            if more is None:
+                continue
+            if next(tries, None) is None:
+                return None
+            if (others := self.explain(canvas, more, tries)) is not None:
+                return [(key, x, y), *others]
+        return None
+
+    def _candidates(self, canvas: Floats, drawn: Floats, start: int) -> Iterator[tuple[int, int, int]]:
+        """Entries whose first columns fit near `start`, each with that column and the rows that it is moved by."""
         # Where letters overlap, the first column of the second may be hidden.
         shifts = (0, -1, 1, -2) if drawn.any() else (0, -1, 1)
-        for shift, lift in product(shifts, (0, 1, -1)):
-            left = start + shift
-            if not 0 <= left < canvas.shape[1] - 1:
-                continue
-            seen, under = (np.roll(image[:, left : left + 2], -lift, axis=0) for image in (canvas, drawn))
-            row = int((seen - under).max(axis=1).argmax())
-            near = np.flatnonzero(
-                np.abs(_over(self.heads[:, row], under[row]) - seen[row]).max(axis=1) < TOLERANCE
-            )
-            errors = np.abs(_over(self.heads[near], under) - seen).max(axis=(1, 2))
-            fitting = min(int(np.count_nonzero(errors < TOLERANCE)), MOST_CANDIDATES)
-            for entry in near[np.argsort(errors, kind="stable")[:fitting]]:
-                key, pixels, top, inset = self.entries[entry]
-                x, y = left - inset, top + lift
-                more = _laid(canvas, drawn, pixels, x, y)
-                if more is None:
-                    continue
-                if next(tries, None) is None:
-                    return None
-                if (others := self.explain(canvas, more, tries)) is not None:
-                    return [(key, x, y), *others]
-        return None
+        lefts = [start + shift for shift in shifts if 0 <= start + shift < canvas.shape[1] - 1]
+        left, lift = np.array(list(product(lefts, (0, 1, -1)))).T[:, :, None, None]
+        window = (np.arange(len(canvas))[:, None] + lift) % len(canvas), left + np.arange(2)
+        seen, under = canvas[window], drawn[window]  # by position, row and column
+        # The darkest row of each position is compared first.
+        row = (seen - under).reshape(len(seen), -1).argmax(axis=1) // 2
+        at = np.arange(len(seen)), row, slice(None), None
+        fits = np.abs(_over(self.heads[row], under[at]) - seen[at]) < TOLERANCE
+        position, entry = np.nonzero(fits[:, 0] & fits[:, 1])
+        errors = np.abs(_over(self.heads.transpose(2, 0, 1)[entry], under[position]) - seen[position])
+        errors = errors.max(axis=(1, 2))
+        for number in np.unique(position[errors < TOLERANCE]).tolist():
+            here = (position == number) & (errors < TOLERANCE)
+            for best in entry[here][np.argsort(errors[here], kind="stable")[:MOST_CANDIDATES]].tolist():
+                yield best, left[number].item(), lift[number].item()
 
 
 def _first_ink(canvas: Floats) -> int | None:
@@ -136,11 +143,12 @@ def _stand_apart(parts: list[Part], bitmaps: Bitmaps, canvas: Floats) -> bool:
     return True
 
 
-def _replaced(glyphs: Glyphs, bitmaps: Bitmaps, parts: list[list[Part] | None]) -> Glyphs:
-    lengths = np.array([len(found) if found else 1 for found in parts])
+def _replaced(glyphs: Glyphs, bitmaps: Bitmaps, kind: Ints, found: dict[int, list[Part]]) -> Glyphs:
+    lengths = np.array([len(found[one]) if one in found else 1 for one in range(kind.max() + 1)])[kind]
     parted = Glyphs(*(np.repeat(getattr(glyphs, field.name), lengths, axis=0) for field in fields(Glyphs)))
-    for start, found in zip((np.cumsum(lengths) - lengths).tolist(), parts, strict=True):
-        for index, (key, x, y) in enumerate(found or (), start):
+    starts = np.cumsum(lengths) - lengths
+    for start, one in zip(starts[lengths > 1].tolist(), kind[lengths > 1].tolist(), strict=True):
+        for index, (key, x, y) in enumerate(found[one], start):
             height, width = (side - 2 * FRINGE for side in bitmaps[key].shape)
             left, top = parted.box[index, 0] + x, parted.box[index, 1] + y
             parted.box[index], parted.bitmap[index] = (left, top, left + width, top + height), key
