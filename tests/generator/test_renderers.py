@@ -5,15 +5,16 @@ import sys
 from functools import partial
 
 import pytest
-from helpers.toy import make
+from helpers import toy
 
 from longlist import families
 from longlist.generator import pipeline
 from longlist.generator.design import fonts
-from longlist.generator.render import boxes
+from longlist.generator.render import boxes, renderers
 from longlist.generator.render.renderers import render
 from longlist.support.errors import Error
 
+TABLE = '{{ table(records, ["bin", "code", "name", "price"]) }}'
 PRINT_IN_TURN = """
 import pickle, sys
 from longlist.generator.pipeline import print_part
@@ -41,9 +42,8 @@ def test_plutoprint_gives_the_same_bytes_whatever_its_process_printed_before():
 
 
 def test_weasyprint_locates_the_cells_of_a_table_that_css_has_moved(tmp_path):
-    table = '{{ table(records, ["bin", "code", "name", "price"]) }}'
     still, moved = (
-        make(tmp_path, style + table, renderer="weasyprint").evidence
+        toy.make(tmp_path, style + TABLE, renderer="weasyprint").evidence
         for style in ("", "<style>.grid { transform: translateY(60pt) }</style>")
     )
     assert [line.box[1] for line in moved] == pytest.approx([line.box[1] + 60 for line in still], abs=0.11)
@@ -99,3 +99,18 @@ def test_weasyprint_finds_a_mark_without_its_link_where_the_link_would_be(monkey
     (linked,) = render("weasyprint", html).links
     assert len(linked) == 9
     assert without == [(address, pytest.approx(box, abs=0.05)) for address, box in linked]
+
+
+def test_weasyprint_sets_the_same_type_with_features_turned_off_in_the_faces(tmp_path, monkeypatch):
+    def printed():
+        return render("weasyprint", html).pdf
+
+    template = '{{ setup(font="Lato") }}<p>AVAIL To offline <b>fifty</b> <i>Way</i></p>' + TABLE
+    family = toy.family(tmp_path, template)
+    html = pipeline.compose(family, pipeline.plan(family, records=1)).parts[0].html
+    assert "font-kerning" not in renderers._features_on_faces(html)
+    moved = printed()
+    monkeypatch.setattr(renderers, "_UNKERNED_FACE", "")
+    assert printed() != moved
+    monkeypatch.setattr(renderers, "_features_on_faces", lambda html: html)
+    assert printed() == moved

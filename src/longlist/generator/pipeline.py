@@ -45,7 +45,7 @@ from longlist.values.conventions import Conventions
 
 if TYPE_CHECKING:
     from longlist.generator.paginate.pages import Booklet
-    from longlist.generator.render.parts import Part
+    from longlist.generator.render.parts import Part, Printed
 
 CODE = ("generator", "corpus", "values", "support")
 """The packages that run once a document is composed."""
@@ -218,7 +218,6 @@ def _report(booklet: "Booklet", conventions: Conventions) -> Report:
 
 
 def print_part(part: "Part") -> Sighted:
-    from longlist.generator.paper.forms.filling import print_filled
     from longlist.generator.paper.marks.orders import MarkedPart
     from longlist.generator.prove.reading import sight
     from longlist.generator.render import parts
@@ -226,9 +225,9 @@ def print_part(part: "Part") -> Sighted:
     if isinstance(part, MarkedPart):
         from longlist.generator.paper.marks.marking import print_marked
 
-        printed, sightings, penned = print_marked(part, print_filled)
+        printed, sightings, penned = print_marked(part, _print_filled)
     else:
-        printed, entered = print_filled(part)
+        printed, entered = _print_filled(part)
         # Before the text layer is rewritten, as it is read from that.
         sightings, penned = sight(printed.pdf, part.pages, printed.links) + entered, Penned()
     pdf = parts.as_released(part, printed.pdf)
@@ -236,6 +235,16 @@ def print_part(part: "Part") -> Sighted:
     return Sighted(
         pdf, sightings, printed.overflowing, penned, b"" if pdf == printed.pdf else printed.pdf, trails
     )
+
+
+def _print_filled(part: "Part") -> "tuple[Printed, list[Sighting]]":
+    from longlist.generator.render import parts
+
+    if not part.slots:
+        return parts.print_part(part), []
+    from longlist.generator.paper.forms.filling import print_filled
+
+    return print_filled(part)
 
 
 def assemble(draft: Draft, sighted: Iterable[Sighted]) -> Document:
@@ -319,7 +328,7 @@ def _ready(renderer: str) -> None:
     """Load what printing needs, in a worker that would otherwise wait for the composing."""
     with uncollected():
         renderers.check(renderer)
-        for module in ("paper.forms.filling", "prove.reading"):
+        for module in ("render.parts", "prove.reading"):
             import_module(f"longlist.generator.{module}")
 
 

@@ -160,7 +160,7 @@ def _stretches(manuscript: Manuscript, texts: Sequence[str], renderer: str) -> l
     composition = manuscript.composition
 
     def trial(body: str, width: float, height: float) -> renderers.Rendered:
-        return renderers.render(renderer, for_renderer(manuscript, body, width, height))
+        return renderers.render(renderer, for_renderer(manuscript, body, width, height), is_drawn=False)
 
     paged = [break_pages(composition, html, trial, is_start=not n) for n, html in enumerate(texts)]
     if manuscript.tables.corrections:  # known only now that the tables' rows are built

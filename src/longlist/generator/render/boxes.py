@@ -14,9 +14,9 @@ from typing import Any
 from longlist.corpus.document import Box
 from longlist.generator.design import fonts
 
-_WHOLE = "data-mark"
+_WHOLE = "mark"
 """The address of the mark that all of an element's text belongs to."""
-_PIECES = "data-marks"
+_PIECES = "marks"
 """Of each mark in a row: its address, and its first and last glyph. Spaces are not counted."""
 
 _LINK = re.compile(r'<a href="(mark:\d+)">([^<]+)</a>')

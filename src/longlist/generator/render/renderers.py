@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+import re
 import threading
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -16,6 +17,12 @@ from longlist.support.errors import Error, Unavailable, unknown
 
 PT = 0.75  # points in a CSS pixel
 _OVERHEARING = threading.Lock()
+# As base.css has it, and the same as part of a font face.
+_UNKERNED = (
+    'font-kerning: none; font-variant-ligatures: none; font-feature-settings: "kern" 0, "liga" 0, "calt" 0;'
+)
+_UNKERNED_FACE = 'font-feature-settings: "kern" 0, "liga" 0, "clig" 0, "calt" 0;'
+_FEATURE = re.compile("font-(?:kerning|variant-ligatures|feature-settings)")
 _FIXES = {
     "weasyprint": (
         "install Pango: `apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian, "
@@ -47,11 +54,14 @@ def check(renderer: str) -> None:
         raise Unavailable(f"the {renderer} renderer cannot be loaded; {_FIXES[renderer]}") from error
 
 
-def render(renderer: str, html: str) -> Rendered:
-    """Whatever the renderer would skip with a warning is an error, since it might be a stressor."""
+def render(renderer: str, html: str, *, is_drawn: bool = True) -> Rendered:
+    """Whatever the renderer would skip with a warning is an error, since it might be a stressor.
+
+    Unless the document `is_drawn`, only its links are of use.
+    """
     check(renderer)
     problems: list[str] = []
-    rendered = RENDERERS[renderer](html, problems)
+    rendered = RENDERERS[renderer](html, problems, is_drawn)
     if problems:
         raise Error(f"{renderer} cannot render the page as written: {problems[0]}")
     return rendered
@@ -86,7 +96,15 @@ def _overheard(logger: logging.Logger, problems: list[str]) -> Iterator[None]:
             del vars(logger)["handle"], vars(logger)["isEnabledFor"]
 
 
-def _weasyprint(html: str, problems: list[str]) -> Rendered:
+def _features_on_faces(html: str) -> str:
+    """Turn kerning and ligatures off once for each font. In a style, WeasyPrint does so for every line of text."""
+    head, end, rest = html.partition("</head>")
+    if head.count(_UNKERNED) != 1 or _FEATURE.search(html.replace(_UNKERNED, "", 1)):
+        return html
+    return head.replace(_UNKERNED, "").replace("@font-face{", "@font-face{" + _UNKERNED_FACE) + end + rest
+
+
+def _weasyprint(html: str, problems: list[str], is_drawn: bool) -> Rendered:
     from weasyprint import HTML
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -100,7 +118,8 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
             raise ValueError(_refusal(url))
 
     with _overheard(logging.getLogger("weasyprint"), problems):
-        source = HTML(string=boxes.with_fewer_links(html), url_fetcher=Fetcher(allowed_protocols=["data"]))
+        html = _features_on_faces(boxes.with_fewer_links(html))
+        source = HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"]))
         document = source.render(font_config=FontConfiguration())
         links = []
         for page in document.pages:
@@ -109,10 +128,10 @@ def _weasyprint(html: str, problems: list[str]) -> Rendered:
                 [(address, (x1 * PT, y1 * PT, x2 * PT, y2 * PT)) for address, (x1, y1, x2, y2) in found]
             )
             page.links, page.anchors = [], {}
-        return Rendered(document.write_pdf(uncompressed_pdf=True), links)
+        return Rendered(document.write_pdf(uncompressed_pdf=True) if is_drawn else b"", links)
 
 
-def _plutoprint(html: str, problems: list[str]) -> Rendered:
+def _plutoprint(html: str, problems: list[str], _: bool) -> Rendered:
     import plutoprint
 
     from longlist.generator.render.links import unlinked
@@ -135,7 +154,7 @@ def _plutoprint(html: str, problems: list[str]) -> Rendered:
     return Rendered(*unlinked(stream.getvalue()))
 
 
-RENDERERS: dict[str, Callable[[str, list[str]], Rendered]] = {
+RENDERERS: dict[str, Callable[[str, list[str], bool], Rendered]] = {
     "weasyprint": _weasyprint,
     "plutoprint": _plutoprint,
 }

@@ -72,8 +72,6 @@ class _Page:
 def print_filled(part: Part) -> tuple[Printed, list[Sighting]]:
     """The part's pages, and what a reader gets from each mark that a slot carries."""
     printed = print_part(part)
-    if not part.slots:
-        return printed, []
     with opened(printed.pdf) as pdf:
         shown = pdf.size(1)
     is_drawn, is_flagged = part.turns[0]
