@@ -24,11 +24,13 @@ def test_a_child_is_kept_between_calls_and_replaced_once_dead(run):
     assert run(os.getpid) != first
 
 
-def test_a_child_is_not_shared_between_builds_or_with_a_task_apart():
+def test_a_child_is_not_shared_between_builds_or_between_tasks_apart_and_others():
     workers, task = Workers(), Task("", os.getpid, (), 60)
     apart = replace(task, name="large", apart=True)
     pids = [workers.run(task, "a"), workers.run(task, "b"), workers.run(apart, "b"), workers.run(apart, "b")]
+    pids.append(workers.run(task, "b"))
     workers.close()
+    assert pids[2] == pids[3]
     assert len(set(pids)) == 4
 
 

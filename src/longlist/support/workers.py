@@ -38,7 +38,7 @@ _RUNNING_SCRIPT = threading.Event()
 class Task:
     """A call that is safe to repeat. `name` reads like `mileage_001: printing part 3`.
 
-    A task that runs `apart` gets a new child, which no other task uses afterwards.
+    A task that runs `apart` shares its child only with others that do.
     """
 
     name: str
@@ -86,7 +86,7 @@ class Workers:
         """A child serves one `build` only, since it keeps the modules of a user's family or engine."""
         message = pickle.dumps(task)
         for _ in range(ATTEMPTS):
-            child = self._take(task.name if task.apart else build)
+            child = self._take(f"{build} apart" if task.apart else build)
             try:
                 child.pipe.send_bytes(message)
                 if not child.pipe.poll(min(task.seconds, _LONGEST_WAIT)):
@@ -99,11 +99,8 @@ class Workers:
             except (EOFError, OSError):
                 status = self._end(child)
                 continue
-            if task.apart:
-                self._end(child)
-            else:
-                with self._lock:
-                    self._idle.append(child)
+            with self._lock:
+                self._idle.append(child)
             result, error = pickle.loads(reply)
             if error:
                 raise error
