@@ -39,7 +39,9 @@ def bounds(boxes: Ints, group: Ints) -> Ints:
 def quantiles(values: NDArray[Any], group: Ints, share: float, count: int) -> Floats:
     """The given quantile of each of `count` groups; NaN for a group without values."""
     sizes = np.bincount(group, minlength=count)
-    ranked = np.append(values[np.lexsort((values, group))].astype(float), np.nan)
+    order = np.argsort(values)
+    order = order[np.sort(group[order] * len(order) + np.arange(len(order))) % len(order)]  # then by group
+    ranked = np.append(values[order].astype(float), np.nan)
     picks = np.cumsum(sizes) - sizes + np.rint((sizes - 1) * share).astype(int)
     return ranked[np.where(sizes > 0, picks, -1)]
 

@@ -15,6 +15,7 @@ SMALLEST_BAND = (25, 17)
 WIDEST_STROKE = 15
 LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
 SHORTEST_DIVIDER = 21
+SAMPLED = 4
 FAINTEST_RULE = 25
 FAINTEST_TEXT = 85  # watermarks are paler
 FAINTEST_DIVIDER = 50
@@ -145,7 +146,7 @@ def _around(rows: Mask, reach: int) -> Mask:
 
 def _dividers(ink: Image, across: Image) -> Image:
     """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
-    upright = _runs(ink, SHORTEST_DIVIDER, upright=True)
+    upright = _open_lines(ink, SHORTEST_DIVIDER, True)
     found = _runs(ink, LONGEST_STROKE, upright=True)
     short = _above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
     is_ruled = _around(across.max(axis=1) > FAINTEST_RULE, DIVIDER_REACH).tolist()
@@ -229,6 +230,18 @@ def _opened(image: Image, width: int, height: int) -> Image:
 
 
 def _runs(image: Image, length: int, *, upright: bool = False) -> Image:
+    """The straight runs of this length. Most lines of a page have none, which every few pixels show."""
+    found = np.zeros_like(image)
+    if upright:
+        columns = _open_lines(image[::SAMPLED], length // SAMPLED, upright).any(axis=0)
+        found[:, columns] = _open_lines(image[:, columns], length, upright)
+    else:
+        rows = _open_lines(image[:, ::SAMPLED], length // SAMPLED, upright).any(axis=1)
+        found[rows] = _open_lines(image[rows], length, upright)
+    return found
+
+
+def _open_lines(image: Image, length: int, upright: bool) -> Image:
     """An opening by a line, in as many passes as it takes to double up to its length."""
     step = image.shape[1] if upright else 1
     if image.size < length * step:
