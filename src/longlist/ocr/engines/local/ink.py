@@ -15,7 +15,8 @@ SMALLEST_BAND = (25, 17)
 WIDEST_STROKE = 15
 LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
 SHORTEST_DIVIDER = 21
-SAMPLED = 4
+SAMPLED = 4  # one pixel in so many is searched for rules first
+KEPT_ROWS, KEPT_BY_BLUR = 4, 8  # blank rows beside ink that can change it; the others are passed over
 FAINTEST_RULE = 25
 FAINTEST_TEXT = 85  # watermarks are paler
 FAINTEST_DIVIDER = 50
@@ -92,6 +93,15 @@ def separate(page: Image) -> Ink:
     page = _invert_bands(page)
     paper = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
     ink = 255 - cv2.divide(page, cv2.max(paper, np.full_like(paper, DARK)), scale=255)
+    text, across = np.zeros_like(ink), np.zeros_like(ink)
+    rows = _around(ink.max(axis=1) > 0, KEPT_ROWS)
+    if rows.any():
+        text[rows], across[rows] = _unruled(ink[rows])
+    return Ink(text, across)
+
+
+def _unruled(ink: Image) -> tuple[Image, Image]:
+    """The ink without its rules, and the horizontal ones."""
     across = _runs(ink, LONGEST_STROKE)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
@@ -99,15 +109,22 @@ def separate(page: Image) -> Ink:
     text = cv2.subtract(ink, erased)
     # A stroke that goes in at one side of a rule and comes out at the other is mended.
     crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, MENDED_GAP)), erased)
-    return Ink(cv2.max(text, cv2.min(crossing, ink)), across)
+    return cv2.max(text, cv2.min(crossing, ink)), across
 
 
 def solid(text: Image, *, is_soft: bool = False) -> Image:
     """The pixels that make up strokes. The threshold follows the ink nearby, so that grey text stays whole."""
+    strokes = np.zeros_like(text)
+    rows = _around(text.max(axis=1) > 0, KEPT_BY_BLUR if is_soft else KEPT_ROWS)
+    if rows.any():
+        strokes[rows] = _strokes(text[rows], is_soft)
+    return strokes
+
+
+def _strokes(text: Image, is_soft: bool) -> Image:
     threshold: Image = cv2.LUT(cv2.dilate(text, _box(*NEARBY)), _THRESHOLDS)
-    if (
-        is_soft
-    ):  # Sharpening darkens hairlines and clears the gaps between letters, which no threshold does both of.
+    if is_soft:
+        # Sharpening darkens hairlines and clears the gaps between letters, which no threshold does both of.
         text = cv2.addWeighted(
             text, 1 + SHARPENING, cv2.GaussianBlur(text, (0, 0), SHARPENED), -SHARPENING, 0
         )
@@ -146,7 +163,7 @@ def _around(rows: Mask, reach: int) -> Mask:
 
 def _dividers(ink: Image, across: Image) -> Image:
     """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
-    upright = _open_lines(ink, SHORTEST_DIVIDER, True)
+    upright = _open_lines(ink, SHORTEST_DIVIDER, upright=True)
     found = _runs(ink, LONGEST_STROKE, upright=True)
     short = _above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
     is_ruled = _around(across.max(axis=1) > FAINTEST_RULE, DIVIDER_REACH).tolist()
@@ -178,6 +195,8 @@ def _invert_bands(page: Image) -> Image:
 
 def _invert_stripe(page: Image) -> None:
     dark = 255 - _above(page, DARK)
+    if cv2.blur(dark, SMALLEST_BAND).max() <= BAND_FILL * 255:  # heavy rules alone
+        return
     solid_runs = _opened(dark, *SOLID_RUN)
     closed = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, _box(WIDEST_STROKE, WIDEST_STROKE))
     for outline in _outlines(_opened(closed, *SMALLEST_BAND)):
@@ -230,18 +249,18 @@ def _opened(image: Image, width: int, height: int) -> Image:
 
 
 def _runs(image: Image, length: int, *, upright: bool = False) -> Image:
-    """The straight runs of this length. Most lines of a page have none, which every few pixels show."""
+    """The straight runs of this length. Most lines of pixels have none, and a sample of each shows it."""
     found = np.zeros_like(image)
     if upright:
-        columns = _open_lines(image[::SAMPLED], length // SAMPLED, upright).any(axis=0)
-        found[:, columns] = _open_lines(image[:, columns], length, upright)
+        columns = _open_lines(image[::SAMPLED], length // SAMPLED, upright=True).any(axis=0)
+        found[:, columns] = _open_lines(image[:, columns], length, upright=True)
     else:
-        rows = _open_lines(image[:, ::SAMPLED], length // SAMPLED, upright).any(axis=1)
-        found[rows] = _open_lines(image[rows], length, upright)
+        rows = _open_lines(image[:, ::SAMPLED], length // SAMPLED).any(axis=1)
+        found[rows] = _open_lines(image[rows], length)
     return found
 
 
-def _open_lines(image: Image, length: int, upright: bool) -> Image:
+def _open_lines(image: Image, length: int, *, upright: bool = False) -> Image:
     """An opening by a line, in as many passes as it takes to double up to its length."""
     step = image.shape[1] if upright else 1
     if image.size < length * step:
