@@ -121,7 +121,8 @@ def load(name, seed):
     if name not in orders:
         sys.exit(f"{name}: neither a file nor one of {', '.join(orders)}")
     family, spec = orders[name].family.reference, orders[name].spec
-    return [longlist.generate(family, **asdict(spec) | {"scan": scan}).pdf for scan in (spec.scan, None)]
+    options = {name: value for name, value in asdict(spec).items() if name != "limits"}
+    return [longlist.generate(family, **options | {"scan": scan}).pdf for scan in (spec.scan, None)]
 
 
 def scanned(source, profile, seed):
