@@ -137,7 +137,7 @@ def test_two_workers_get_as_many_parts_of_a_long_document(monkeypatch):
     family = families.resolve("ifta_mileage_by_vehicle")
     spec = plan(family, records=180, layout="spreadsheet", stressors="none", renderer="plutoprint")
     monkeypatch.setattr("longlist.generator.paginate.pages.PART_PAGES", 1)
-    assert [len(part.pages) for part in pipeline.compose(family, spec).parts] == [1, 1, 1, 2]
+    assert [len(part.pages) for part in pipeline.compose(family, spec).parts] == [2, 1, 1, 1]
 
 
 def test_equal_data_has_one_digest_whichever_objects_it_shares():

@@ -34,6 +34,14 @@ def test_a_child_is_not_shared_between_builds_or_between_tasks_apart_and_others(
     assert len(set(pids)) == 4
 
 
+def test_a_primed_child_waits_for_a_task_apart():
+    workers, task = Workers(), Task("", os.getpid, (), 60)
+    primes, apart = replace(task, primes=True), replace(task, name="large", apart=True)
+    usual, primed, again, first, second = map(workers.run, (task, primes, task, apart, apart))
+    workers.close()
+    assert usual == again != primed == first == second
+
+
 def test_a_task_that_always_kills_its_child_is_given_up(run):
     with pytest.raises(Unavailable, match=r"a: b ended its worker 3 times \(Killed"):
         run(signal.raise_signal, signal.SIGKILL)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import chain
 from pathlib import Path
 
 from longlist.corpus import manifest, writer
@@ -41,7 +42,8 @@ def build(
         with pool as workers:
             # The longest go first, so that the last ones leave no worker idle for long.
             longest_first = sorted(orders, key=lambda order: -order.spec.records)
-            scheduling.run((one(order, folder) for order in longest_first), workers)
+            jobs = (one(order, folder) for order in longest_first)
+            scheduling.run(chain(jobs, [shards.ready(workers, timeout)] if release else []), workers)
             listed = writer.share_contracts(folder, (entries[order.spec.id] for order in orders))
             configs = shards.write(folder, listed, workers, timeout) if release else {}
         for order, entry in zip(orders, listed, strict=True):

@@ -26,6 +26,12 @@ Groups = Sequence[Sequence[Entry]]
 """The documents of a shard, by row group."""
 
 
+def ready(pool: scheduling.Pool, timeout: float) -> scheduling.Job[None]:
+    """A job for a core that has fallen idle: start the process that will write the first shard."""
+    if pool.shares_disk and pool.size() > 1:
+        yield from scheduling.call(Task("loading Arrow", _load, (), timeout, primes=True))
+
+
 def write(root: Path, entries: Sequence[Entry], pool: scheduling.Pool, timeout: float) -> dict[str, Config]:
     """Write every config's shards. A checksum is that of the bytes that the worker checked."""
     planned: dict[str, dict[str, Groups]] = {}
@@ -57,6 +63,12 @@ def write(root: Path, entries: Sequence[Entry], pool: scheduling.Pool, timeout: 
         config: Config(files=list(files), sha256=cache.key(*(sums[name] for name in files)))
         for config, files in planned.items()
     }
+
+
+def _load() -> None:
+    from longlist.release import parquet
+
+    parquet.SCHEMA.empty_table()  # Arrow imports more on first use.
 
 
 def _write(root: Path, name: str, groups: Groups) -> str:

@@ -38,7 +38,8 @@ _RUNNING_SCRIPT = threading.Event()
 class Task:
     """A call that is safe to repeat. `name` reads like `mileage_001: printing part 3`.
 
-    A task that runs `apart` shares its child only with others that do.
+    A task that runs `apart` shares its child only with others that do. One that `primes` gets a new child, which
+    then waits for a task apart whose function is of the same module.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Task:
     arguments: tuple[Any, ...]
     seconds: float
     apart: bool = False
+    primes: bool = False
 
 
 def after_script(task: Task) -> Task:
@@ -79,6 +81,7 @@ class Workers:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[_Child] = []
+        self._primed: dict[str, _Child] = {}
         self._all: set[_Child] = set()
         self._closed = False
 
@@ -86,7 +89,7 @@ class Workers:
         """A child serves one `build` only, since it keeps the modules of a user's family or engine."""
         message = pickle.dumps(task)
         for _ in range(ATTEMPTS):
-            child = self._take(f"{build} apart" if task.apart else build)
+            child = self._take(task, f"{build} apart" if task.apart else build)
             try:
                 child.pipe.send_bytes(message)
                 if not child.pipe.poll(min(task.seconds, _LONGEST_WAIT)):
@@ -100,7 +103,10 @@ class Workers:
                 status = self._end(child)
                 continue
             with self._lock:
-                self._idle.append(child)
+                if task.primes:
+                    self._primed[task.function.__module__] = child
+                else:
+                    self._idle.append(child)
             result, error = pickle.loads(reply)
             if error:
                 raise error
@@ -118,15 +124,19 @@ class Workers:
         for child in children:
             child.kill()
 
-    def _take(self, tenant: str) -> "_Child":
+    def _take(self, task: Task, tenant: str) -> "_Child":
         while True:
             with self._lock:
                 if self._closed:
                     raise Unavailable("the build has stopped")
-                if not self._idle:
+                if task.apart and task.function.__module__ in self._primed:
+                    child = self._primed.pop(task.function.__module__)
+                    child.tenant = tenant
+                elif self._idle and not task.primes:
+                    child = self._idle.pop()
+                else:
                     self._all.add(child := _Child(tenant))
                     return child
-                child = self._idle.pop()
             if child.tenant == tenant and not child.pipe.poll():  # An idle child says nothing until it ends.
                 return child
             self._end(child)

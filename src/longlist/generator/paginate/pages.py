@@ -191,8 +191,9 @@ def _parts(stretch: _Stretch, start: int, label: str, renderer: str) -> Iterator
         if count > 3:  # With an odd number, one of two workers would wait for the last.
             count -= count % 2
         width, height = composition.design.sheet(landscape)
+        size, longer = divmod(len(indices), count)  # The longer go first, so that workers end together.
         for n in range(count):
-            first, last = (indices[0] + len(indices) * edge // count for edge in (n, n + 1))
+            first, last = (indices[0] + size * edge + min(edge, longer) for edge in (n, n + 1))
             body = "".join(sheets[first:last])
             yield Part(
                 label=label,
