@@ -153,7 +153,7 @@ class _Layers:
 
     def _reach(self, pieces: Sequence[_Piece]) -> Boxes:
         corners = np.array([bounds for _, bounds in pieces]).reshape(-1, 4)
-        return self._glyphs.as_displayed(corners) + SPREAD * np.array([-1, -1, 1, 1])
+        return np.asarray(self._glyphs.as_displayed(corners) + SPREAD * np.array([-1, -1, 1, 1]))
 
     def _sort(
         self, holder: Any, count: Callable[..., int], get: Callable[..., Any], within: Box | None = None
