@@ -129,7 +129,7 @@ def test_another_process_gives_the_same_text_without_the_downloader_or_telemetry
     script = (
         "import os, pickle, sys; engine, page = pickle.load(sys.stdin.buffer);"
         "assert not {'cv2', 'onnxruntime'} & set(sys.modules); text = engine.read(page);"
-        "assert 'rapidocr' not in sys.modules and os.environ['ORT_DISABLE_TELEMETRY'] == '1';"
+        "assert not {'rapidocr', 'scipy'} & set(sys.modules) and os.environ['ORT_DISABLE_TELEMETRY'] == '1';"
         "pickle.dump((engine.identity, text), sys.stdout.buffer)"
     )
     engine, page = Local(), sheet(TABLE[:3])

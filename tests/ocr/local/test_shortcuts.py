@@ -17,6 +17,14 @@ def test_linked_items_are_the_components_of_their_graph(links):
     assert arrays.linked(300, first, second).tolist() == connected_components(graph, False)[1].tolist()
 
 
+def test_the_nearest_points_are_found_exactly_even_among_equal_ones():
+    points, places = np.random.default_rng(0).integers(30, size=(2, 500, 2)).astype(float)
+    points[:50] = points[0]
+    distances = np.square(places[:, None] - points).sum(axis=2)
+    found = np.take_along_axis(distances, arrays.nearest(points, places, 7), axis=1)
+    assert np.array_equal(found, np.sort(distances)[:, :7])
+
+
 def test_quantiles_are_those_of_each_group():
     random = np.random.default_rng(0)
     values, group = random.normal(size=200), random.integers(9, size=200)

@@ -39,7 +39,7 @@ def _identity() -> str:
     digest = sha256()
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_text(encoding="utf-8").encode())
-    for library in ("rapidocr", "onnxruntime", "opencv-python-headless", "numpy", "scipy"):
+    for library in ("rapidocr", "onnxruntime", "opencv-python-headless", "numpy"):
         try:
             digest.update(version(library).encode())
         except PackageNotFoundError:  # OpenCV goes by several names

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +11,7 @@ Image = NDArray[Any]  # 2-D uint8; OpenCV's annotations do not keep the element 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+_EXACT_TREE, _EVERY_LEAF = 4, -1  # FLANN's names for a search with no randomness or approximation
 
 
 def linked(count: int, first: Ints, second: Ints) -> Ints:
@@ -23,6 +25,13 @@ def linked(count: int, first: Ints, second: Ints) -> Ints:
             lowest = lower
         first, second = lowest[first], lowest[second]
     return np.asarray((np.cumsum(lowest == np.arange(count)) - 1)[lowest], np.int64)
+
+
+def nearest(points: Floats, places: Floats, count: int) -> Ints:
+    """For each place, the numbers of the `count` points nearest to it, nearest first."""
+    tree = cv2.flann.Index(points.astype(np.float32), {"algorithm": _EXACT_TREE})
+    found = tree.knnSearch(places.astype(np.float32), count, params={"checks": _EVERY_LEAF})[0]
+    return np.asarray(found, np.int64)
 
 
 def bounds(boxes: Ints, group: Ints) -> Ints:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from longlist.ocr.engines.local.arrays import Floats, Image, Ints, Mask, bounds
+from longlist.ocr.engines.local.arrays import Floats, Image, Ints, Mask, bounds, nearest
 from longlist.ocr.engines.local.ink import Ink, connected, solid
 
 SMALLEST_LETTER, TALLEST_LETTER = 7, 220  # pixels high: lower is a dot, dash or accent, and taller a picture
@@ -91,8 +90,8 @@ def _neighbours(boxes: Ints) -> tuple[Ints, Ints]:
         return np.zeros((0, 1), np.int64), np.zeros((0, 1), np.int64)
     middle = (boxes[:, 1] + boxes[:, 3]) / 2 * UPRIGHT_STRETCH
     starts, ends = np.column_stack([boxes[:, 0], middle]), np.column_stack([boxes[:, 2], middle])
-    ranks = range(1, min(NEIGHBOURS, len(boxes)) + 1)
-    return KDTree(starts).query(ends, k=ranks)[1], KDTree(ends).query(starts, k=ranks)[1]
+    count = min(NEIGHBOURS, len(boxes))
+    return nearest(starts, ends, count), nearest(ends, starts, count)
 
 
 def _bridges(blots: Blots) -> Mask:

@@ -1,9 +1,8 @@
 """Group blots of ink into phrases (words a space apart at most) and phrases into rows, by their boxes."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, bounds, linked, quantiles
+from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, bounds, linked, nearest, quantiles
 from longlist.ocr.engines.local.blots import SMALLEST_LETTER
 
 REACH = 1.25  # the widest gap inside a phrase, in letter heights
@@ -31,7 +30,7 @@ def is_sideways(boxes: Ints) -> bool:
         return False
     centres = (letters[:, :2] + letters[:, 2:]) / 2
     sample = centres[:: len(centres) // ENOUGH_LETTERS + 1]
-    step = np.abs(centres[KDTree(centres).query(sample, k=2)[1][:, 1]] - sample)
+    step = np.abs(centres[nearest(centres, sample, 2)[:, 1]] - sample)
     return bool(np.mean(step[:, 1] > step[:, 0]) > SIDEWAYS_SHARE)
 
 
