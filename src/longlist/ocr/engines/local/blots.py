@@ -6,6 +6,7 @@ import numpy as np
 
 from longlist.ocr.engines.local.arrays import Floats, Image, Ints, Mask, bounds, nearest
 from longlist.ocr.engines.local.ink import Ink, connected, solid
+from longlist.ocr.engines.local.ragged import without_rules
 
 SMALLEST_LETTER, TALLEST_LETTER = 7, 220  # pixels high: lower is a dot, dash or accent, and taller a picture
 SHORTEST_FRAME, FRAME_FILL = 50, 0.08  # pixels high, and the share of its box that a frame's ink stays under
@@ -15,6 +16,9 @@ BRIDGED_HEIGHTS = (0.25, 0.58)  # of those letters, as shares of the bridge's
 BRIDGE_SLACK = 3  # pixels that they may stand above or below it
 WIDEST_RULE = 4  # pixels
 WAIST = (0.35, 0.65)  # shares of a bridge's height, between which it is cut
+SMALLEST_DITTO, CLEARING = 5, 16  # pixels: each way, and of paper on both sides
+LARGEST_DITTO, TALL_QUANTILE = 0.55, 0.9  # of the height of tall letters, which are at this quantile
+VALLEY = 0.8  # the ink between a ditto's strokes, as a share of theirs
 SCANNED = 0.7  # the share of a page's letters that are like no other; a clean rendering repeats them
 _NOISE = np.random.default_rng(0).integers(1, 2**30, (256, 256)).astype(float)
 
@@ -49,6 +53,7 @@ def find_blots(ink: Ink) -> Blots:
     strokes = solid(ink.text)
     blots = _measured(ink, strokes)
     if blots.is_scan:
+        ink = without_rules(ink)
         strokes = solid(ink.text, is_soft=True)
         blots = _measured(ink, strokes)
     bridges = _bridges(blots)
@@ -57,7 +62,31 @@ def find_blots(ink: Ink) -> Blots:
         first, last = (round(share * (bottom - top)) for share in WAIST)
         waist = first + int((ink.text[top:bottom, left:right] * own)[first:last].sum(axis=1).argmin())
         strokes[top + waist, left:right][own[waist]] = 0
-    return _measured(ink, strokes) if bridges.any() else blots
+    dittos = _run_together(blots) if blots.is_scan else []
+    for column in dittos:
+        strokes[column] = 0
+    return _measured(ink, strokes) if bridges.any() or dittos else blots
+
+
+def _run_together(blots: Blots) -> list[tuple[slice, int]]:
+    """The column between the strokes of each ditto mark that a scan has made one blot of."""
+    sides = blots.box[:, 2:] - blots.box[:, :2]
+    is_letter = sides[:, 1] >= SMALLEST_LETTER
+    largest = LARGEST_DITTO * np.quantile(sides[is_letter, 1], TALL_QUANTILE) if is_letter.any() else 0
+    columns = []
+    for box in blots.box[(sides.min(axis=1) >= SMALLEST_DITTO) & (sides.max(axis=1) <= largest)].tolist():
+        left, top, right, bottom = box
+        around = blots.labels[top:bottom, max(left - CLEARING, 0) : right + CLEARING]
+        own = blots.ink.text[top:bottom, left:right].astype(int)
+        middle = 2 + int(own[:, 2:-2].sum(axis=0).argmin())
+        # The strokes are darker than what joins them all the way down, which those of an "n" are not.
+        strokes = np.minimum(own[:, :middle].max(axis=1), own[:, middle + 1 :].max(axis=1))
+        is_parted = (
+            own[:, middle].sum() < VALLEY * strokes.sum() and np.mean(own[:, middle] < strokes) > VALLEY
+        )
+        if is_parted and len(np.unique(around)) <= 2:
+            columns.append((slice(top, bottom), left + middle))
+    return columns
 
 
 def _measured(ink: Ink, strokes: Image) -> Blots:

@@ -20,7 +20,7 @@ def skeleton(text: str) -> str:
     return text.translate(_SKELETON)
 
 
-def settle_case(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[str]:
+def settle_case(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> list[str]:
     """Give each caseless letter the case that its height shows, beside letters whose case is certain."""
     height = (glyphs.box[:, 3] - glyphs.box[:, 1]).astype(float)
     scale = np.array([1.0 if text in TALL else CAPITAL if text in SHORT else 0 for text in texts])
@@ -45,9 +45,11 @@ def settle_case(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[str]:
     own = heights(scale > 0, glyphs.phrase)
     is_plain = (np.abs(own - 1) < PLAINLY) | (np.abs(own - 1 / CAPITAL) < PLAINLY)
     shares = np.where(is_plain, own, relative[shapes.of])
-    # A scan may add a neighbour's stem to a letter, so there a word in lower case is believed.
+    # A scan may add a speck or a neighbour's stem to a letter, so there a word in lower case is believed.
     is_lower = np.array([text.islower() for text in texts])
-    shares[glyphs.scanned & is_lower & np.append(is_lower[1:] & (scale[1:] > 0), False)] = np.nan
+    is_small = is_lower & np.array([text not in CASELESS for text in texts])
+    is_inside = np.append(is_small[1:] & ~starts[1:], False) | (np.append(False, is_small[:-1]) & ~starts)
+    shares[glyphs.scanned & is_lower & is_inside] = np.nan
     return [_cased(text, share) for text, share in zip(texts, shares.tolist(), strict=True)]
 
 

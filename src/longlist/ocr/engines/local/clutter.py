@@ -11,6 +11,7 @@ from longlist.ocr.engines.local.ink import FAINTEST_RULE
 STUB_ASPECT, SLENDER = 2.3, 7  # heights over widths: the least of a thin bar, and of any other
 RULE_REACH = 3  # erasing a rule takes a little of what stands on it
 FELLOW_HEIGHTS = (0.6, 1.7)  # of the letters on a bar's baseline, over the bar's
+LONGEST_DESCENDER = 0.45  # letter heights
 TALLEST_BAR = 1.5  # letter heights, of a typed "|"
 WIDEST_DOT, WIDEST_STEP, FEWEST_DOTS = 8, 30, 4  # of a leader; the last is a count
 HUGGING = 0.36  # letter heights, from a word to its own full stop
@@ -23,6 +24,12 @@ FEWEST_POINTS = 3  # before digits, on a page that writes ".5"
 ROOM, SPACE = -1, 0.4  # beside a full stop: pixels on both sides together, and letter heights before it
 LOWEST_COMMA, HIGHEST_ACCENT = 0.3, 0.25  # letter heights: under the baseline, and over its letter
 HIGHEST_COMMA = 0.4  # letter heights over the baseline
+TYPED_SPACE = (
+    0.65  # letter heights before a full stop, which a typewriter sets in the middle of a letter's room
+)
+SLIGHT_IN_PLACE = 0.4  # as SLIGHT, of a dot that has just a full stop's room
+COLON_RISES, ITALIC = (0.3, 0.7), 0.2  # letter heights from a colon's lower dot: up, and the most across
+LIKE_WEIGHT = 0.55  # the lighter of its dots over the heavier
 NO_LEADER = -1
 
 
@@ -50,6 +57,12 @@ def stubs(blots: Blots) -> Mask:
     tallest = np.where(in_row.any(axis=1), (height[other] * in_row).max(axis=1), usual)[kind]
     ruled = _meets_rule(blots, bars, top[bars], -1) | _meets_rule(blots, bars, bottom[bars] - 1, 1)
     found[bars] = ~fellows.any(axis=1)[kind] & (ruled | (height[bars] > TALLEST_BAR * tallest))
+    # A "j" may hang down to a rule, but it starts as high as the letter that it hugs.
+    after = blots.after[bars]
+    hugs = (np.abs(left[after] - right[bars, None]) <= RULE_REACH) & ~is_bar[after]
+    for edge in (top, bottom):
+        hugs &= np.abs(edge[after] - edge[bars, None]) <= LONGEST_DESCENDER * height[after]
+    found[bars] &= ~(hugs & (height[after] >= SMALLEST_LETTER)).any(axis=1)
     return found
 
 
@@ -57,7 +70,8 @@ def _meets_rule(blots: Blots, bars: Ints, end: Ints, way: int) -> Mask:
     rules = blots.ink.rules
     y = (end[:, None] + way * np.arange(1, RULE_REACH + 1)).clip(0, len(rules) - 1)
     x = (blots.box[bars, 0] + blots.box[bars, 2])[:, None] // 2
-    return np.asarray((rules[y, x] > FAINTEST_RULE).any(axis=1))
+    touches = blots.ink.whole[y[:, 0], x[:, 0]] > FAINTEST_RULE  # which a comma just over a rule does not
+    return np.asarray((rules[y, x] > FAINTEST_RULE).any(axis=1) & touches)
 
 
 def leaders(blots: Blots) -> tuple[Ints, Mask]:
@@ -132,13 +146,30 @@ def dust(boxes: Ints, mass: Floats, phrase: Ints) -> Mask:
     specks = mass[is_dot & (np.bincount(phrase)[phrase] == 1)]
     heaviest = HEAVIER * np.quantile(specks, SPECK_QUANTILE) if len(specks) >= FEWEST_SPECKS else 0
     is_slight = is_dot & is_stop & (mass <= heaviest)
-    is_first = is_slight & (before > SPACE * size)
+    is_first = is_slight & (before > np.where(after < before / 2, SPACE, TYPED_SPACE) * size)
     is_stop &= ~(is_slight & (before + after < ROOM))
     if np.count_nonzero(is_first & (after < SPACE * size)) < FEWEST_POINTS:
         is_stop &= ~is_first
     if _median(mass[is_low & is_round]) > HEAVIER * heaviest:
-        is_stop &= ~(is_slight & (weight < SLIGHT * usual))
-    return np.asarray(is_dot & ~is_piece & ~is_stop & ~is_accent)
+        has_room = (np.minimum(before, after) > 0) & (before <= np.minimum(after + 1, TYPED_SPACE * size))
+        is_stop &= ~(is_slight & (weight < np.where(has_room, SLIGHT_IN_PLACE, SLIGHT) * usual))
+    in_colon = _colons(boxes, mass, phrase, np.abs(bottom - baseline) <= OFF_BASELINE + 1, size)
+    return np.asarray(is_dot & ~is_piece & ~is_stop & ~is_accent & ~in_colon)
+
+
+def _colons(boxes: Ints, mass: Floats, phrase: Ints, is_low: Mask, size: Floats) -> Mask:
+    """Dots in pairs of like weight: one on the baseline, and one over it, or a little after it in italics."""
+    dots = np.flatnonzero((boxes[:, 2:] - boxes[:, :2]).max(axis=1) < SMALLEST_LETTER)
+    dots = dots[np.lexsort((boxes[dots, 0] + boxes[dots, 2], phrase[dots]))]
+    lower, upper = np.append(dots[:-1], dots[1:]), np.append(dots[1:], dots[:-1])
+    slant = (boxes[upper, ::2] - boxes[lower, ::2]).mean(axis=1)
+    rise = (boxes[lower, 1] - boxes[upper, 1]) / size[lower]
+    paired = (
+        (phrase[lower] == phrase[upper]) & is_low[lower] & (slant >= -1) & (slant <= ITALIC * size[lower])
+    )
+    paired &= (rise >= COLON_RISES[0]) & (rise <= COLON_RISES[1])
+    paired &= np.minimum(mass[lower], mass[upper]) >= LIKE_WEIGHT * np.maximum(mass[lower], mass[upper])
+    return np.isin(np.arange(len(boxes)), [lower[paired], upper[paired]])
 
 
 def _median(values: Floats) -> float:

@@ -47,6 +47,7 @@ _THRESHOLDS = np.where(_PEAKS < FAINTEST_TEXT, 255, np.minimum(_PEAKS * STROKE_S
 class Ink:
     text: Image
     rules: Image  # the horizontal rules that were taken out
+    whole: Image  # with every rule
 
 
 def level(page: Image) -> Image:
@@ -97,7 +98,7 @@ def separate(page: Image) -> Ink:
     rows = _around(ink.max(axis=1) > 0, KEPT_ROWS)
     if rows.any():
         text[rows], across[rows] = _unruled(ink[rows])
-    return Ink(text, across)
+    return Ink(text, across, ink)
 
 
 def _unruled(ink: Image) -> tuple[Image, Image]:

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
+
 from longlist.ocr.engines.local.arrays import Image, Mask
 from longlist.ocr.engines.local.glyphs import FRINGE, Glyphs
 from longlist.ocr.engines.local.network import ACCENTED
@@ -32,6 +34,7 @@ _CLUES = {
     ],
 }
 _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
+_IN_FIGURE = re.compile(r"(?<=\d)(?:l(?=\d)|Q(?=\d*[.,]\d\d))")
 _HIDE = str.maketrans(
     f"Il|O0o!?{ACCENTED}{ACCENTED.upper()}ß", f"!!!???  {'e' * len(ACCENTED)}{'E' * len(ACCENTED)}e"
 )
@@ -72,14 +75,25 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
         shape, text = int(shapes.of[index]), settled[index]
         case = ((shape, offset), text[offset], clue)
         if case not in verdicts:
-            verdict = _by_clues(text[offset], clue, support[shape, offset], is_bar[shape])
-            # A scan blurs a ring by more than a letter differs from a zero.
-            if verdict is None and len(text) == 1 and (text in BARS or not glyphs.scanned[index]):
-                verdict = _by_twins(text, shape, company, proofs, shapes)
+            if glyphs.scanned[index]:  # It blurs them by more than they differ.
+                verdict = _by_word(text[offset], clue, support[shape, offset])
+            else:
+                verdict = _by_clues(text[offset], clue, support[shape, offset], is_bar[shape])
+                if verdict is None and len(text) == 1:
+                    verdict = _by_twins(text, shape, company, proofs, shapes)
             verdicts[case] = verdict or text[offset]
         char = "|" if text in BARS and is_bar[shape] and hangs[index] else verdicts[case]
         settled[index] = text[:offset] + char + text[offset + 1 :]
     return settled
+
+
+def mend_figures(texts: list[str], starts: Mask) -> None:
+    """On a scan, a speck gives a zero a tail, and a typed one is like an "l". The texts change in place."""
+    pieces = [" " * space + text for text, space in zip(texts, starts.tolist(), strict=True)]
+    ends = np.cumsum([len(piece) for piece in pieces])
+    for match in _IN_FIGURE.finditer("".join(pieces)):
+        index = int(np.searchsorted(ends, match.end()))
+        texts[index] = texts[index].replace(match[0], "1" if match[0] == "l" else "0")
 
 
 def _gather(
@@ -91,8 +105,11 @@ def _gather(
     slots = [(index, at - spaces[index]) for index, piece in enumerate(pieces) for at in range(len(piece))]
     clues: dict[Slot, str | None] = {}
     company: dict[Slot, _Company] = defaultdict(_Company)
-    for match in _WORD.finditer("".join(pieces).translate(_HIDE)):
+    whole = "".join(pieces)
+    for match in _WORD.finditer(whole.translate(_HIDE)):
         word, members = match[0], slots[match.start() : match.end()]
+        if not whole[match.start() : match.end()].strip("o."):  # "sp. z o.o." is no figure
+            continue
         for position, (index, offset) in enumerate(members):
             if word[position] in "!?1":
                 pattern = f"{word[:position]}_{word[position + 1 :]}"
@@ -107,6 +124,15 @@ def _gather(
 @lru_cache(maxsize=1 << 14)
 def _clue(pattern: str, family: str) -> str | None:
     return next((char for clue, char in _CLUES[family] if re.fullmatch(clue, pattern)), None)
+
+
+def _by_word(text: str, clue: str | None, support: Counter[str]) -> str:
+    """On a scan, the word decides. Failing that, a ring is what its shape is in many other words."""
+    if clue is None and text in "O0" and len(support) == 1 and support.total() >= CLUES_AGAINST_ONE:
+        clue = next(iter(support))
+    if clue is None or (text, clue) == ("o", "O") or (text == "1" and clue == "I"):
+        return text
+    return clue
 
 
 def _by_clues(text: str, clue: str | None, support: Counter[str], is_bar: bool) -> str | None:

@@ -8,7 +8,7 @@ from longlist.ocr.engines.local.glyphs import FRINGE, HIGH, LOW
 from longlist.ocr.engines.local.phrases import dittos
 
 SHORTEST_I, TALLEST_I, WIDEST_HYPHEN = 0.85, 1.1, 1.05  # letter heights
-BAR_ASPECT, DASH_ASPECT = 0.25, 1.5  # width over height
+BAR_ASPECT, DASH_ASPECT, WIDEST_CHARACTER = 0.25, 1.5, 1.8  # width over height
 SHORTEST_RULE, TALLEST_DASH, SHORTEST_EQUALS = 30, 9, 5  # pixels high
 HOLLOW = 0.4  # the ink between the strokes of "=", as a share of theirs
 SMALLEST_BOX, OFF_SQUARE, BOX_EDGE = 17, 2, 4  # pixels
@@ -30,6 +30,9 @@ def name_marks(texts: list[str], ballot: Ballot) -> list[str]:
         text if is_in_word and text in SQUARISH else boxes[shape] or single.get(text, text)
         for shape, text, is_in_word in zip(shapes.of.tolist(), texts, in_word, strict=True)
     ]
+    width, height = (glyphs.box[:, 2:] - glyphs.box[:, :2]).T
+    for at in np.flatnonzero((height > SHORTEST_RULE) & (width > WIDEST_CHARACTER * height)).tolist():
+        named[at] = named[at] if len(named[at]) > 1 else ""  # a flourish, or a logo
     for at in np.flatnonzero(unnamed).tolist():
         named[at] = named[at] or _stroke(shapes.bitmaps[shapes.of[at]], glyphs.place[at], glyphs.size[at])
     is_ditto = (np.bincount(glyphs.phrase) == 2) & (np.bincount(glyphs.phrase, glyphs.place == HIGH) == 2)

@@ -3,6 +3,7 @@
 How much room each shape keeps on each side is fitted to the whole run, starting from the network's readings.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,11 @@ AFTER_COMMA = 0.04  # over the usual bearings, before a letter
 TIGHTEST = -0.08
 LEANING = 0.6 * DOUBT  # what the network's opinion is worth
 LEAST_SPACING, MOST_SPACING = 0.04, 0.3  # of a letter-spaced phrase
+HEARD, LIKELY, UNLIKELY = (
+    0.08,
+    0.06,
+    0.15,
+)  # on a scan: what a space that it read is worth, and the gap's place
 # Not lengths.
 WIDTH_STEPS, WIDTH_CLASSES = 12, 64  # gaps are classed by width: classes to a capital height, and in all
 FITS, SWEEPS = 3, 6  # times that gaps are sorted afresh, and that each side is fitted to the other
@@ -52,6 +58,15 @@ MISFIT_SHARE, FIXED_SHARE = (
     0.6,
 )  # in a monospaced phrase: of gaps off pitch, and of glyphs known as such
 UNASKED, JOINED, PARTED = -1, 0, 1  # what the network said of a gap
+_SPACED = re.compile(
+    r"""(?<=[a-z])(?<!Mc)(?<!Mac)(?=[A-Z(])  # Totals (Return
+    | (?<=[A-Za-z\d]\.)(?=[A-Z][a-z])  # T. Grant
+    | (?<=\d,)(?=\d{4})  # Jan 15, 2023
+    | (?<=[\d)])(?=[A-Z][a-z])  # 0.00 McLaughlin""",
+    re.VERBOSE,
+)
+_IN_FIGURE = re.compile(r"(?<=\d[/.,:-])(?=\d)|(?<=\d)(?=[/.,:-]\d)")
+_THOUSAND = re.compile(r"(?<=\d)(?=(?:\d{3})+[.,]\d\d)")
 
 
 @dataclass(frozen=True)
@@ -97,7 +112,8 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     excess = _fit(gaps, said, count)
     alike = np.unique(pair, return_inverse=True)[1]
     leaning = np.sign(np.bincount(alike, said == PARTED) - np.bincount(alike, said == JOINED))[alike]
-    starts[at] = excess + LEANING * leaning > SPACE
+    bias = _bias_on_scan(texts, glyphs.phrase, at, excess, said) if glyphs.scanned[0] else LEANING * leaning
+    starts[at] = excess + bias > SPACE
     # A comma nearly always has a space after it, which its fitted bearing then takes in.
     is_letter, is_pause = np.array(
         [(text[:1].isalpha() or not text, text[-1:] in (",", ";")) for text in texts]
@@ -108,6 +124,23 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     ends_phrase = np.diff(glyphs.phrase, append=-1) != 0
     starts[at] |= (spaced_dash & ~ends_phrase)[at] & (excess > SPACE - DOUBT)
     return starts
+
+
+def _bias_on_scan(texts: list[str], phrase: Ints, at: Ints, excess: Floats, said: Ints) -> Floats:
+    """What is added to each gap's excess. The network misses narrow spaces, and seldom invents one."""
+    texts = [
+        text + " " * ends
+        for text, ends in zip(texts, (np.diff(phrase, append=-1) != 0).tolist(), strict=True)
+    ]
+    whole, offsets = "".join(texts), np.cumsum([0, *map(len, texts)])[at]
+    is_likely, is_thousand, is_unlikely = (
+        np.isin(offsets, [match.start() for match in place.finditer(whole)])
+        for place in (_SPACED, _THOUSAND, _IN_FIGURE)
+    )
+    if is_thousand.any() and np.median(excess[is_thousand]) > SPACE:
+        is_likely |= is_thousand
+    cases = [said == PARTED, is_likely, is_unlikely, said == JOINED]
+    return np.select(cases, [HEARD, LIKELY, -UNLIKELY, -LEANING])
 
 
 def _kinds(shapes: Ints, texts: list[str]) -> Ints:

@@ -1,0 +1,58 @@
+"""Take out the rules of a scan, which waver and have holes, so that no straight run of ink follows them."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from longlist.ocr.engines.local.arrays import Image
+from longlist.ocr.engines.local.ink import Ink, connected
+
+INKED = 60  # of 255
+# In pixels.
+THICKEST, WAVER = 6, 1
+SHORTEST, SHORTEST_DIVIDER = 71, 41  # a divider meets a rule across
+CORNER = 4  # that a rule is followed beyond its end
+LEAST_SHARE = 0.3  # of a blot lies along a rule, or it is a letter
+FILL = 0.9  # of a rule's length is thin ink; along a line of text, stems and gaps take a fifth or more
+
+
+def without_rules(ink: Ink) -> Ink:
+    """The ink without what is left of its rules. A letter that touches one keeps its pixels."""
+    whole, text = (cv2.compare(image, INKED, cv2.CMP_GT) for image in (ink.whole, ink.text))
+    erased = cv2.subtract(whole, text)
+    across = _course(_thin(whole, upright=False) | erased, SHORTEST, upright=False)
+    down = _course(_thin(whole, upright=True) | erased, SHORTEST_DIVIDER, upright=True)
+    for outline in cv2.findContours(down, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        window = np.s_[y : y + height, x : x + width]
+        if height < SHORTEST + 2 * CORNER and not (across[window] & down[window]).any():
+            cv2.drawContours(down, [outline], -1, (0,), cv2.FILLED)
+    gone = across & down
+    for course, upright in ((across, False), (down, True)):
+        gone |= course & _thin(cv2.subtract(text, gone), upright=upright)
+    # A rule may end just short of a letter's stem.
+    at, blot = connected(text)
+    shares = np.bincount(blot, gone.ravel()[at] > 0)[blot] / np.bincount(blot)[blot]
+    gone.ravel()[at[shares < LEAST_SHARE]] = 0
+    kept = cv2.dilate(cv2.subtract(text, gone), np.ones((3, 3), np.uint8))
+    gone |= cv2.subtract(across | down, kept)  # the soft edge
+    return replace(
+        ink, text=cv2.subtract(ink.text, gone), rules=cv2.max(ink.rules, ink.whole & across & gone)
+    )
+
+
+def _line(length: int, *, upright: bool) -> Image:
+    return np.ones((length, 1) if upright else (1, length), np.uint8)
+
+
+def _thin(mask: Image, *, upright: bool) -> Image:
+    return cv2.morphologyEx(mask, cv2.MORPH_TOPHAT, _line(THICKEST + 1, upright=not upright))
+
+
+def _course(thin: Image, length: int, *, upright: bool) -> Image:
+    """Where thin ink nearly fills a straight stretch of that length."""
+    sideways = _line(2 * WAVER + 1, upright=not upright)
+    fill = cv2.blur(cv2.dilate(thin, sideways), _line(length, upright=upright).shape[::-1])
+    middles = cv2.compare(fill, FILL * 255, cv2.CMP_GE)
+    return cv2.dilate(cv2.dilate(middles, sideways), _line(length + 2 * CORNER, upright=upright))
