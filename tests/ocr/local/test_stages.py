@@ -2,11 +2,11 @@ import numpy as np
 from helpers.sheets import sheet
 
 from longlist.ocr.engines.local import ink
+from longlist.ocr.engines.local.accents import restore_accents
 from longlist.ocr.engines.local.align import align
 from longlist.ocr.engines.local.blots import find_blots
 from longlist.ocr.engines.local.glyphs import cut
 from longlist.ocr.engines.local.network import Character
-from longlist.ocr.engines.local.accents import restore_accents
 from longlist.ocr.engines.local.shapes import sort_glyphs
 from longlist.ocr.engines.local.touching import part_letters
 from longlist.ocr.engines.local.typesetting import Phrase, typeset
