@@ -7,6 +7,7 @@ from longlist.ocr.engines.local.glyphs import Glyphs
 from longlist.ocr.engines.local.shapes import Shapes
 
 CASELESS = "cosuvwxz"  # the capital is the same letter, larger
+HANGING = ("p", "y")  # the capital is the same letter, raised
 TALL = set("ABDEFGHKLMNRTYbdhk")
 SHORT = set("aemnr")
 CAPITAL = 1.37  # heights of a short letter
@@ -50,7 +51,11 @@ def settle_case(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) 
     is_small = is_lower & np.array([text not in CASELESS for text in texts])
     is_inside = np.append(is_small[1:] & ~starts[1:], False) | (np.append(False, is_small[:-1]) & ~starts)
     shares[glyphs.scanned & is_lower & is_inside] = np.nan
-    return [_cased(text, share) for text, share in zip(texts, shares.tolist(), strict=True)]
+    cased = [_cased(text, share) for text, share in zip(texts, shares.tolist(), strict=True)]
+    stands = (glyphs.box[:, 3] <= glyphs.baseline + 1) & (own > SHORTEST_UPPER) & ~glyphs.scanned
+    for at in np.flatnonzero(stands & starts).tolist():
+        cased[at] = cased[at].upper() if cased[at] in HANGING else cased[at]
+    return cased
 
 
 def _cased(text: str, height: float) -> str:

@@ -66,7 +66,7 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
     """The glyphs' texts with every bar and ring decided."""
     clues, company = _gather(texts, starts, shapes)
     support = {slot: known.support() for slot, known in company.items()}
-    hangs = glyphs.box[:, 3] - glyphs.baseline > DESCENT * glyphs.size
+    hangs = _hangs(glyphs, shapes)
     is_bar = {shape: _is_bar(shapes.bitmaps[shape]) for shape, _ in company}
     proofs = _proofs(texts, support, shapes)
     verdicts: dict[tuple[Slot, str, str | None], str] = {}
@@ -85,6 +85,21 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
         char = "|" if text in BARS and is_bar[shape] and hangs[index] else verdicts[case]
         settled[index] = text[:offset] + char + text[offset + 1 :]
     return settled
+
+
+def _hangs(glyphs: Glyphs, shapes: Shapes) -> Mask:
+    """Glyphs that reach under their baseline."""
+    bottom = glyphs.box[:, 3]
+    hangs = bottom - glyphs.baseline > DESCENT * glyphs.size
+    if glyphs.scanned[0]:  # Its lines may slope.
+        before, after = (
+            np.where(np.roll(glyphs.phrase, step) == glyphs.phrase, np.roll(bottom, step), np.inf)
+            for step in (1, -1)
+        )
+        beside = np.minimum(before, after)
+        return np.asarray(hangs & (bottom - beside > DESCENT * glyphs.size))
+    # In a short phrase, a "|" is itself taken for the baseline.
+    return np.asarray(hangs | (np.bincount(shapes.of, hangs) > np.bincount(shapes.of) / 2)[shapes.of])
 
 
 def mend_figures(texts: list[str], starts: Mask) -> None:

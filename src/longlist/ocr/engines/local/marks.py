@@ -10,6 +10,7 @@ from longlist.ocr.engines.local.phrases import dittos
 SHORTEST_I, TALLEST_I, WIDEST_HYPHEN = 0.85, 1.1, 1.05  # letter heights
 BAR_ASPECT, DASH_ASPECT, WIDEST_CHARACTER = 0.25, 1.5, 1.8  # width over height
 SHORTEST_RULE, TALLEST_DASH, SHORTEST_EQUALS = 30, 9, 5  # pixels high
+COMMA_DROP, COMMA_EXCESS = 2, 2  # pixels: under the baseline, and of its height over its width
 HOLLOW = 0.4  # the ink between the strokes of "=", as a share of theirs
 SMALLEST_BOX, OFF_SQUARE, BOX_EDGE = 17, 2, 4  # pixels
 SIDE_SHARE = 0.6  # of the glyph's width or height: a tick may run out of its box
@@ -33,6 +34,9 @@ def name_marks(texts: list[str], ballot: Ballot) -> list[str]:
     width, height = (glyphs.box[:, 2:] - glyphs.box[:, :2]).T
     for at in np.flatnonzero((height > SHORTEST_RULE) & (width > WIDEST_CHARACTER * height)).tolist():
         named[at] = named[at] if len(named[at]) > 1 else ""  # a flourish, or a logo
+    has_tail = (glyphs.box[:, 3] - glyphs.baseline >= COMMA_DROP) & (height - width >= COMMA_EXCESS)
+    for at in np.flatnonzero(has_tail & (glyphs.place == LOW) & ~glyphs.scanned).tolist():
+        named[at] = "," if named[at] == "." else named[at]
     for at in np.flatnonzero(unnamed).tolist():
         named[at] = named[at] or _stroke(shapes.bitmaps[shapes.of[at]], glyphs.place[at], glyphs.size[at])
     is_ditto = (np.bincount(glyphs.phrase) == 2) & (np.bincount(glyphs.phrase, glyphs.place == HIGH) == 2)

@@ -14,7 +14,7 @@ SPREAD = 1.7  # standard deviations, from the middle of a dot's ink to its edge
 # A comma has a drop under the baseline, in letter heights, and is taller than it is wide by a share of its width.
 USUAL_DROP, USUAL_EXCESS, LEAST_DROP = 0.1, 0.7, 0.03
 MOST_FOR_STOP, LEAST_FOR_COMMA = 0.75, 1.0  # the sum of both, each as a share of the usual
-ROUND = 1.05  # height over width
+ROUND, LONG = 1.05, 1.2  # height over width
 SLIGHTEST = 0.63  # of a stop's ink, in squares as wide as the strokes beside it
 OFF_LINE, LIGHTER = (
     1.2,
@@ -68,7 +68,7 @@ def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
     foot = glyphs.box[at, 1] - FRINGE + 0.5 + lower["m01"] / lower["m00"] + SPREAD * down
     drop = (foot - baseline) / glyphs.size[at]
     tail = drop / USUAL_DROP + (down / across - 1) / USUAL_EXCESS
-    if tail > LEAST_FOR_COMMA and drop > LEAST_DROP:
+    if tail > LEAST_FOR_COMMA and drop > LEAST_DROP and down > LONG * across:
         return WITH_TAIL.get(text, text)
     return "." if text == "," and (tail < MOST_FOR_STOP or down < ROUND * across) else text
 
