@@ -1,6 +1,7 @@
 """What the local OCR engine loses, and what it costs: python benchmarks/ocr.py [SUBJECT]...
 
-A SUBJECT is one of these. Without any, it is every locale and profile, and one document.
+A SUBJECT is one of these. Without any, it is every locale and profile, one document and, if REAL_PDFS names a
+folder, the first page of each PDF there: as published, and through the profiles that have targets.
   a locale or a scan profile   documents are generated so, and audited as a release's are
   a PDF with a text layer      it is read by this engine and by Tesseract, and held to that layer
   an id of the standard suite  the same, once it is generated
@@ -42,6 +43,7 @@ KINDS = ("numeric", "identifier", "word")
 CPU_TARGET = 0.08  # of Tesseract's
 LOSS_TARGETS = {"office": 0.0005, "fax": 0.01}  # of values
 INTACT_TARGET = 0.99  # of a locale's records
+FEWEST_RECORDS = 10
 LOCALES = ("en_US", "en_GB", "de_DE", "fr_FR", "es_ES", "pt_BR", "pl_PL")
 # Families, with their layouts and records.
 TRANSLATED = (("bank_statement", "varied", 60), ("invoice_line_items", "varied", 60))
@@ -50,6 +52,15 @@ SCANNED = (
     ("driver_schedule_spreadsheet_export", "spreadsheet", 80),
     ("loss_run_external", "form", 20),
 )
+# A small share takes many values to measure. With these, `office` has about 7,000 and `fax` 2,000.
+FURTHER = {
+    "office": (
+        ("vehicle_schedule_spreadsheet_export", "varied", 350),
+        ("ifta_return_schedule_details", "portal", 260),
+        ("bank_statement", "varied", 150),
+    ),
+    "fax": (("vehicle_schedule_spreadsheet_export", "varied", 80), ("bank_statement", "varied", 80)),
+}
 QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -145,7 +156,8 @@ def audited(subject, options):
     """The sums of the audits of a locale's or a scan profile's documents."""
     is_locale, sums = subject in LOCALES, Counter()
     settings = {"locale": subject} if is_locale else {"scan": subject}
-    for family, layout, records in TRANSLATED if is_locale else SCANNED:
+    for family, layout, records in TRANSLATED if is_locale else (*SCANNED, *FURTHER.get(subject, ())):
+        records = max(round(records * options.scale), FEWEST_RECORDS)
         # The id gives each locale designs of its own, and every profile the same pages.
         name = f"{family}_{subject.lower()}" if is_locale else family
         document = longlist.generate(
@@ -182,6 +194,7 @@ def audit_table(subjects, options):
 
 def token_table(names, options):
     """Print a row for each document and engine, and yield whether the targets against Tesseract are met."""
+    through = f" through `{options.scan}`" if options.scan else ""
     engines = {"local": read_local} | ({} if options.no_tesseract else {"tesseract": read_tesseract})
     totals = {engine: Result() for engine in engines}
     print("| Document | Engine | Pages | CPU s/page | Numeric missed | Identifiers missed | Words missed |")
@@ -197,33 +210,46 @@ def token_table(names, options):
             result = measure(read, source, truth, options.misses and engine == "local")
             totals[engine] += result
             misses[engine] = result.misses.total()
-            print(f"| {Path(name).stem} | {engine} | {result} |", flush=True)
+            print(f"| {Path(name).stem}{through} | {engine} | {result} |", flush=True)
         if "tesseract" in misses:
-            yield f"{Path(name).stem}: no more misses than Tesseract", misses["local"] <= misses["tesseract"]
+            is_met = misses["local"] <= misses["tesseract"]
+            yield f"{Path(name).stem}{through}: no more misses than Tesseract", is_met
     for engine, total in totals.items():
-        print(f"| all | {engine} | {total} |")
-    if "tesseract" in totals and not options.scan:
+        print(f"| all{through} | {engine} | {total} |")
+    if "tesseract" in totals and not options.scan and not options.pages:  # an excerpt says little of speed
         share = totals["local"].seconds / totals["tesseract"].seconds
         yield f"{share:.2f} of Tesseract's CPU, against {CPU_TARGET}", share <= CPU_TARGET
 
 
+def real_pdfs():
+    if "REAL_PDFS" not in os.environ:
+        return []
+    found = sorted(Path(os.environ["REAL_PDFS"]).glob("*.pdf"))
+    return found or sys.exit(f"REAL_PDFS: {os.environ['REAL_PDFS']} holds no PDF")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument(
-        "subjects", nargs="*", default=[*LOCALES, *PROFILES, "ifta_tax_inquiry_001"], metavar="SUBJECT"
-    )
-    parser.add_argument("--seed", type=int, default=100, help="of the generated documents and the scans")
+    parser.add_argument("subjects", nargs="*", metavar="SUBJECT")
+    parser.add_argument("--seed", type=int, default=101, help="of the generated documents and the scans")
+    parser.add_argument("--scale", type=float, default=1, help="times the records of each locale and profile")
     parser.add_argument("--scan", choices=PROFILES, help="scan each PDF before it is read")
     parser.add_argument("--pages", type=int, help="read only so many pages of each PDF")
     parser.add_argument("--no-tesseract", action="store_true", help="measure only the local engine's misses")
     parser.add_argument("--misses", action="store_true", help="list the local engine's misses on stderr")
     options = parser.parse_args()
-    generated = [subject for subject in options.subjects if subject in (*LOCALES, *PROFILES)]
-    documents = [subject for subject in options.subjects if subject not in generated]
+    subjects = options.subjects or [*LOCALES, *PROFILES, "ifta_tax_inquiry_001"]
+    generated = [subject for subject in subjects if subject in (*LOCALES, *PROFILES)]
+    documents = [subject for subject in subjects if subject not in generated]
+    tables = [(audit_table, generated, options), (token_table, documents, options)]
+    if not options.subjects:
+        for scan in (None, *LOSS_TARGETS):
+            excerpts = argparse.Namespace(**vars(options) | {"scan": scan, "pages": options.pages or 1})
+            tables.append((token_table, real_pdfs(), excerpts))
     verdicts = []
-    for table, subjects in ((audit_table, generated), (token_table, documents)):
-        if subjects:
-            verdicts += table(subjects, options)
+    for table, rows, settings in tables:
+        if rows:
+            verdicts += table(rows, settings)
             print()
     for target, is_met in verdicts:
         print(f"{target}: {'met' if is_met else 'MISSED'}")

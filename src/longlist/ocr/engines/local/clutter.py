@@ -30,6 +30,9 @@ TYPED_SPACE = (
 SLIGHT_IN_PLACE = 0.4  # as SLIGHT, of a dot that has just a full stop's room
 COLON_RISES, ITALIC = (0.3, 0.7), 0.2  # letter heights from a colon's lower dot: up, and the most across
 LIKE_WEIGHT = 0.55  # the lighter of its dots over the heavier
+SHORTEST_HYPHEN, LONGEST_UNDERSCORE = 0.24, 1.1  # letter heights
+SMALL_TYPE = 12.5  # its letters are lower, and blur makes its hyphens square
+HYPHEN_RISE, OFF_RISE = 0.4, 0.15  # letter heights: over the baseline, and the most from that
 NO_LEADER = -1
 
 
@@ -154,7 +157,13 @@ def dust(boxes: Ints, mass: Floats, phrase: Ints) -> Mask:
         has_room = (np.minimum(before, after) > 0) & (before <= np.minimum(after + 1, TYPED_SPACE * size))
         is_stop &= ~(is_slight & (weight < np.where(has_room, SLIGHT_IN_PLACE, SLIGHT) * usual))
     in_colon = _colons(boxes, mass, phrase, np.abs(bottom - baseline) <= OFF_BASELINE + 1, size)
-    return np.asarray(is_dot & ~is_piece & ~is_stop & ~is_accent & ~in_colon)
+    rise = (baseline - (top + bottom) / 2) / size
+    is_hyphen = width > np.maximum(height - (size < SMALL_TYPE), SHORTEST_HYPHEN * size)
+    is_hyphen &= np.abs(rise - HYPHEN_RISE) < OFF_RISE
+    is_leader = (
+        is_low & (height <= WIDEST_SPECK) & (width > LONGEST_UNDERSCORE * size)
+    )  # its dots run together
+    return np.asarray(is_leader | (is_dot & ~is_piece & ~is_stop & ~is_accent & ~in_colon & ~is_hyphen))
 
 
 def _colons(boxes: Ints, mass: Floats, phrase: Ints, is_low: Mask, size: Floats) -> Mask:

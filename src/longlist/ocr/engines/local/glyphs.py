@@ -76,6 +76,8 @@ def cut(blots: Blots, bitmaps: Bitmaps) -> Glyphs | None:
     extent, leader = bounds(box, phrase), np.bincount(chained, leads) > 0
     baseline[leader] = extent[leader, 3]
     row = phrases.rows(baseline, size)
+    if blots.is_scan:
+        row = phrases.mend_rows(row, extent, baseline, size)
     struck = _struck(blots.ink, extent, baseline, size)
     rank = np.argsort(np.lexsort((extent[:, 0], row)))
     order = np.lexsort((box[:, 0] + box[:, 2], rank[phrase]))

@@ -14,6 +14,7 @@ import numpy as np
 from longlist.ocr.engines.local.arrays import Image, Mask
 from longlist.ocr.engines.local.glyphs import FRINGE, Glyphs
 from longlist.ocr.engines.local.network import ACCENTED
+from longlist.ocr.engines.local.patterns import search
 from longlist.ocr.engines.local.shapes import Shapes, difference
 
 BARS, RINGS = "Il1|", "O0o"
@@ -88,27 +89,25 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
 
 
 def _hangs(glyphs: Glyphs, shapes: Shapes) -> Mask:
-    """Glyphs that reach under their baseline."""
-    bottom = glyphs.box[:, 3]
-    hangs = bottom - glyphs.baseline > DESCENT * glyphs.size
-    if glyphs.scanned[0]:  # Its lines may slope.
-        before, after = (
-            np.where(np.roll(glyphs.phrase, step) == glyphs.phrase, np.roll(bottom, step), np.inf)
-            for step in (1, -1)
-        )
-        beside = np.minimum(before, after)
-        return np.asarray(hangs & (bottom - beside > DESCENT * glyphs.size))
-    # In a short phrase, a "|" is itself taken for the baseline.
+    """Glyphs that reach under their baseline. A scan's may slope, and a short phrase takes a "|" for its own."""
+    _, top, _, bottom = glyphs.box.T
+    least = DESCENT * glyphs.size
+    hangs, is_lower = bottom - glyphs.baseline > least, np.zeros(len(glyphs), bool)
+    for step in (1, -1):
+        other = np.roll(np.arange(len(glyphs)), step)
+        is_letter = (glyphs.phrase[other] == glyphs.phrase) & ((bottom - top)[other] >= SHORTEST_BAR)
+        is_lower |= is_letter & (top[other] >= top - 1) & (bottom - bottom[other] > least)
+    if glyphs.scanned[0]:
+        return np.asarray(hangs & is_lower)
+    hangs |= is_lower
     return np.asarray(hangs | (np.bincount(shapes.of, hangs) > np.bincount(shapes.of) / 2)[shapes.of])
 
 
 def mend_figures(texts: list[str], starts: Mask) -> None:
     """On a scan, a speck gives a zero a tail, and a typed one is like an "l". The texts change in place."""
-    pieces = [" " * space + text for text, space in zip(texts, starts.tolist(), strict=True)]
-    ends = np.cumsum([len(piece) for piece in pieces])
-    for match in _IN_FIGURE.finditer("".join(pieces)):
-        index = int(np.searchsorted(ends, match.end()))
-        texts[index] = texts[index].replace(match[0], "1" if match[0] == "l" else "0")
+    for at, offset in list(search(_IN_FIGURE, texts, starts)):
+        text = texts[at]
+        texts[at] = text[:offset] + ("1" if text[offset] == "l" else "0") + text[offset + 1 :]
 
 
 def _gather(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, bounds, linked, nearest, quantiles
+from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, bounds, linked, nearest, quantiles, runs
 from longlist.ocr.engines.local.blots import SMALLEST_LETTER
 
 REACH = 1.25  # the widest gap inside a phrase, in letter heights
@@ -20,6 +20,10 @@ OUTSIDE_COST = 2.5  # pixels of gap that are as bad as a pixel above or below th
 LETTER_SHARE = 0.45  # of its phrase's height
 BASELINE_QUANTILE, TOP_QUANTILE = 0.3, 0.1  # of the bottoms and the tops of letters
 SHORTEST_DITTO, TALLEST_DITTO, DITTO_ASPECT = 5, 0.55, 1.5  # pixels, letter heights, and height over width
+BENT_STEPS = (
+    0.4,
+    1.3,
+)  # letter heights between the baselines of a bent row: from one to the next, and in all
 DASH_RISE, SAME_ROW = 0.4, 0.55  # letter heights from a baseline
 
 
@@ -123,6 +127,21 @@ def measure(boxes: Ints, phrase: Ints) -> tuple[Floats, Floats]:
     baseline[bare] = ((extent[:, 1] + extent[:, 3]) / 2 + DASH_RISE * size)[bare]
     baseline[is_ditto] = (extent[:, 1] + size)[is_ditto]
     return baseline, np.maximum(size, SMALLEST_LETTER)
+
+
+def mend_rows(row: Ints, extent: Ints, baseline: Floats, size: Floats) -> Ints:
+    """The rows of a page that may be bent: one is joined to the last if it only carries on beside it."""
+    order = np.lexsort((baseline, row))
+    numbers: list[int] = []
+    last = order[:0]
+    for span in runs(row[order]):
+        own = order[span.start : span.stop]
+        overlaps = (extent[own, 0, None] < extent[last, 2]) & (extent[own, 2, None] > extent[last, 0])
+        steps = baseline[own[[0, -1]]] - baseline[last[[-1, 0]]] if len(last) else np.inf
+        joins = np.all(steps < np.multiply(BENT_STEPS, size[own[0]])) and not overlaps.any()
+        numbers.append(numbers[-1] + (not joins) if numbers else 0)
+        last = np.append(last, own) if joins else own
+    return np.array(numbers)[row]
 
 
 def rows(baseline: Floats, size: Floats) -> Ints:

@@ -10,6 +10,8 @@ import numpy as np
 
 from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, quantiles
 from longlist.ocr.engines.local.ballot import Ballot
+from longlist.ocr.engines.local.glyphs import FULL
+from longlist.ocr.engines.local.patterns import search
 
 # All lengths are in capital heights.
 SPACE = 0.17  # the least excess that is a space; the narrowest fonts' spaces are about 0.28
@@ -61,7 +63,7 @@ UNASKED, JOINED, PARTED = -1, 0, 1  # what the network said of a gap
 _SPACED = re.compile(
     r"""(?<=[a-z])(?<!Mc)(?<!Mac)(?=[A-Z(])  # Totals (Return
     | (?<=[A-Za-z\d]\.)(?=[A-Z][a-z])  # T. Grant
-    | (?<=\d,)(?=\d{4})  # Jan 15, 2023
+    | (?<=[a-z],)(?=\d) | (?<=\d,)(?=\d{4})  # Jan 15, 2023
     | (?<=[\d)])(?=[A-Z][a-z])  # 0.00 McLaughlin""",
     re.VERBOSE,
 )
@@ -114,6 +116,10 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
     leaning = np.sign(np.bincount(alike, said == PARTED) - np.bincount(alike, said == JOINED))[alike]
     bias = _bias_on_scan(texts, glyphs.phrase, at, excess, said) if glyphs.scanned[0] else LEANING * leaning
     starts[at] = excess + bias > SPACE
+    if glyphs.scanned[0]:  # A speck in a space leaves two narrow gaps.
+        is_speck = np.array([not text for text in texts]) & (glyphs.place != FULL)
+        is_wide = (shapes.left[at] - shapes.right[at - 2]) / glyphs.size[at] > CLEAR_SPACE
+        starts[at] |= is_speck[at - 1] & is_wide & (said != JOINED)
     # A comma nearly always has a space after it, which its fitted bearing then takes in.
     is_letter, is_pause = np.array(
         [(text[:1].isalpha() or not text, text[-1:] in (",", ";")) for text in texts]
@@ -128,13 +134,9 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
 
 def _bias_on_scan(texts: list[str], phrase: Ints, at: Ints, excess: Floats, said: Ints) -> Floats:
     """What is added to each gap's excess. The network misses narrow spaces, and seldom invents one."""
-    texts = [
-        text + " " * ends
-        for text, ends in zip(texts, (np.diff(phrase, append=-1) != 0).tolist(), strict=True)
-    ]
-    whole, offsets = "".join(texts), np.cumsum([0, *map(len, texts)])[at]
+    starts = np.diff(phrase, prepend=-1) > 0
     is_likely, is_thousand, is_unlikely = (
-        np.isin(offsets, [match.start() for match in place.finditer(whole)])
+        np.isin(at, [glyph for glyph, offset in search(place, texts, starts) if not offset])
         for place in (_SPACED, _THOUSAND, _IN_FIGURE)
     )
     if is_thousand.any() and np.median(excess[is_thousand]) > SPACE:

@@ -21,7 +21,7 @@ from longlist.ocr.engines.local.proofreading import proofread
 from longlist.ocr.engines.local.rereading import reread
 from longlist.ocr.engines.local.shapes import sort_glyphs
 from longlist.ocr.engines.local.spaces import find_word_starts
-from longlist.ocr.engines.local.stops import settle_stops
+from longlist.ocr.engines.local.stops import restore_commas, settle_stops
 from longlist.ocr.engines.local.superscripts import raise_digits
 from longlist.ocr.engines.local.touching import part_letters
 from longlist.ocr.engines.local.typesetting import Phrase, typeset
@@ -68,6 +68,7 @@ def _read_scanned(glyphs: Glyphs, bitmaps: Bitmaps) -> tuple[Ballot, list[str]]:
     ballot, votes = read_lines(glyphs, bitmaps, sort_glyphs(glyphs, bitmaps))
     texts = settle_doubts(reread(votes, ballot), ballot)
     settle_stops(texts, glyphs, bitmaps)
+    restore_commas(texts, glyphs, bitmaps)
     return ballot, texts
 
 

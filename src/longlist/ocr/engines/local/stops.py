@@ -1,18 +1,21 @@
 """On a scan, tell full stops, commas, colons and minus signs by their ink, which is too little for the network."""
 
+import re
+
 import cv2
 import numpy as np
 
 from longlist.ocr.engines.local.arrays import Image
 from longlist.ocr.engines.local.glyphs import FRINGE, FULL, LOW, MIDDLE, Bitmaps, Glyphs
 from longlist.ocr.engines.local.network import CURRENCIES
+from longlist.ocr.engines.local.patterns import search
 
 DESCENDING = frozenset("gjpqyQJçąęş")
 REACH = 3  # glyphs on each side that show the baseline
 INKED = 0.4  # of a glyph's darkest pixel
 SPREAD = 1.7  # standard deviations, from the middle of a dot's ink to its edge
 # A comma has a drop under the baseline, in letter heights, and is taller than it is wide by a share of its width.
-USUAL_DROP, USUAL_EXCESS, LEAST_DROP = 0.1, 0.7, 0.03
+USUAL_DROP, USUAL_EXCESS, LEAST_DROP = 0.1, 0.7, 0.04
 MOST_FOR_STOP, LEAST_FOR_COMMA = 0.75, 1.0  # the sum of both, each as a share of the usual
 ROUND, LONG = 1.05, 1.2  # height over width
 SLIGHTEST = 0.63  # of a stop's ink, in squares as wide as the strokes beside it
@@ -23,6 +26,8 @@ OFF_LINE, LIGHTER = (
 SPECK = 5  # pixels each way
 FIGURES = f"0123456789${CURRENCIES}"
 RARE_MARKS = frozenset("*`°·•^~")
+TAIL_SIDE = 0.55  # of its glyph's width: a tail is beyond this
+_GROUPED, _UNGROUPED = re.compile(r"\d,\d{3}\.\d"), re.compile(r"\d(?=\d{3}\.\d)")
 WITH_TAIL = {".": ",", ":": ";"}
 
 
@@ -45,6 +50,16 @@ def settle_stops(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
             texts[at] = _stop(texts, at, glyphs, bitmaps)
 
 
+def restore_commas(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
+    """In small type a comma runs into the digit before it, and only its tail shows. The texts change in place."""
+    starts = np.diff(glyphs.phrase, prepend=-1) > 0
+    grouped, ungrouped = (list(search(pattern, texts, starts)) for pattern in (_GROUPED, _UNGROUPED))
+    for at, offset in ungrouped if len(grouped) > len(ungrouped) else ():
+        if offset + 1 == len(texts[at]) and _foot(glyphs, bitmaps, at) > _foot(glyphs, bitmaps, at + 1):
+            last = bitmaps[glyphs.bitmap[at]][-FRINGE - 1]
+            texts[at] += "," if last.argmax() > TAIL_SIDE * len(last) else ""
+
+
 def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
     near = range(max(at - REACH, 0), min(at + REACH + 1, len(texts)))
     near = [other for other in near if glyphs.phrase[other] == glyphs.phrase[at]]
@@ -52,10 +67,11 @@ def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
     text, (*upper, lower) = texts[at], _dots(bitmaps[glyphs.bitmap[at]])
     if text in RARE_MARKS or not sitting:
         return text
+    is_low = glyphs.place[at] == LOW
     is_in_number = all(other in near and texts[other].isdigit() for other in (at - 1, at + 1))
-    if is_in_number and (text == ";" or (text == ":" and upper and _is_speck(upper[0], lower))):
+    if is_in_number and (text == ";" or (text == ":" and (_is_speck(upper[0], lower) if upper else is_low))):
         text = "," if text == ";" else "."
-    if text in ".," and glyphs.place[at] == LOW:  # A comma's tail may have come off.
+    if text in ".," and is_low:  # A comma's tail may have come off.
         lower = cv2.moments(bitmaps[glyphs.bitmap[at]])
     elif not upper:
         return text
@@ -68,9 +84,11 @@ def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
     foot = glyphs.box[at, 1] - FRINGE + 0.5 + lower["m01"] / lower["m00"] + SPREAD * down
     drop = (foot - baseline) / glyphs.size[at]
     tail = drop / USUAL_DROP + (down / across - 1) / USUAL_EXCESS
-    if tail > LEAST_FOR_COMMA and drop > LEAST_DROP and down > LONG * across:
+    hangs = _foot(glyphs, bitmaps, at) - baseline > LEAST_DROP * glyphs.size[at]  # which blur does not feign
+    if tail > LEAST_FOR_COMMA and hangs and down > LONG * across:
         return WITH_TAIL.get(text, text)
-    return "." if text == "," and (tail < MOST_FOR_STOP or down < ROUND * across) else text
+    is_round = down < ROUND * across and tail < LEAST_FOR_COMMA
+    return "." if text == "," and not hangs and (tail < MOST_FOR_STOP or is_round) else text
 
 
 def _dots(bitmap: Image) -> list[dict[str, float]]:
@@ -96,5 +114,5 @@ def _stroke(bitmap: Image) -> float:
 
 def _foot(glyphs: Glyphs, bitmaps: Bitmaps, at: int) -> float:
     """A glyph's lower edge, to a fraction of a pixel."""
-    bitmap = bitmaps[glyphs.bitmap[at]]
-    return float(glyphs.box[at, 3] - FRINGE + bitmap[-2 * FRINGE :].max(axis=1).sum() / bitmap.max())
+    rows = bitmaps[glyphs.bitmap[at]][-3 * FRINGE :].max(axis=1)
+    return float(glyphs.box[at, 3] - FRINGE + rows[-2 * FRINGE :].sum() / max(rows.max(), 1))
