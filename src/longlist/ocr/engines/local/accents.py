@@ -17,7 +17,7 @@ INKED = 0.4  # of a glyph's darkest pixel
 TALLEST_ACCENT, TALLEST_BLURRED = 0.4, 0.45  # of its glyph's height, and of its bitmap's
 LEAST_DIP = 0.08  # of the darkest pixel, between a blurred accent and its letter
 SLANTED, ARCHED, WAVY = 0.35, 1.4, 2.2  # a correlation of x with y, and two widths over heights
-CERTAIN, LIKELY = 0.98, 0.8  # confidences
+CERTAIN, SURE, LIKELY = 0.98, 0.9, 0.8  # confidences
 FEWEST_MARKS, ENOUGH_MARKS = 3, 200  # to know their usual ink
 SLIGHT_ACCENT, SLIGHT_DOT = (
     0.55,
@@ -60,7 +60,7 @@ def settle_accents(votes: list[Vote], glyphs: Glyphs, bitmaps: Bitmaps) -> list[
         is_new = any(not char.isascii() and char not in known for char in text)
         if 0 < mark < (slight_if_new if is_new else slight) and DOT not in unicodedata.normalize("NFD", text):
             texts[at] = bare(text)
-        elif is_new and votes[at].confidence < LIKELY:
+        elif is_new and votes[at].confidence < (LIKELY if known or mark else SURE):
             forms = (char if char.isascii() else usual_forms.get(bare(char), bare(char)) for char in text)
             texts[at] = "".join(forms)
     return texts

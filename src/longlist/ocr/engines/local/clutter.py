@@ -18,7 +18,7 @@ HUGGING = 0.36  # letter heights, from a word to its own full stop
 LEADER_REACH, OFF_BASELINE = 60, 2  # from a leader's end to the text that it leads from or to
 WIDEST_SPECK = 4
 FAINTEST, SLIGHT = 0.25, 0.7  # of the ink in the page's usual stop or accent, for the size of its type
-FEWEST_SPECKS = 5  # to weigh a page's dust by
+FEWEST_SPECKS, MANY_SPECKS = 5, 25  # to weigh a page's dust by, and to doubt a hyphen that is no heavier
 SPECK_QUANTILE, HEAVIER = 0.95, 1.15  # no speck is so many times as heavy as this quantile of them
 FEWEST_POINTS = 3  # before digits, on a page that writes ".5"
 ROOM, SPACE = -1, 0.4  # beside a full stop: pixels on both sides together, and letter heights before it
@@ -31,7 +31,7 @@ SLIGHT_IN_PLACE = 0.4  # as SLIGHT, of a dot that has just a full stop's room
 COLON_RISES, ITALIC = (0.3, 0.7), 0.2  # letter heights from a colon's lower dot: up, and the most across
 LIKE_WEIGHT = 0.55  # the lighter of its dots over the heavier
 SHORTEST_HYPHEN, LONGEST_UNDERSCORE = 0.24, 1.1  # letter heights
-SMALL_TYPE = 12.5  # its letters are lower, and blur makes its hyphens square
+SMALL_TYPE, PALE = 12.5, 0.5  # blur leaves a hyphen square, under this size and with this share of black
 HYPHEN_RISE, OFF_RISE = 0.4, 0.15  # letter heights: over the baseline, and the most from that
 NO_LEADER = -1
 
@@ -157,8 +157,9 @@ def dust(boxes: Ints, mass: Floats, phrase: Ints) -> Mask:
         has_room = (np.minimum(before, after) > 0) & (before <= np.minimum(after + 1, TYPED_SPACE * size))
         is_stop &= ~(is_slight & (weight < np.where(has_room, SLIGHT_IN_PLACE, SLIGHT) * usual))
     in_colon = _colons(boxes, mass, phrase, np.abs(bottom - baseline) <= OFF_BASELINE + 1, size)
+    is_blurred = (size < SMALL_TYPE) & (mass < PALE * width * height)
     rise = (baseline - (top + bottom) / 2) / size
-    is_hyphen = width > np.maximum(height - (size < SMALL_TYPE), SHORTEST_HYPHEN * size)
+    is_hyphen = width > np.maximum(height - is_blurred, SHORTEST_HYPHEN * size)
     is_hyphen &= np.abs(rise - HYPHEN_RISE) < OFF_RISE
     is_leader = (
         is_low & (height <= WIDEST_SPECK) & (width > LONGEST_UNDERSCORE * size)

@@ -22,6 +22,7 @@ ODDS, MOST_HEEDED = 1.2, 0.8
 ROUND, SHORT = 0.85, 0.84  # width over height, and letter heights: no zero is so wide, or so short
 CROSSING, STEM = 0.4, (0.12, 0.72)  # shares of the height: "t" is crossed above the first, and "ł" below
 STROKED = "ł"
+WIDEST_STEM = 0.2  # of the height
 BAR_END = 2  # pixels
 
 
@@ -36,8 +37,9 @@ def settle_doubts(votes: list[Vote], ballot: Ballot) -> list[str]:
     for at, (vote, shape) in enumerate(zip(votes, shapes.of.tolist(), strict=True)):
         text, bitmap = vote.text, ballot.bitmaps[glyphs.bitmap[at]]
         if text and glyphs.place[at] == FULL:
-            may_differ = all(other.text for other in votes[max(at - 1, 0) : at + 2]) and len(text) > 1
-            text = _outvoted(vote, opinions[shape], may_be_o=is_round_or_short[at], may_differ=may_differ)
+            text = _outvoted(vote, opinions[shape], may_be_o=is_round_or_short[at])
+            if text == "dl" and _has_one_ascender(bitmap):
+                text = "cl"
             if has_stroked and ("t" in text or text == "l"):
                 text = _stroked(text, opinions[shape], bitmap)
         settled.append(vote if text == vote.text else replace(vote, text=text, confidence=SURE))
@@ -62,13 +64,9 @@ def _opinions(ballot: Ballot) -> list[dict[str, float]]:
     return opinions
 
 
-def _outvoted(vote: Vote, opinion: dict[str, float], *, may_be_o: bool, may_differ: bool) -> str:
-    """The text that like shapes have, if they agree well enough. It `may_differ` in its number of characters."""
-    rivals = {
-        text: weight
-        for text, weight in opinion.items()
-        if len(text) == len(vote.text) or (text and may_differ)
-    }
+def _outvoted(vote: Vote, opinion: dict[str, float], *, may_be_o: bool) -> str:
+    """The text that like shapes have, if they agree well enough."""
+    rivals = {text: weight for text, weight in opinion.items() if len(text) == len(vote.text)}
     best = max(rivals, key=rivals.__getitem__, default=vote.text)
     if best == vote.text or _stands(vote, best):
         return vote.text
@@ -99,6 +97,12 @@ def _stroked(text: str, opinion: dict[str, float], bitmap: Image) -> str:
     else:
         is_stroked = opinion.get(stroked, 0) > opinion.get(text, 0)
     return stroked if is_stroked else text
+
+
+def _has_one_ascender(bitmap: Image) -> bool:
+    """A "c" that touches an "l" looks like a "d", and the network then adds the "l" that the word needs."""
+    tops = bitmap[FRINGE + 1 : FRINGE + 3].max(axis=0) > bitmap.max() / 2
+    return bool(tops.any() and np.ptp(np.flatnonzero(tops)) < WIDEST_STEM * len(bitmap))
 
 
 def _crossing(ink: Image) -> float:

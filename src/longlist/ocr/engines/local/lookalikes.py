@@ -35,7 +35,11 @@ _CLUES = {
     ],
 }
 _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
-_IN_FIGURE = re.compile(r"(?<=\d)(?:l(?=\d)|Q(?=\d*[.,]\d\d))")
+_SLIPS = {
+    re.compile(r"(?<=\d)l(?=\d)"): "1",
+    re.compile(r"(?<=\d)Q(?=\d*[.,]\d\d)"): "0",  # a speck has given it a tail
+    re.compile(r"(?<= )l(?=[a-z]{2,} [A-Z]\. [A-Z][a-z])"): "I",  # a first name, before an initial
+}
 _HIDE = str.maketrans(
     f"Il|O0o!?{ACCENTED}{ACCENTED.upper()}ß", f"!!!???  {'e' * len(ACCENTED)}{'E' * len(ACCENTED)}e"
 )
@@ -103,11 +107,11 @@ def _hangs(glyphs: Glyphs, shapes: Shapes) -> Mask:
     return np.asarray(hangs | (np.bincount(shapes.of, hangs) > np.bincount(shapes.of) / 2)[shapes.of])
 
 
-def mend_figures(texts: list[str], starts: Mask) -> None:
-    """On a scan, a speck gives a zero a tail, and a typed one is like an "l". The texts change in place."""
-    for at, offset in list(search(_IN_FIGURE, texts, starts)):
-        text = texts[at]
-        texts[at] = text[:offset] + ("1" if text[offset] == "l" else "0") + text[offset + 1 :]
+def mend_words(texts: list[str], starts: Mask) -> None:
+    """Put right, in place, the few slips on a scan that the characters around them give away."""
+    for slip, char in _SLIPS.items():
+        for at, offset in list(search(slip, texts, starts)):
+            texts[at] = texts[at][:offset] + char + texts[at][offset + 1 :]
 
 
 def _gather(

@@ -12,29 +12,38 @@ INKED = 60  # of 255
 # In pixels.
 THICKEST, WAVER = 6, 1
 SHORTEST, SHORTEST_DIVIDER = 71, 41  # a divider meets a rule across
+SHORTEST_DOTTED, HAIRLINE, APART = 151, 2, 3
+AROUND_STEM = (7, 21)  # high and wide
 CORNER = 4  # that a rule is followed beyond its end
 LEAST_SHARE = 0.3  # of a blot lies along a rule, or it is a letter
+LARGEST_LETTER, SERIFS = 130, 14  # pixels of ink: in a narrow letter, and in what it has beside its stem
 FILL = 0.9  # of a rule's length is thin ink; along a line of text, stems and gaps take a fifth or more
+DOTTED_FILL = 0.3
 
 
 def without_rules(ink: Ink) -> Ink:
     """The ink without what is left of its rules. A letter that touches one keeps its pixels."""
     whole, text = (cv2.compare(image, INKED, cv2.CMP_GT) for image in (ink.whole, ink.text))
     erased = cv2.subtract(whole, text)
-    across = _course(_thin(whole, upright=False) | erased, SHORTEST, upright=False)
-    down = _course(_thin(whole, upright=True) | erased, SHORTEST_DIVIDER, upright=True)
+    across = _course(_thin(whole, upright=False) | erased, SHORTEST, FILL, upright=False)
+    down = _course(_thin(whole, upright=True) | erased, SHORTEST_DIVIDER, FILL, upright=True)
     for outline in cv2.findContours(down, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
         window = np.s_[y : y + height, x : x + width]
         if height < SHORTEST + 2 * CORNER and not (across[window] & down[window]).any():
             cv2.drawContours(down, [outline], -1, (0,), cv2.FILLED)
+    # A leader is as dotted as a pale rule, and has the full stops of its line on its course.
+    stems = cv2.morphologyEx(cv2.subtract(text, down), cv2.MORPH_OPEN, _line(THICKEST + 1, upright=True))
+    letters = cv2.dilate(stems, np.ones(AROUND_STEM, np.uint8))
+    across |= cv2.subtract(_course(_dotted(whole), SHORTEST_DOTTED, DOTTED_FILL, upright=False), letters)
     gone = across & down
     for course, upright in ((across, False), (down, True)):
         gone |= course & _thin(cv2.subtract(text, gone), upright=upright)
-    # A rule may end just short of a letter's stem.
+    # A rule may end just short of a letter's stem, or have a "1" in a gap.
     at, blot = connected(text)
-    shares = np.bincount(blot, gone.ravel()[at] > 0)[blot] / np.bincount(blot)[blot]
-    gone.ravel()[at[shares < LEAST_SHARE]] = 0
+    area, lost = np.bincount(blot), np.bincount(blot, gone.ravel()[at] > 0)
+    is_letter = (lost < LEAST_SHARE * area) | ((area < LARGEST_LETTER) & (area - lost >= SERIFS))
+    gone.ravel()[at[is_letter[blot]]] = 0
     kept = cv2.dilate(cv2.subtract(text, gone), np.ones((3, 3), np.uint8))
     gone |= cv2.subtract(across | down, kept)  # the soft edge
     return replace(
@@ -50,9 +59,15 @@ def _thin(mask: Image, *, upright: bool) -> Image:
     return cv2.morphologyEx(mask, cv2.MORPH_TOPHAT, _line(THICKEST + 1, upright=not upright))
 
 
-def _course(thin: Image, length: int, *, upright: bool) -> Image:
-    """Where thin ink nearly fills a straight stretch of that length."""
+def _dotted(mask: Image) -> Image:
+    """Level hairlines with no thicker ink near them: what a fax keeps of a pale rule."""
+    thick = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _line(HAIRLINE + 1, upright=True))
+    return cv2.subtract(mask, cv2.dilate(thick, np.ones((2 * APART + 1,) * 2, np.uint8)))
+
+
+def _course(thin: Image, length: int, share: float, *, upright: bool) -> Image:
+    """Where thin ink fills that share of a straight stretch of that length."""
     sideways = _line(2 * WAVER + 1, upright=not upright)
     fill = cv2.blur(cv2.dilate(thin, sideways), _line(length, upright=upright).shape[::-1])
-    middles = cv2.compare(fill, FILL * 255, cv2.CMP_GE)
+    middles = cv2.compare(fill, share * 255, cv2.CMP_GE)
     return cv2.dilate(cv2.dilate(middles, sideways), _line(length + 2 * CORNER, upright=upright))

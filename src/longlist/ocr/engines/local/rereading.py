@@ -18,7 +18,9 @@ IN_LINE, MISFIT = 1.3, 0.5  # times the weight of a reading: the first, and one 
 SHORTEST = 4  # glyphs shown
 # In letter heights.
 WORD_GAP = 0.3
+WIDEST_PIECE = 0.55  # of a broken letter, which has no character of its own
 EXCESS = 0.45  # of a glyph's width over that of its characters, which a typewriter makes all as wide
+_LEFT_TO_INK = str.maketrans("ł;,", "l:.")
 
 
 def reread(votes: list[Vote], ballot: Ballot) -> list[Vote]:
@@ -42,7 +44,11 @@ def _is_doubtful(vote: Vote, width: float) -> bool:
 
 
 def _is_wide(vote: Vote, width: float) -> bool:
-    return width > max(sum(WIDTHS.get(char, USUAL_WIDTH) for char in vote.text), USUAL_WIDTH) + EXCESS
+    return (
+        width > WIDEST_PIECE
+        if not vote.text
+        else width > max(sum(WIDTHS.get(char, USUAL_WIDTH) for char in vote.text), USUAL_WIDTH) + EXCESS
+    )
 
 
 def _words(ballot: Ballot, line: range) -> Iterator[range]:
@@ -78,5 +84,5 @@ def _best(first: list[Vote], word: range, ballot: Ballot) -> list[Vote]:
 
 
 def _outline(votes: list[Vote]) -> str:
-    """The text, but for what a line tells better than a word alone: case, accents, and bars and rings."""
-    return skeleton(bare("".join(vote.text for vote in votes))).replace("ł", "l")
+    """The text, but for what a line tells better than a word alone: case, accents, stops, bars and rings."""
+    return skeleton(bare("".join(vote.text for vote in votes))).translate(_LEFT_TO_INK)

@@ -21,7 +21,7 @@ from longlist.ocr.engines.local.proofreading import proofread
 from longlist.ocr.engines.local.rereading import reread
 from longlist.ocr.engines.local.shapes import sort_glyphs
 from longlist.ocr.engines.local.spaces import find_word_starts
-from longlist.ocr.engines.local.stops import restore_commas, settle_stops
+from longlist.ocr.engines.local.stops import restore_commas, restore_signs, settle_stops
 from longlist.ocr.engines.local.superscripts import raise_digits
 from longlist.ocr.engines.local.touching import part_letters
 from longlist.ocr.engines.local.typesetting import Phrase, typeset
@@ -69,6 +69,7 @@ def _read_scanned(glyphs: Glyphs, bitmaps: Bitmaps) -> tuple[Ballot, list[str]]:
     texts = settle_doubts(reread(votes, ballot), ballot)
     settle_stops(texts, glyphs, bitmaps)
     restore_commas(texts, glyphs, bitmaps)
+    restore_signs(texts, glyphs, bitmaps)
     return ballot, texts
 
 
@@ -81,7 +82,7 @@ def _spell(ballot: Ballot, texts: list[str]) -> list[str]:
     texts = settle_case(texts, starts, glyphs, shapes)
     texts = settle_case(lookalikes.settle(texts, starts, glyphs, shapes), starts, glyphs, shapes)
     if glyphs.scanned[0]:
-        lookalikes.mend_figures(texts, starts)
+        lookalikes.mend_words(texts, starts)
     else:
         texts = restore_accents(texts, glyphs, shapes)
     raise_digits(texts, starts, glyphs, shapes)

@@ -26,6 +26,7 @@ OFF_LINE, LIGHTER = (
 SPECK = 5  # pixels each way
 FIGURES = f"0123456789${CURRENCIES}"
 RARE_MARKS = frozenset("*`°·•^~")
+THICKEST_SIGN, SHORTEST_SIGN = 0.18, 0.25  # letter heights, and a pixel more for blur
 TAIL_SIDE = 0.55  # of its glyph's width: a tail is beyond this
 _GROUPED, _UNGROUPED = re.compile(r"\d,\d{3}\.\d"), re.compile(r"\d(?=\d{3}\.\d)")
 WITH_TAIL = {".": ",", ":": ";"}
@@ -43,7 +44,7 @@ def settle_stops(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
     for at in np.flatnonzero(~glyphs.leader & is_mark).tolist():
         text, place = texts[at], glyphs.place[at]
         if place == MIDDLE and width[at] > height[at] and text in ".,;·":
-            texts[at] = "-"
+            texts[at] = "" if is_first[at] and width[at] < SPECK else "-"
         elif text in RARE_MARKS and place != LOW:
             texts[at] = "" if text != "·" and max(width[at], height[at]) <= SPECK else text
         elif place in (LOW, FULL):
@@ -58,6 +59,17 @@ def restore_commas(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
         if offset + 1 == len(texts[at]) and _foot(glyphs, bitmaps, at) > _foot(glyphs, bitmaps, at + 1):
             last = bitmaps[glyphs.bitmap[at]][-FRINGE - 1]
             texts[at] += "," if last.argmax() > TAIL_SIDE * len(last) else ""
+
+
+def restore_signs(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
+    """A minus sign runs into the bar of a "4", and the network passes over it. The texts change in place."""
+    for at, text in enumerate(texts):
+        if text[:1] == "4" and not glyphs.struck[at] and not texts[at - 1].endswith("-"):
+            bitmap, size = bitmaps[glyphs.bitmap[at]], glyphs.size[at]
+            columns = (bitmap > INKED * bitmap.max()).sum(axis=0)
+            columns = columns[columns.astype(bool).argmax() :]
+            is_thin = columns <= THICKEST_SIGN * size + 1
+            texts[at] = "-" + text if is_thin.argmin() >= SHORTEST_SIGN * size + 1 else text
 
 
 def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
