@@ -53,7 +53,7 @@ class Ink:
 def level(page: Image) -> Image:
     """The page turned so that its lines are horizontal; a page that is level already is not resampled."""
     small = cv2.resize(page, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    points = cv2.findNonZero(_above(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, _box(5, 5)), SKEW_INK))
+    points = cv2.findNonZero(above(cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, _box(5, 5)), SKEW_INK))
     if points is None or len(points) < FEWEST_POINTS:
         return page
     x, y = points.reshape(-1, 2)[:: len(points) // ENOUGH_POINTS + 1].T.astype(float)
@@ -106,7 +106,7 @@ def _unruled(ink: Image) -> tuple[Image, Image]:
     across = _runs(ink, LONGEST_STROKE)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
-    erased = cv2.subtract(_above(rules, FAINTEST_RULE), _above(cv2.subtract(ink, rules), OVER_RULE))
+    erased = cv2.subtract(above(rules, FAINTEST_RULE), above(cv2.subtract(ink, rules), OVER_RULE))
     text = cv2.subtract(ink, erased)
     # A stroke that goes in at one side of a rule and comes out at the other is mended.
     crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, MENDED_GAP)), erased)
@@ -166,7 +166,7 @@ def _dividers(ink: Image, across: Image) -> Image:
     """Vertical rules: long ones, and short ones that run from one horizontal rule to another."""
     upright = _open_lines(ink, SHORTEST_DIVIDER, upright=True)
     found = _runs(ink, LONGEST_STROKE, upright=True)
-    short = _above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
+    short = above(cv2.subtract(upright, found), FAINTEST_DIVIDER)
     is_ruled = _around(across.max(axis=1) > FAINTEST_RULE, DIVIDER_REACH).tolist()
     for outline in _outlines(short) if any(is_ruled) else ():
         x, y, width, height = cv2.boundingRect(outline)
@@ -195,7 +195,7 @@ def _invert_bands(page: Image) -> Image:
 
 
 def _invert_stripe(page: Image) -> None:
-    dark = 255 - _above(page, DARK)
+    dark = 255 - above(page, DARK)
     if cv2.blur(dark, SMALLEST_BAND).max() <= BAND_FILL * 255:  # heavy rules alone
         return
     solid_runs = _opened(dark, *SOLID_RUN)
@@ -280,5 +280,5 @@ def _open_lines(image: Image, length: int, *, upright: bool = False) -> Image:
     return one.reshape(image.shape)
 
 
-def _above(image: Image, threshold: int) -> Image:
+def above(image: Image, threshold: float) -> Image:
     return cv2.threshold(image, threshold, 255, cv2.THRESH_BINARY)[1]

@@ -80,6 +80,7 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
         shape, text = int(shapes.of[index]), settled[index]
         case = ((shape, offset), text[offset], clue)
         if case not in verdicts:
+            verdict: str | None
             if glyphs.scanned[index]:  # It blurs them by more than they differ.
                 verdict = _by_word(text[offset], clue, support[shape, offset])
             else:

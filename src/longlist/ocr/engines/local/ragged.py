@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from longlist.ocr.engines.local.arrays import Image
-from longlist.ocr.engines.local.ink import Ink, connected
+from longlist.ocr.engines.local.ink import Ink, above, connected
 
 INKED = 60  # of 255
 # In pixels.
@@ -23,8 +23,24 @@ DOTTED_FILL = 0.3
 
 def without_rules(ink: Ink) -> Ink:
     """The ink without what is left of its rules. A letter that touches one keeps its pixels."""
-    whole, text = (cv2.compare(image, INKED, cv2.CMP_GT) for image in (ink.whole, ink.text))
-    erased = cv2.subtract(whole, text)
+    whole, text = above(ink.whole, INKED), above(ink.text, INKED)
+    across, down = _courses(whole, text)
+    gone: Image = across & down
+    for course, upright in ((across, False), (down, True)):
+        gone |= course & _thin(text & ~gone, upright=upright)
+    # A rule may end just short of a letter's stem, or have a "1" in a gap.
+    at, blot = connected(text)
+    area, lost = np.bincount(blot), np.bincount(blot, gone.ravel()[at] > 0)
+    is_letter = (lost < LEAST_SHARE * area) | ((area < LARGEST_LETTER) & (area - lost >= SERIFS))
+    gone.ravel()[at[is_letter[blot]]] = 0
+    kept: Image = cv2.dilate(text & ~gone, np.ones((3, 3), np.uint8))
+    gone |= (across | down) & ~kept  # the soft edge
+    return replace(ink, text=ink.text & ~gone, rules=np.maximum(ink.rules, ink.whole & across & gone))
+
+
+def _courses(whole: Image, text: Image) -> tuple[Image, Image]:
+    """Masks of where rules run: across, and down."""
+    erased = whole & ~text
     across = _course(_thin(whole, upright=False) | erased, SHORTEST, FILL, upright=False)
     down = _course(_thin(whole, upright=True) | erased, SHORTEST_DIVIDER, FILL, upright=True)
     for outline in cv2.findContours(down, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -33,22 +49,9 @@ def without_rules(ink: Ink) -> Ink:
         if height < SHORTEST + 2 * CORNER and not (across[window] & down[window]).any():
             cv2.drawContours(down, [outline], -1, (0,), cv2.FILLED)
     # A leader is as dotted as a pale rule, and has the full stops of its line on its course.
-    stems = cv2.morphologyEx(cv2.subtract(text, down), cv2.MORPH_OPEN, _line(THICKEST + 1, upright=True))
-    letters = cv2.dilate(stems, np.ones(AROUND_STEM, np.uint8))
-    across |= cv2.subtract(_course(_dotted(whole), SHORTEST_DOTTED, DOTTED_FILL, upright=False), letters)
-    gone = across & down
-    for course, upright in ((across, False), (down, True)):
-        gone |= course & _thin(cv2.subtract(text, gone), upright=upright)
-    # A rule may end just short of a letter's stem, or have a "1" in a gap.
-    at, blot = connected(text)
-    area, lost = np.bincount(blot), np.bincount(blot, gone.ravel()[at] > 0)
-    is_letter = (lost < LEAST_SHARE * area) | ((area < LARGEST_LETTER) & (area - lost >= SERIFS))
-    gone.ravel()[at[is_letter[blot]]] = 0
-    kept = cv2.dilate(cv2.subtract(text, gone), np.ones((3, 3), np.uint8))
-    gone |= cv2.subtract(across | down, kept)  # the soft edge
-    return replace(
-        ink, text=cv2.subtract(ink.text, gone), rules=cv2.max(ink.rules, ink.whole & across & gone)
-    )
+    stems = cv2.morphologyEx(text & ~down, cv2.MORPH_OPEN, _line(THICKEST + 1, upright=True))
+    letters: Image = cv2.dilate(stems, np.ones(AROUND_STEM, np.uint8))
+    return across | (_course(_dotted(whole), SHORTEST_DOTTED, DOTTED_FILL, upright=False) & ~letters), down
 
 
 def _line(length: int, *, upright: bool) -> Image:
@@ -69,5 +72,5 @@ def _course(thin: Image, length: int, share: float, *, upright: bool) -> Image:
     """Where thin ink fills that share of a straight stretch of that length."""
     sideways = _line(2 * WAVER + 1, upright=not upright)
     fill = cv2.blur(cv2.dilate(thin, sideways), _line(length, upright=upright).shape[::-1])
-    middles = cv2.compare(fill, share * 255, cv2.CMP_GE)
+    middles = above(fill, share * 255)
     return cv2.dilate(cv2.dilate(middles, sideways), _line(length + 2 * CORNER, upright=upright))

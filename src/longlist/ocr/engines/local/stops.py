@@ -73,8 +73,8 @@ def restore_signs(texts: list[str], glyphs: Glyphs, bitmaps: Bitmaps) -> None:
 
 
 def _stop(texts: list[str], at: int, glyphs: Glyphs, bitmaps: Bitmaps) -> str:
-    near = range(max(at - REACH, 0), min(at + REACH + 1, len(texts)))
-    near = [other for other in near if glyphs.phrase[other] == glyphs.phrase[at]]
+    around = range(max(at - REACH, 0), min(at + REACH + 1, len(texts)))
+    near = [other for other in around if glyphs.phrase[other] == glyphs.phrase[at]]
     sitting = [other for other in near if texts[other].isalnum() and DESCENDING.isdisjoint(texts[other])]
     text, (*upper, lower) = texts[at], _dots(bitmaps[glyphs.bitmap[at]])
     if text in RARE_MARKS or not sitting:
