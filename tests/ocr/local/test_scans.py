@@ -6,7 +6,6 @@ import pytest
 from helpers.sheets import LINE, sheet, words
 
 from longlist.ocr.engines.local import Local, ballot, ink, network
-from longlist.ocr.engines.local.accents import settle_accents
 from longlist.ocr.engines.local.align import Vote
 from longlist.ocr.engines.local.ballot import Ballot
 from longlist.ocr.engines.local.blots import find_blots
@@ -109,11 +108,16 @@ def test_a_doubtful_word_is_read_again():
 
 
 def test_a_speck_is_no_accent():
-    page = sheet([("é é é e",)])
+    page = sheet([("i i é e",)])
     right = np.flatnonzero(page.min(axis=0) < 128)[-1]
-    page[52:54, right - 5 : right - 3] = 90
-    votes, found = voted(scanned(page, blur=0.4), "éééé", {})
-    assert settle_accents(votes, found.glyphs, found.bitmaps) == list("ééée")
+    page[52:54, right - 5 : right - 3] = 0
+    votes, found = voted(scanned(page, blur=0.4), "iiéé", {2: 0.95, 3: 0.95})
+    assert "".join(settle_doubts(votes, found)) == "iiée"
+
+
+def test_where_accents_are_usual_they_are_kept_and_completed():
+    page = scanned(sheet([("ś ą ó a Ś r u b ą ó w",)]))
+    assert "".join(settle_doubts(*voted(page, "śąóaŚrubaòw", {4: 0.7, 8: 0.7, 9: 0.7}))) == "śąóaŚrubąów"
 
 
 def test_only_a_figure_loses_its_letters():

@@ -1,6 +1,7 @@
 """The default OCR engine: a dictionary of a document's glyph shapes, named by a bundled recogniser.
 
 ink -> blots -> glyphs (in phrases, upright) -> shapes -> votes -> proofreading -> spaces -> lookalikes -> typesetting
+On a scan, lines -> rereading -> doubts -> stops take the place of votes and proofreading.
 """
 
 from __future__ import annotations

@@ -17,12 +17,11 @@ INKED = 0.4  # of a glyph's darkest pixel
 TALLEST_ACCENT, TALLEST_BLURRED = 0.4, 0.45  # of its glyph's height, and of its bitmap's
 LEAST_DIP = 0.08  # of the darkest pixel, between a blurred accent and its letter
 SLANTED, ARCHED, WAVY = 0.35, 1.4, 2.2  # a correlation of x with y, and two widths over heights
+BLURRED_SLANT = 0.2
 CERTAIN, SURE, LIKELY = 0.98, 0.9, 0.8  # confidences
-FEWEST_MARKS, ENOUGH_MARKS = 3, 200  # to know their usual ink
-SLIGHT_ACCENT, SLIGHT_DOT = (
-    0.55,
-    1.35,
-)  # a speck's ink is under this share of the usual accent, or dot of an "i"
+ACCENTED_SHARE = 0.004  # of letters: more than the names in an English list have
+ENOUGH_DOTS, SLIGHT = 200, 1.35  # a count, and the most ink in a speck over that in the dot of an "i"
+OGONEKS, OGONEK_DROP = {"a": "ą", "e": "ę"}, 0.17  # letter heights under the baseline
 GRAVE, ACUTE, CIRCUMFLEX, TILDE, DOT, DIAERESIS = "\u0300\u0301\u0302\u0303\u0307\u0308"
 
 
@@ -37,33 +36,51 @@ def restore_accents(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[st
     return [names.get(key, key[1]) for key in zip(shapes.of.tolist(), texts, strict=True)]
 
 
-def settle_accents(votes: list[Vote], glyphs: Glyphs, bitmaps: Bitmaps) -> list[str]:
-    """The texts of a scan, without accents that are too slight, and with doubtful ones as the run has them."""
+def usual_accents(votes: list[Vote]) -> Counter[str]:
+    """The letters beyond ASCII that the network is certain of in a scan, if its language has any."""
+    certain = "".join(vote.text for vote in votes if vote.confidence > CERTAIN and vote.text.isalpha())
+    found = Counter(char for char in certain.lower() if not char.isascii())
+    return found if found.total() > ACCENTED_SHARE * len(certain) else Counter()
+
+
+def settle_accents(votes: list[Vote], usual: Counter[str], glyphs: Glyphs, bitmaps: Bitmaps) -> list[str]:
+    """A scan's texts. Where accents are usual the network drops them, and elsewhere it takes specks for them."""
+    texts = [vote.text for vote in votes]
+    doubtful = [
+        at for at, vote in enumerate(votes) if vote.confidence <= CERTAIN and bare(vote.text) != vote.text
+    ]
+    if usual:
+        forms = {bare(char): char for char, _ in usual.most_common()[::-1]}
+        for at in doubtful:
+            if votes[at].confidence < LIKELY:
+                texts[at] = "".join(_usual_form(char, usual, forms) for char in texts[at])
+        drop = (glyphs.box[:, 3] - glyphs.baseline) / glyphs.size
+        for at in np.flatnonzero(drop > OGONEK_DROP).tolist():
+            if (tailed := OGONEKS.get(texts[at], "")) in usual and votes[at].confidence <= CERTAIN:
+                texts[at] = tailed
+        return texts
 
     def ink(at: int) -> float:
         bitmap = bitmaps[glyphs.bitmap[at]]
         return float(bitmap[: _waist(bitmap)].sum() / bitmap.max() / glyphs.size[at] ** 2)
 
-    def usual(places: list[int]) -> float:
-        inks = [*filter(None, map(ink, places[:: len(places) // ENOUGH_MARKS + 1]))]
-        return float(np.median(inks)) if len(inks) >= FEWEST_MARKS else 0
-
-    texts = [vote.text for vote in votes]
-    accented = [at for at, text in enumerate(texts) if not text.isascii() and bare(text) != text]
-    certain = [at for at in accented if votes[at].confidence > CERTAIN]
-    known = Counter(char for at in certain for char in texts[at])
-    usual_forms = {bare(char): char for char, _ in known.most_common()[::-1] if not char.isascii()}
-    slight = SLIGHT_ACCENT * usual(certain)
-    slight_if_new = max(slight, SLIGHT_DOT * usual([at for at, text in enumerate(texts) if text == "i"]))
-    for at in accented:
-        text, mark = texts[at], ink(at)
-        is_new = any(not char.isascii() and char not in known for char in text)
-        if 0 < mark < (slight_if_new if is_new else slight) and DOT not in unicodedata.normalize("NFD", text):
-            texts[at] = bare(text)
-        elif is_new and votes[at].confidence < (LIKELY if known or mark else SURE):
-            forms = (char if char.isascii() else usual_forms.get(bare(char), bare(char)) for char in text)
-            texts[at] = "".join(forms)
+    dotted = [at for at, text in enumerate(texts) if text == "i"]
+    dots = [*filter(None, map(ink, dotted[:: len(dotted) // ENOUGH_DOTS + 1]))]
+    slight = SLIGHT * np.median(dots) if dots else 0
+    for at in doubtful:
+        mark = ink(at)
+        bitmap = bitmaps[glyphs.bitmap[at]]
+        is_speck = 0 < mark < slight and abs(_slant(bitmap[: _waist(bitmap)])) < BLURRED_SLANT
+        if is_speck or votes[at].confidence < (LIKELY if mark else SURE):
+            texts[at] = bare(texts[at])
     return texts
+
+
+def _usual_form(char: str, usual: Counter[str], forms: dict[str, str]) -> str:
+    if char.isascii() or char.lower() in usual:
+        return char
+    form = forms.get(bare(char).lower(), bare(char))
+    return form.upper() if char.isupper() else form
 
 
 def bare(text: str) -> str:
@@ -77,6 +94,11 @@ def _waist(bitmap: Image) -> int:
     return int(dips.argmax()) if dips.max() > LEAST_DIP * bitmap.max() else 0
 
 
+def _slant(mark: Image) -> float:
+    moments = cv2.moments(mark)
+    return float(moments["mu11"] / max((moments["mu20"] * moments["mu02"]) ** 0.5, 1))
+
+
 def _accent(bitmap: Image) -> str:
     inked = (bitmap > INKED * bitmap.max()).view(np.uint8)
     rows = np.flatnonzero(inked.any(axis=1))
@@ -87,8 +109,7 @@ def _accent(bitmap: Image) -> str:
     if cv2.connectedComponents(mark)[0] - 1 == 2:
         return DIAERESIS
     _, _, width, height = cv2.boundingRect(mark)
-    moments = cv2.moments(mark)
-    slant = moments["mu11"] / max((moments["mu20"] * moments["mu02"]) ** 0.5, 1)
+    slant = _slant(mark)
     if abs(slant) > SLANTED and width < WAVY * height:
         return ACUTE if slant < 0 else GRAVE
     return TILDE if width >= WAVY * height else CIRCUMFLEX if width > ARCHED * height else DOT

@@ -1,11 +1,11 @@
 """Settle what the network doubts on a scan, by the glyphs that look most like it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from longlist.ocr.engines.local.accents import bare, settle_accents
+from longlist.ocr.engines.local.accents import bare, settle_accents, usual_accents
 from longlist.ocr.engines.local.align import Vote
 from longlist.ocr.engines.local.arrays import Image
 from longlist.ocr.engines.local.ballot import Ballot
@@ -13,7 +13,7 @@ from longlist.ocr.engines.local.glyphs import FRINGE, FULL
 from longlist.ocr.engines.local.likeness import compare
 from longlist.ocr.engines.local.lookalikes import BARS
 
-SURE, CERTAIN, LIKELY = 0.9, 0.98, 0.65  # confidences
+SURE, LIKELY = 0.9, 0.65  # confidences
 # The distance of a like shape, and as a multiple of both the nearest's and that of its own third nearest.
 FARTHEST, FARTHER, USUAL_RANK = 0.03, 2.2, 2
 MOST_VOTES = 3  # that one shape counts for
@@ -30,20 +30,20 @@ def settle_doubts(votes: list[Vote], ballot: Ballot) -> list[str]:
     """Each glyph's text."""
     glyphs, shapes = ballot.glyphs, ballot.shapes
     opinions = _opinions(ballot)
-    has_stroked = any(STROKED in vote.text and vote.confidence > CERTAIN for vote in votes)
+    usual = usual_accents(votes)
     settled = []
     width, height = (glyphs.box[:, 2:] - glyphs.box[:, :2]).T
     is_round_or_short = (width >= ROUND * height) | (height < SHORT * glyphs.size)
     for at, (vote, shape) in enumerate(zip(votes, shapes.of.tolist(), strict=True)):
         text, bitmap = vote.text, ballot.bitmaps[glyphs.bitmap[at]]
         if text and glyphs.place[at] == FULL:
-            text = _outvoted(vote, opinions[shape], may_be_o=is_round_or_short[at])
+            text = _outvoted(vote, opinions[shape], usual, may_be_o=is_round_or_short[at])
             if text == "dl" and _has_one_ascender(bitmap):
                 text = "cl"
-            if has_stroked and ("t" in text or text == "l"):
-                text = _stroked(text, opinions[shape], bitmap)
+            if STROKED in usual and ("t" in text or text == "l"):
+                text = _stroked(text, opinions[shape], bitmap, is_sure=vote.confidence > SURE)
         settled.append(vote if text == vote.text else replace(vote, text=text, confidence=SURE))
-    return settle_accents(settled, glyphs, ballot.bitmaps)
+    return settle_accents(settled, usual, glyphs, ballot.bitmaps)
 
 
 def _opinions(ballot: Ballot) -> list[dict[str, float]]:
@@ -64,11 +64,11 @@ def _opinions(ballot: Ballot) -> list[dict[str, float]]:
     return opinions
 
 
-def _outvoted(vote: Vote, opinion: dict[str, float], *, may_be_o: bool) -> str:
+def _outvoted(vote: Vote, opinion: dict[str, float], usual: Counter[str], *, may_be_o: bool) -> str:
     """The text that like shapes have, if they agree well enough."""
     rivals = {text: weight for text, weight in opinion.items() if len(text) == len(vote.text)}
     best = max(rivals, key=rivals.__getitem__, default=vote.text)
-    if best == vote.text or _stands(vote, best):
+    if best == vote.text or _stands(vote, best, usual):
         return vote.text
     # The network takes a small "o" that stands alone for a zero, and is sure of it.
     confidence = 0.5 if (vote.text, best) == ("0", "o") and may_be_o else vote.confidence
@@ -76,20 +76,25 @@ def _outvoted(vote: Vote, opinion: dict[str, float], *, may_be_o: bool) -> str:
     return best if confidence < SURE and odds > ODDS / (1 - min(confidence, MOST_HEEDED)) else vote.text
 
 
-def _stands(vote: Vote, rival: str) -> bool:
+def _stands(vote: Vote, rival: str, usual: Counter[str]) -> bool:
     """Likeness does not tell bars apart, and a rare letter is always most like some other letter."""
     if (vote.text in BARS and rival in BARS) or STROKED in vote.text or vote.text == ";":
         return True
-    is_other_accent = not vote.text.isascii() and bare(rival) == bare(vote.text)
-    return not (vote.text + rival).isascii() and not is_other_accent and vote.confidence > LIKELY
+    is_other_accent = bare(rival) == bare(vote.text) and (
+        rival in usual if usual else not vote.text.isascii()
+    )
+    is_likely = vote.confidence > LIKELY or vote.text.lower() in usual
+    return not (vote.text + rival).isascii() and not is_other_accent and is_likely
 
 
-def _stroked(text: str, opinion: dict[str, float], bitmap: Image) -> str:
+def _stroked(text: str, opinion: dict[str, float], bitmap: Image, *, is_sure: bool) -> str:
     """The network takes "ł" for "t" in words that it does not know, and seldom the other way."""
     ink, stroked = bitmap[FRINGE:-FRINGE, FRINGE:-FRINGE], text.replace("t", STROKED, 1)
     if text == "l":
         stroked = STROKED
-        is_stroked = opinion.get("t", 0) + opinion.get(STROKED, 0) > opinion.get("l", 0) + MOST_VOTES
+        is_stroked = (
+            opinion.get("t", 0) + opinion.get(STROKED, 0) > opinion.get("l", 0) + MOST_VOTES * is_sure
+        )
     elif text == "t":
         is_stroked = _crossing(ink) > CROSSING
     elif text[0] == "t":  # Its bar stands out on the left.

@@ -38,6 +38,7 @@ _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
 _SLIPS = {
     re.compile(r"(?<=\d)l(?=\d)"): "1",
     re.compile(r"(?<=\d)Q(?=\d*[.,]\d\d)"): "0",  # a speck has given it a tail
+    re.compile(r"(?<=,)\.(?!\.)"): "",
     re.compile(r"(?<= )l(?=[a-z]{2,} [A-Z]\. [A-Z][a-z])"): "I",  # a first name, before an initial
 }
 _HIDE = str.maketrans(

@@ -33,7 +33,7 @@ def without_rules(ink: Ink) -> Ink:
     area, lost = np.bincount(blot), np.bincount(blot, gone.ravel()[at] > 0)
     is_letter = (lost < LEAST_SHARE * area) | ((area < LARGEST_LETTER) & (area - lost >= SERIFS))
     gone.ravel()[at[is_letter[blot]]] = 0
-    kept: Image = cv2.dilate(text & ~gone, np.ones((3, 3), np.uint8))
+    kept: Image = cv2.dilate(cv2.subtract(text, gone), np.ones((3, 3), np.uint8))
     gone |= (across | down) & ~kept  # the soft edge
     return replace(ink, text=ink.text & ~gone, rules=np.maximum(ink.rules, ink.whole & across & gone))
 
@@ -49,7 +49,7 @@ def _courses(whole: Image, text: Image) -> tuple[Image, Image]:
         if height < SHORTEST + 2 * CORNER and not (across[window] & down[window]).any():
             cv2.drawContours(down, [outline], -1, (0,), cv2.FILLED)
     # A leader is as dotted as a pale rule, and has the full stops of its line on its course.
-    stems = cv2.morphologyEx(text & ~down, cv2.MORPH_OPEN, _line(THICKEST + 1, upright=True))
+    stems = cv2.morphologyEx(cv2.subtract(text, down), cv2.MORPH_OPEN, _line(THICKEST + 1, upright=True))
     letters: Image = cv2.dilate(stems, np.ones(AROUND_STEM, np.uint8))
     return across | (_course(_dotted(whole), SHORTEST_DOTTED, DOTTED_FILL, upright=False) & ~letters), down
 
