@@ -79,7 +79,7 @@ def settle_accents(votes: list[Vote], usual: Counter[str], glyphs: Glyphs, bitma
 def _usual_form(char: str, usual: Counter[str], forms: dict[str, str]) -> str:
     if char.isascii() or char.lower() in usual:
         return char
-    form = forms.get(bare(char).lower(), bare(char))
+    form = forms.get(bare(char).lower(), char)
     return form.upper() if char.isupper() else form
 
 

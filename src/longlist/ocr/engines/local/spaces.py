@@ -120,6 +120,9 @@ def find_word_starts(ballot: Ballot, texts: list[str]) -> Mask:
         is_speck = np.array([not text for text in texts]) & (glyphs.place != FULL)
         is_wide = (shapes.left[at] - shapes.right[at - 2]) / glyphs.size[at] > CLEAR_SPACE
         starts[at] |= is_speck[at - 1] & is_wide & (said != JOINED)
+    # An italic "f" leans over the space after it.
+    for gap in at[(said == PARTED) & ~starts[at]].tolist():
+        starts[gap] = texts[gap - 1] == "f" and texts[gap][:1].isdigit()
     # A comma nearly always has a space after it, which its fitted bearing then takes in.
     is_letter, is_pause = np.array(
         [(text[:1].isalpha() or not text, text[-1:] in (",", ";")) for text in texts]
