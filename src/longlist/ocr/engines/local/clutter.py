@@ -24,9 +24,8 @@ FEWEST_POINTS = 3  # before digits, on a page that writes ".5"
 ROOM, SPACE = -1, 0.4  # beside a full stop: pixels on both sides together, and letter heights before it
 LOWEST_COMMA, HIGHEST_ACCENT = 0.3, 0.25  # letter heights: under the baseline, and over its letter
 HIGHEST_COMMA = 0.4  # letter heights over the baseline
-TYPED_SPACE = (
-    0.65  # letter heights before a full stop, which a typewriter sets in the middle of a letter's room
-)
+# Letter heights before a full stop, which a typewriter sets in the middle of a letter's room.
+TYPED_SPACE = 0.65
 SLIGHT_IN_PLACE = 0.4  # as SLIGHT, of a dot that has just a full stop's room
 COLON_RISES, ITALIC = (0.3, 0.7), 0.2  # letter heights from a colon's lower dot: up, and the most across
 LIKE_WEIGHT = 0.55  # the lighter of its dots over the heavier

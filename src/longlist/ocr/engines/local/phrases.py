@@ -20,10 +20,8 @@ OUTSIDE_COST = 2.5  # pixels of gap that are as bad as a pixel above or below th
 LETTER_SHARE = 0.45  # of its phrase's height
 BASELINE_QUANTILE, TOP_QUANTILE = 0.3, 0.1  # of the bottoms and the tops of letters
 SHORTEST_DITTO, TALLEST_DITTO, DITTO_ASPECT = 5, 0.55, 1.5  # pixels, letter heights, and height over width
-BENT_STEPS = (
-    0.4,
-    1.3,
-)  # letter heights between the baselines of a bent row: from one to the next, and in all
+# Letter heights between the baselines of a bent row: from one to the next, and in all.
+BENT_STEPS = (0.4, 1.3)
 DASH_RISE, SAME_ROW = 0.4, 0.55  # letter heights from a baseline
 
 

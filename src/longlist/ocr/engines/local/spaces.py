@@ -42,11 +42,8 @@ AFTER_COMMA = 0.04  # over the usual bearings, before a letter
 TIGHTEST = -0.08
 LEANING = 0.6 * DOUBT  # what the network's opinion is worth
 LEAST_SPACING, MOST_SPACING = 0.04, 0.3  # of a letter-spaced phrase
-HEARD, LIKELY, UNLIKELY = (
-    0.08,
-    0.06,
-    0.15,
-)  # on a scan: what a space that it read is worth, and the gap's place
+# On a scan: what a space that it read is worth, and the gap's place.
+HEARD, LIKELY, UNLIKELY = 0.08, 0.06, 0.15
 # Not lengths.
 WIDTH_STEPS, WIDTH_CLASSES = 12, 64  # gaps are classed by width: classes to a capital height, and in all
 FITS, SWEEPS = 3, 6  # times that gaps are sorted afresh, and that each side is fitted to the other

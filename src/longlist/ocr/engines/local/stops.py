@@ -19,10 +19,8 @@ USUAL_DROP, USUAL_EXCESS, LEAST_DROP = 0.1, 0.7, 0.04
 MOST_FOR_STOP, LEAST_FOR_COMMA = 0.75, 1.0  # the sum of both, each as a share of the usual
 ROUND, LONG = 1.05, 1.2  # height over width
 SLIGHTEST = 0.63  # of a stop's ink, in squares as wide as the strokes beside it
-OFF_LINE, LIGHTER = (
-    1.2,
-    0.6,
-)  # a speck is so many pixels aside of the stop under it, or has this share of its ink
+# A speck is so many pixels aside of the stop under it, or has this share of its ink.
+OFF_LINE, LIGHTER = 1.2, 0.6
 SPECK = 5  # pixels each way
 FIGURES = f"0123456789${CURRENCIES}"
 RARE_MARKS = frozenset("*`°·•^~")
