@@ -108,7 +108,9 @@ def test_an_unclear_loss_is_still_named_in_the_headline():
 class SwitchLab(RuleLab):
     def __init__(self, rule):
         super().__init__(rule)
-        self.family = SimpleNamespace(name="trips", stressors=("watermark",), layouts=("form",))
+        self.family = SimpleNamespace(
+            name="trips", fixture=records, stressors=("watermark",), layouts=("form",)
+        )
 
     def survey(self, cases, optional=()):
         return super().survey([*cases, *optional])
