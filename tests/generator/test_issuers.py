@@ -103,9 +103,10 @@ def test_a_template_that_keeps_its_own_ways_gets_no_false_statement(tmp_path):
 
 
 def test_abroad_reports_depart_from_the_ways_of_the_locale(tmp_path):
-    draft = pipeline.compose(*planned(tmp_path, TEMPLATE, issuers=3, locale="de_DE"))
+    draft = make(tmp_path, TEMPLATE, issuers=3, locale="de_DE")
     assert ways(draft) == [(True, ","), (False, ","), (True, ".")]
-    assert re.search("Datumsformat|Datumsangaben", draft.html)
+    assert re.search("(Datumsformat:|in der Form) (<[^>]*>)*MM.TT.JJ", draft.html)
+    assert "<title>Claims</title>" in draft.html
 
 
 def test_a_switch_ends_a_page_early_only_in_every_third_report(tmp_path):

@@ -54,9 +54,12 @@ def strangers(name, locale, **options):
     family = families.resolve(name)
     spec = pipeline.plan(family, locale=locale, records=14, renderer="plutoprint", **options)
     fixture = family.fixture(spec.source(family, "records"), spec.records)
-    return (
-        printed(pipeline.compose(family, spec).html) - vocabulary(locale) - words(fixture) - {"rpt", "xlsx"}
+    known = (
+        vocabulary(locale)
+        | words(fixture)
+        | {"rpt", "xlsx", load_locale(locale).pattern_written("YYYY").lower()}
     )
+    return printed(pipeline.compose(family, spec).html) - known
 
 
 @pytest.mark.parametrize("name", AT_HOME_ANYWHERE)
@@ -69,8 +72,11 @@ def test_no_word_of_ours_is_printed_in_english(name, locale, layout):
 @pytest.mark.parametrize("seed", range(40))
 def test_no_varied_design_prints_english(seed):
     name, locale = AT_HOME_ANYWHERE[seed % 2], FOREIGN[seed % len(FOREIGN)]
-    options = {"issuers": 2} if seed % 3 == 0 else {"stressors": "all"}
-    assert strangers(name, locale, layout="varied", seed=seed, **options) == set()
+    if seed % 3:
+        assert strangers(name, locale, layout="varied", seed=seed, stressors="all") == set()
+    else:  # The second issuer's name and address are those of another seed.
+        english = (vocabulary(HOME) | words(name) | {"yyyy"}) - SHARED
+        assert strangers(name, locale, layout="varied", seed=seed, issuers=2) & english == set()
 
 
 @pytest.mark.parametrize("name", AT_HOME_ANYWHERE)

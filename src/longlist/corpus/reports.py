@@ -8,6 +8,7 @@ from itertools import pairwise
 from longlist.corpus.derived import with_parts
 from longlist.corpus.document import Evidence, Fragment, Report, field_name, record_of
 from longlist.values.conventions import Conventions
+from longlist.values.locales import words_of
 from longlist.values.numbers import read_number
 from longlist.values.orders import DAY_FIRST, MONTH_FIRST, YEAR_MONTH, states_order
 
@@ -54,8 +55,9 @@ def unstated(reports: Sequence[Report], usual: Conventions) -> Iterator[str]:
             "".join(one.text for one in report.statements if one.field == field) for field in (DATES, DECIMAL)
         )
         order = DAY_FIRST if own.day_first else MONTH_FIRST
-        if dates and not states_order(dates, YEAR_MONTH):
-            if not states_order(dates, order):
+        pattern = words_of(usual).pattern_read(dates)
+        if dates and not states_order(pattern, YEAR_MONTH):
+            if not states_order(pattern, order):
                 yield f"{named(report)} puts the {order}, but says that its dates are {dates}"
         elif own.day_first != usual.day_first:
             yield f"{named(report)} puts the {order}, unlike the document, and does not say so"

@@ -59,6 +59,7 @@ def test_a_table_of_longlistbench_is_read(longlistbench, name, count, heading, r
 def test_a_real_tables_twin_is_proven_and_has_none_of_its_cells(real_pdfs, tmp_path, name):
     twin = write_twin(str(tmp_path / "twin"), real_pdfs / f"{name}.pdf")
     written = twin.schema.read_text() + twin.design.read_text() + " ".join(twin.doubts)
-    table = read_sample(real_pdfs / f"{name}.pdf").table
-    cells = {text for column in range(twin.columns) for text in table.texts(column) if len(text) > 5}
-    assert [text for text in cells if text in written] == []
+    sample = read_sample(real_pdfs / f"{name}.pdf")
+    cells = {text for column in range(twin.columns) for text in sample.table.texts(column) if len(text) > 5}
+    headings = " ".join(column.title for column in contents_of(sample).columns)  # such as "Felony or Misd."
+    assert [text for text in cells if text in written and text not in headings] == []

@@ -15,6 +15,7 @@ from longlist.generator.markup.letterheads import BELOW_LETTERHEAD
 from longlist.generator.markup.printing import number_conventions
 from longlist.generator.markup.views import raw
 from longlist.support.errors import Error
+from longlist.values.locales import load_locale
 from longlist.values.numbers import write_number
 from longlist.values.orders import DAY_FIRST, MONTH_FIRST, order_of, states_order
 
@@ -83,7 +84,8 @@ def conventions(composition: Composition) -> Markup:
             if states_order(design.dates, order)
             else "/".join(re.findall("D+|M+|Y+", design.dates))
         )
-        sentences.append(composition.say("report.dates", pattern=stated(composition, DATES, pattern)))
+        written = load_locale(composition.source.locale).pattern_written(pattern)
+        sentences.append(composition.say("report.dates", pattern=stated(composition, DATES, written)))
     if design.decimal != usual.decimal:
         sample = write_number(SAMPLE, 2, number_conventions(composition), grouped=design.grouped)
         sentences.append(composition.say("report.figures", sample=stated(composition, DECIMAL, sample)))

@@ -133,6 +133,7 @@ def _report(
     (stretch,) = _stretches(manuscript, [manuscript.html], renderer)
     if bound.leads:
         outer.design = composition.design  # It sets the ways from which the others depart.
+        outer.running["title"] = composition.running["title"]
     elif bound.share:
         subjects, last = broken(composition, drawn) - fixed, set(marks_in(stretch.pages[-1].body))
         is_stranded = not first and bool(last) and last == stretch.usage.statements.keys()

@@ -85,6 +85,13 @@ class Locale:
             return symbol.rstrip() + gap if gap else symbol, ""
         return "", gap + symbol.strip()
 
+    def pattern_written(self, pattern: str) -> str:
+        """A pattern of dates in this language's letters: DD.MM.YY is TT.MM.JJ in German."""
+        return pattern.translate(str.maketrans("DMY", self["report.letters"]))
+
+    def pattern_read(self, text: str) -> str:
+        return text.translate(str.maketrans(self["report.letters"], "DMY"))
+
     def truth(self, value: bool) -> str:
         return str(self["cell.yes" if value else "cell.no"])
 
