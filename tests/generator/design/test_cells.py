@@ -122,6 +122,15 @@ def test_the_proof_refuses_a_scale_that_the_page_does_not_give(tmp_path):
         pipeline.assemble(draft, [pipeline.print_part(part)])
 
 
+def test_a_scale_in_the_label_of_a_struck_row_is_no_fault(tmp_path):
+    template = """{{ table(records, ["code", "zone", "town", column("built", "Built", "date"), "agent", "insured",
+      column("rent", "Rent", "money"), column("worth", "Worth", "money")], key="code") }}"""
+    family = toy.family(tmp_path, template, record=Site, fixture=sites)
+    traits = {"scaled_figures": True, "superseded": "struck"}
+    document = longlist.generate(family, records=12, traits=traits, stressors="multi_row,superseded_rows")
+    assert re.search('class="[^"]*struck.*(thousands|000s)', document.html)
+
+
 def test_the_audit_loses_a_derived_value_with_any_of_its_parts(derived):
     transcript = join(dict(enumerate(transcribe(derived.pdf, ocr="text_layer"), 1)))
 

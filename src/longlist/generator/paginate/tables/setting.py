@@ -7,6 +7,7 @@ from itertools import groupby
 
 from longlist.generator.design.remarks import cut_to
 from longlist.generator.markup.columns import Column
+from longlist.generator.markup.marks import unmarked
 from longlist.generator.markup.tables.own import CellLook, OwnColumn
 from longlist.generator.markup.tables.rows import Body, Row
 from longlist.generator.paginate.grid import Grid
@@ -103,7 +104,7 @@ class Setting:
         lines = [self._cells(row, under)] if has_tier else []
         details = [(self.body.columns[i], row.cells[i]) for i in beneath if row.cells[i]]
         labelled = (
-            " | ".join(self._labelled(column.inline_label, html) for column, html in line)
+            " | ".join(self._labelled(row, column, html) for column, html in line)
             for _, line in groupby(details, key=lambda detail: detail[0].line)
         )
         start, look = min(self.body.fixed, len(across) - 1), self._look_below(row)
@@ -120,7 +121,9 @@ class Setting:
                 lines.append([*[Cell([BLANK], look=look)] * start, cell._replace(style=style, look=look)])
         return lines
 
-    def _labelled(self, name: str, html: str) -> str:
+    def _labelled(self, row: Row, column: Column, html: str) -> str:
+        # A label may give a scale, which the proof would refuse to find struck through.
+        name = unmarked(column.inline_label) if row.struck else column.inline_label
         return f'<span class="label">{self._capitals(name)}:</span> {html}' if name else html
 
     def _look_below(self, row: Row) -> CellLook | None:
