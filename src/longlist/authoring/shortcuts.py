@@ -46,11 +46,15 @@ def shared_records(first: Sequence[Record], second: Sequence[Record]) -> Iterato
 
 
 def zipped_sections(document: Document) -> Iterator[str]:
-    """Fields that are printed on different pages, yet in the same order of records."""
+    """Fields that are printed on different pages, yet in the same order of records.
+
+    An inner list may follow its parents' order: it has any number of rows for each, so none can be paired by position.
+    """
     owners = served(document)
     places: defaultdict[str, dict[int, tuple[int, float]]] = defaultdict(dict)
     for item in document.evidence:
-        if len(owners[item.page, item.box]) == 1:
+        is_listed = any(step.isdecimal() for step in item.field.split("."))
+        if len(owners[item.page, item.box]) == 1 and not is_listed:
             places[item.field].setdefault(item.record, (item.page, item.box[1]))
     for (one, here), (other, there) in combinations(places.items(), 2):
         both = [record for record in here if record in there]
