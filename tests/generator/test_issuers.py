@@ -109,6 +109,13 @@ def test_abroad_reports_depart_from_the_ways_of_the_locale(tmp_path):
     assert "<title>Claims</title>" in draft.html
 
 
+@pytest.mark.parametrize(("locale", "pattern"), [("fr_FR", "AA.MM.JJ"), ("pl_PL", "RR.MM.DD")])
+def test_a_year_that_comes_first_is_stated_in_the_language_s_letters(tmp_path, locale, pattern):
+    document = make(tmp_path, TEMPLATE, records=16, issuers=8, locale=locale)
+    assert any(re.fullmatch(pattern, one.text) for report in document.reports for one in report.statements)
+    assert not list(disagreements(document))
+
+
 def test_a_switch_ends_a_page_early_only_in_every_third_report(tmp_path):
     document = make(tmp_path, TEMPLATE, records=16, issuers=4, stressors=["orphan_last_row"])
     assert [report.last_page - report.first_page for report in document.reports] == [1, 0, 0, 1]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from longlist.corpus.derived import REPEATING
 from longlist.corpus.document import field_name
+from longlist.corpus.reports import DATES
 from longlist.generator.family.schema import Schema
 from longlist.generator.markup.marks import Ledger, Place
 from longlist.generator.markup.views import lookup
@@ -67,6 +68,8 @@ def settle(
         day_first = (binder or words_of(usage.numbers).conventions).day_first
     own = DAY_FIRST if day_first else MONTH_FIRST
 
+    stated = (ledger.marks[mark].text for mark in marks if usage.statements.get(mark) == DATES)
+    told = " ".join([told, *map(words_of(usage.numbers).pattern_read, stated)])
     readings: Readings = {}
     for field, column in dates.items():
         words = f"{told} {_described(ledger, schema, column[0][1]).get('description', '')}"
