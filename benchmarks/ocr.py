@@ -231,7 +231,7 @@ def real_pdfs():
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("subjects", nargs="*", metavar="SUBJECT")
-    parser.add_argument("--seed", type=int, default=101, help="of the generated documents and the scans")
+    parser.add_argument("--seed", type=int, default=102, help="of the generated documents and the scans")
     parser.add_argument("--scale", type=float, default=1, help="times the records of each locale and profile")
     parser.add_argument("--scan", choices=PROFILES, help="scan each PDF before it is read")
     parser.add_argument("--pages", type=int, help="read only so many pages of each PDF")

@@ -18,6 +18,8 @@ TALLEST_ACCENT, TALLEST_BLURRED = 0.4, 0.45  # of its glyph's height, and of its
 LEAST_DIP = 0.08  # of the darkest pixel, between a blurred accent and its letter
 SLANTED, ARCHED, WAVY = 0.35, 1.4, 2.2  # a correlation of x with y, and two widths over heights
 BLURRED_SLANT = 0.2
+LOWEST_NECK, WIDEST_JOINED = 0.3, 0.65  # of its glyph's height, and of its width
+SHOULDERS = 1.5  # the ink in a row at the top of a letter, over that in any row of its accent
 CERTAIN, SURE, LIKELY = 0.98, 0.9, 0.8  # confidences
 ACCENTED_SHARE = 0.004  # of letters: more than the names in an English list have
 ENOUGH_DOTS, SLIGHT = 200, 1.35  # a count, and the most ink in a speck over that in the dot of an "i"
@@ -30,7 +32,8 @@ def restore_accents(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[st
     names = {}
     for shape, at in enumerate(np.unique(shapes.of, return_index=True)[1].tolist()):
         if len(texts[at]) == 1 and texts[at] in BARE and glyphs.place[at] == FULL:
-            name = unicodedata.normalize("NFC", texts[at] + _accent(shapes.bitmaps[shape]))
+            bitmap = shapes.bitmaps[shape]
+            name = unicodedata.normalize("NFC", texts[at] + (_accent(bitmap) or _joined_accent(bitmap)))
             if len(name) == 1 and name.lower() in ACCENTED:
                 names[shape, texts[at]] = name
     return [names.get(key, key[1]) for key in zip(shapes.of.tolist(), texts, strict=True)]
@@ -113,3 +116,20 @@ def _accent(bitmap: Image) -> str:
     if abs(slant) > SLANTED and width < WAVY * height:
         return ACUTE if slant < 0 else GRAVE
     return TILDE if width >= WAVY * height else CIRCUMFLEX if width > ARCHED * height else DOT
+
+
+def _joined_accent(bitmap: Image) -> str:
+    """An acute or a grave that touches its letter, as over a capital in small type."""
+    left, top, width, height = cv2.boundingRect((bitmap > INKED * bitmap.max()).view(np.uint8))
+    ink = bitmap[top : top + height, left : left + width]
+    rows = ink.sum(axis=1, dtype=float)
+    for neck in range(1, int(LOWEST_NECK * height)):
+        if (
+            rows[neck] < rows[neck - 1]
+            and rows[neck + 1 : neck + 3].max() > SHOULDERS * rows[: neck + 1].max()
+        ):
+            mark = ink[: neck + 1]
+            slant = _slant(mark)
+            is_narrow = np.ptp(np.nonzero(mark > INKED * mark.max())[1]) < WIDEST_JOINED * width
+            return (ACUTE if slant < 0 else GRAVE) if is_narrow and abs(slant) > SLANTED else ""
+    return ""

@@ -4,7 +4,7 @@ import numpy as np
 
 from longlist.ocr.engines.local.arrays import Floats, Ints, Mask, quantiles
 from longlist.ocr.engines.local.glyphs import Glyphs
-from longlist.ocr.engines.local.shapes import Shapes
+from longlist.ocr.engines.local.shapes import TOLERANCE, Shapes, difference
 
 CASELESS = "cosuvwxz"  # the capital is the same letter, larger
 HANGING = ("p", "y")  # the capital is the same letter, raised
@@ -56,6 +56,27 @@ def settle_case(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) 
     for at in np.flatnonzero(stands & starts).tolist():
         cased[at] = cased[at].upper() if cased[at] in HANGING else cased[at]
     return cased
+
+
+def settle_small_rings(texts: list[str], glyphs: Glyphs, shapes: Shapes) -> list[str]:
+    """The network takes an "o" with no letter beside it for a zero. It is short, and drawn as in words.
+
+    An old-style zero is as short, but stands beside other digits somewhere.
+    """
+    is_zero, is_o, is_digit = (np.isin(texts, list(chars)) for chars in ("0", "o", "123456789"))
+    _, top, _, bottom = glyphs.box.T
+    is_short = (bottom - top < TALLEST_LOWER * glyphs.size) & (np.abs(bottom - glyphs.baseline) <= 1)
+    joined = np.diff(glyphs.phrase) == 0
+    in_figure = np.append(joined & is_digit[1:], False) | np.append(False, joined & is_digit[:-1])
+    suspects = set(shapes.of[is_zero & is_short].tolist()) - set(shapes.of[in_figure].tolist())
+    letters = [shapes.bitmaps[shape] for shape in np.unique(shapes.of[is_o]).tolist()]
+    small = [
+        shape
+        for shape in suspects
+        if any(difference(shapes.bitmaps[shape], letter) <= TOLERANCE for letter in letters)
+    ]
+    is_letter = is_zero & is_short & np.isin(shapes.of, small)
+    return ["o" if found else text for text, found in zip(texts, is_letter.tolist(), strict=True)]
 
 
 def _cased(text: str, height: float) -> str:

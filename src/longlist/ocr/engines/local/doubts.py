@@ -1,4 +1,4 @@
-"""Settle what the network doubts on a scan, by the glyphs that look most like it."""
+"""Settle what the network doubts on a scan, by the glyphs that look most like it, and "ł" on any page."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -44,6 +44,20 @@ def settle_doubts(votes: list[Vote], ballot: Ballot) -> list[str]:
                 text = _stroked(text, opinions[shape], bitmap, is_sure=vote.confidence > SURE)
         settled.append(vote if text == vote.text else replace(vote, text=text, confidence=SURE))
     return settle_accents(settled, usual, glyphs, ballot.bitmaps)
+
+
+def restore_strokes(texts: list[str], ballot: Ballot) -> list[str]:
+    """On clean pages where the network has read an "ł", a "t" that is crossed too low is another."""
+    if not any(STROKED in vote.text for votes in ballot.votes for vote in votes):
+        return texts
+    shapes, is_t = ballot.shapes, (np.array(texts) == "t") & ~ballot.glyphs.struck
+    low = [
+        shape
+        for shape in np.unique(shapes.of[is_t]).tolist()
+        if _crossing(shapes.bitmaps[shape][FRINGE:-FRINGE, FRINGE:-FRINGE]) > CROSSING
+    ]
+    is_stroked = is_t & np.isin(shapes.of, low)
+    return [STROKED if found else text for text, found in zip(texts, is_stroked.tolist(), strict=True)]
 
 
 def _opinions(ballot: Ballot) -> list[dict[str, float]]:

@@ -35,6 +35,8 @@ _CLUES = {
     ],
 }
 _WORD = re.compile(r"\$?[\d!?]+(?:[.,/][\d!?]+)+|\$?(?:[^\W_]|[!?])+")
+# A figure if each "l" is a one. That is no clue by itself, since a code may look so.
+_FIGURE = re.compile(r"\$?[\dl](?:[.,/]?[\dl])+")
 _SLIPS = {
     re.compile(r"(?<=\d)l(?=\d)"): "1",
     re.compile(r"(?<=\d)Q(?=\d*[.,]\d\d)"): "0",  # a speck has given it a tail
@@ -70,15 +72,18 @@ class _Company:
 
 def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> list[str]:
     """The glyphs' texts with every bar and ring decided."""
-    clues, company = _gather(texts, starts, shapes)
+    clues, company, in_figures = _gather(texts, starts, shapes)
     support = {slot: known.support() for slot, known in company.items()}
     hangs = _hangs(glyphs, shapes)
     is_bar = {shape: _is_bar(shapes.bitmaps[shape]) for shape, _ in company}
     proofs = _proofs(texts, support, shapes)
     verdicts: dict[tuple[Slot, str, str | None], str] = {}
     settled = list(texts)
-    for (index, offset), clue in clues.items():
-        shape, text = int(shapes.of[index]), settled[index]
+    for index, offset in clues:
+        shape, text, clue = int(shapes.of[index]), settled[index], clues[index, offset]
+        is_guess = not clue and text[offset] == "l" and (index, offset) in in_figures
+        if is_guess and support[shape, offset]["1"] >= CLUES_AGAINST_ONE and not glyphs.scanned[index]:
+            clue = "1"  # A typewriter has one key for both.
         case = ((shape, offset), text[offset], clue)
         if case not in verdicts:
             verdict: str | None
@@ -118,18 +123,21 @@ def mend_words(texts: list[str], starts: Mask) -> None:
 
 def _gather(
     texts: list[str], starts: Mask, shapes: Shapes
-) -> tuple[dict[Slot, str | None], dict[Slot, _Company]]:
-    """The clue, if any, for each lookalike of each glyph, and the company of each lookalike of each shape."""
+) -> tuple[dict[Slot, str | None], dict[Slot, _Company], set[Slot]]:
+    """The clue, if any, for each lookalike of each glyph, the company of each of each shape, and what figures hold."""
     spaces, of = starts.tolist(), shapes.of.tolist()
     pieces = [" " * space + text for text, space in zip(texts, spaces, strict=True)]
     slots = [(index, at - spaces[index]) for index, piece in enumerate(pieces) for at in range(len(piece))]
     clues: dict[Slot, str | None] = {}
     company: dict[Slot, _Company] = defaultdict(_Company)
+    in_figures: set[Slot] = set()
     whole = "".join(pieces)
     for match in _WORD.finditer(whole.translate(_HIDE)):
         word, members = match[0], slots[match.start() : match.end()]
         if not whole[match.start() : match.end()].strip("o."):  # "sp. z o.o." is no figure
             continue
+        if "!" in word and _FIGURE.fullmatch(whole, match.start(), match.end()):
+            in_figures.update(members)
         for position, (index, offset) in enumerate(members):
             if word[position] in "!?1":
                 pattern = f"{word[:position]}_{word[position + 1 :]}"
@@ -138,7 +146,7 @@ def _gather(
                 if clue:
                     known.clues.add((clue, pattern))
                 known.neighbours.update(of[member] for member, _ in members)
-    return clues, company
+    return clues, company, in_figures
 
 
 @lru_cache(maxsize=1 << 14)

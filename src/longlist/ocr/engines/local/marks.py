@@ -16,7 +16,7 @@ SMALLEST_BOX, OFF_SQUARE, BOX_EDGE = 17, 2, 4  # pixels
 SIDE_SHARE = 0.6  # of the glyph's width or height: a tick may run out of its box
 INKED = 0.4  # of the glyph's darkest pixel
 TICKED, FILLED = 0.06, 0.9  # shares of a box's inside
-SQUARISH = frozenset("OoQD0")  # In a word, these are letters however much they look like a box.
+SQUARISH = frozenset("OoQD0ÓÒÔÕÖŐóòôõöő")  # In a word, these are letters however much they look like a box.
 DASHES = "-_\N{EN DASH}\N{EM DASH}"
 
 

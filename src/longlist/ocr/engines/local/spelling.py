@@ -11,8 +11,9 @@ from longlist.ocr.engines.local import lookalikes
 from longlist.ocr.engines.local.accents import restore_accents
 from longlist.ocr.engines.local.arrays import Image, runs
 from longlist.ocr.engines.local.ballot import Ballot
-from longlist.ocr.engines.local.case import settle_case
-from longlist.ocr.engines.local.doubts import settle_doubts
+from longlist.ocr.engines.local.case import settle_case, settle_small_rings
+from longlist.ocr.engines.local.dots import settle_dots
+from longlist.ocr.engines.local.doubts import restore_strokes, settle_doubts
 from longlist.ocr.engines.local.election import hold_ballot
 from longlist.ocr.engines.local.glyphs import Bitmaps, Glyphs, join
 from longlist.ocr.engines.local.lines import read_lines
@@ -61,7 +62,8 @@ def _scans(pages: dict[int, Glyphs]) -> list[int]:
 def _read_clean(glyphs: Glyphs, bitmaps: Bitmaps) -> tuple[Ballot, list[str]]:
     glyphs = part_letters(replace(glyphs, scanned=np.zeros(len(glyphs), bool)), bitmaps)
     ballot = hold_ballot(glyphs, bitmaps, sort_glyphs(glyphs, bitmaps))
-    return ballot, proofread(ballot)
+    texts = restore_strokes(settle_dots(proofread(ballot), ballot.shapes), ballot)
+    return ballot, settle_small_rings(texts, ballot.glyphs, ballot.shapes)
 
 
 def _read_scanned(glyphs: Glyphs, bitmaps: Bitmaps) -> tuple[Ballot, list[str]]:
