@@ -14,6 +14,7 @@ from longlist.ocr.engines.local.dots import settle_dots
 from longlist.ocr.engines.local.doubts import restore_strokes
 from longlist.ocr.engines.local.glyphs import cut, fuse
 from longlist.ocr.engines.local.marks import name_marks
+from longlist.ocr.engines.local.phrases import dittos
 from longlist.ocr.engines.local.shapes import sort_glyphs
 
 FACES = ["sans", "narrow", "serif", "mono"]
@@ -80,3 +81,9 @@ def test_a_square_letter_with_an_accent_is_no_checkbox(read, named):
     glyphs = cut(find_blots(ink.separate(page)), bitmaps)
     ballot = Ballot(glyphs, bitmaps, sort_glyphs(glyphs, bitmaps), list(split_words(glyphs)))
     assert name_marks([read, *"lflf"], ballot)[0] == named
+
+
+@pytest.mark.parametrize(("size", "is_ditto"), [(10, True), (18, False)])
+def test_a_ditto_is_shorter_in_fine_print(size, is_ditto):
+    boxes = np.array([(0, 0, 2, 4), (3, 0, 5, 4), (90, 0, 97, size)])
+    assert dittos(boxes, np.array([0, 0, 1])).tolist() == [is_ditto, False]
