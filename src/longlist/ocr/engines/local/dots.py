@@ -47,7 +47,7 @@ def _is_semicolon(inked: Image) -> bool:
 def _with_hidden_i(text: str, inked: Image) -> str:
     """A dot that floats over a stem of its own, beside the host's, is an "i"."""
     height = len(inked)
-    is_stem = inked[-round(SHORTEST_STEM * height) : -1].all(axis=0)
+    is_stem = np.asarray(inked[-round(SHORTEST_STEM * height) : -1].all(axis=0))
     stems = np.flatnonzero(is_stem)
     if np.count_nonzero(np.diff(is_stem, prepend=False) & is_stem) <= len(text):
         return text
