@@ -72,6 +72,16 @@ def test_ink_at_the_edge_stays_on_the_sheet(document, seed):
     assert 0 <= top < bottom <= size[1] + 0.5
 
 
+def test_letters_keep_their_spacing_to_a_fraction_of_a_pixel(document):
+    page = replace(document, pdf=printed("|" * 30), evidence=(), decoys=())
+    with opened(scan(page, "clean", "7").pdf) as pages:
+        weights = (200 - pages.pixels(1).astype(int)).clip(0).sum(axis=0)
+    bars = np.split(inked := np.flatnonzero(weights), np.flatnonzero(np.diff(inked) > 1) + 1)
+    steps = np.diff([np.average(bar, weights=weights[bar]) for bar in bars])
+    assert len(steps) == 29
+    assert steps.std() < 0.25
+
+
 def test_an_unknown_profile_suggests_the_nearest(document):
     with pytest.raises(Error, match='did you mean "office"'):
         scan(document, "ofice", "7")

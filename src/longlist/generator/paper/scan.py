@@ -98,15 +98,15 @@ def _by_page(lines: Sequence[Evidence | Fragment]) -> defaultdict[int, dict[Box,
 
 
 def _capture(pdf: Pdf, number: int, device: Profile, random: np.random.Generator, seed: str) -> Capture:
-    size = pdf.size(number)
+    # In grey, PDFium makes translucent ink too pale and moves letters to whole pixels, where small ones collide.
+    size, colour = pdf.size(number), pdf.pixels(number, grey=False)
+    if not isinstance(device, Scanner):
+        room = np.random.default_rng(list(_digest(f"{seed}/scan/room")))
+        return photograph(colour, size, random, room)
+    grey: Any = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
     if isinstance(device, Copier):
-        # PDFium's own grey makes translucent ink too pale.
-        grey: Any = cv2.cvtColor(pdf.pixels(number, grey=False), cv2.COLOR_RGB2GRAY)
         return photocopy(grey, size, device, random)
-    if isinstance(device, Scanner):
-        return feed(pdf.pixels(number), size, device, random)
-    room = np.random.default_rng(list(_digest(f"{seed}/scan/room")))
-    return photograph(pdf.pixels(number, grey=False), size, random, room)
+    return feed(grey, size, device, random)
 
 
 def _digest(name: str) -> bytes:
