@@ -1,5 +1,7 @@
 """Pages on which an engine is tempted to write what is not printed, or to lose what is."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
@@ -51,10 +53,18 @@ def test_a_leader_takes_no_space_and_no_full_stop_from_its_line():
         (20, 56, "Elm Road Inc. " + "." * 40), (200, 56, "1.250,5"),
         face="Helvetica",
     )  # fmt: skip
-    assert words(Local().read(page)) == [
-        ["Travel", "meals", *"." * 20, "959.5"],
-        ["Elm", "Road", "Inc.", "." * 40, "1.250,5"],
-    ]
+    first, second = filter(None, Local().read(page).splitlines())
+    assert re.fullmatch(r"Travel meals( \.){10,20} +959\.5", first)
+    assert re.fullmatch(r"Elm Road Inc\. \.{20,40} +1\.250,5", second)
+
+
+def test_a_close_leader_does_not_push_its_row_out_of_its_columns():
+    page = typed(
+        (20, 70, "WASHERS " + "." * 85), (200, 70, "KG"), (20, 62, "BOLTS"), (208, 62, "BOX"),
+        face="Helvetica",
+    )  # fmt: skip
+    first, second = Local().read(page).splitlines()
+    assert 0 < second.index("BOX") - first.index("KG") <= 4
 
 
 def test_a_row_of_accents_is_not_a_leader():
@@ -112,6 +122,12 @@ def test_signs_and_marks_are_not_taken_for_letters_or_digits():
 def test_a_ditto_mark_stays_in_its_row():
     rows = [("20/12", "Cheque"), ('"', "Transfer")]
     assert words(Local().read(sheet(rows))) == words(rows)
+
+
+def test_a_ditto_mark_in_fine_print_is_read_though_its_strokes_touch():
+    page = typed((20, 70, "12/23"), (60, 70, "Check"), (60, 60, "Deposit"), face="Helvetica", size=5.5).copy()
+    page[100:103, 60:63] = (90, 170, 40)
+    assert words(Local().read(np.vstack([page] * 2))) == [["12/23", "Check"], ['"', "Deposit"]] * 2
 
 
 def test_specks_on_a_fax_are_not_signs_or_stops():

@@ -1,8 +1,10 @@
 """What the network misreads in clean print, and the outline of the glyph puts right."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from helpers.sheets import sheet
+from helpers.sheets import font, sheet
 
 from longlist.ocr.engines.local import ink, lookalikes
 from longlist.ocr.engines.local.accents import restore_accents
@@ -16,6 +18,7 @@ from longlist.ocr.engines.local.glyphs import cut, fuse
 from longlist.ocr.engines.local.marks import name_marks
 from longlist.ocr.engines.local.phrases import dittos
 from longlist.ocr.engines.local.shapes import sort_glyphs
+from longlist.ocr.engines.local.superscripts import raise_digits
 
 FACES = ["sans", "narrow", "serif", "mono"]
 
@@ -87,3 +90,24 @@ def test_a_square_letter_with_an_accent_is_no_checkbox(read, named):
 def test_a_ditto_is_shorter_in_fine_print(size, is_ditto):
     boxes = np.array([(0, 0, 2, 4), (3, 0, 5, 4), (90, 0, 97, size)])
     assert dittos(boxes, np.array([0, 0, 1])).tolist() == [is_ditto, False]
+
+
+def test_an_l_before_an_apostrophe_is_no_pipe():
+    page = sheet([("l  huile",)])
+    page[51:58, 57:59] = 0
+    bitmaps = {}
+    glyphs = cut(find_blots(ink.separate(np.vstack([page] * 2))), bitmaps)
+    texts = list("l'huile" * 2)
+    assert lookalikes.settle(texts, np.arange(14) % 7 == 0, glyphs, sort_glyphs(glyphs, bitmaps)) == texts
+
+
+def test_a_footnote_number_is_raised_though_small_print_has_its_shape():
+    def under(pen):
+        pen.text((78, 59), "2", 0, font(size=16), anchor="ls")
+        pen.text((50, 108), "2 2", 0, font(size=16), anchor="ls")
+
+    bitmaps, texts = {}, list("43222")
+    glyphs = cut(find_blots(ink.separate(sheet([("43",), ("",)], under=under))), bitmaps)
+    shapes = replace(sort_glyphs(glyphs, bitmaps), of=np.array([0, 1, 2, 2, 2]))
+    raise_digits(texts, np.zeros(5, bool), glyphs, shapes)
+    assert "".join(texts) == "43²22"

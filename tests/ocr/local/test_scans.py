@@ -9,6 +9,7 @@ from longlist.ocr.engines.local import Local, ballot, ink, network
 from longlist.ocr.engines.local.align import Vote
 from longlist.ocr.engines.local.ballot import Ballot
 from longlist.ocr.engines.local.blots import find_blots
+from longlist.ocr.engines.local.decimals import settle_decimals
 from longlist.ocr.engines.local.doubts import settle_doubts
 from longlist.ocr.engines.local.glyphs import cut
 from longlist.ocr.engines.local.lookalikes import mend_words, settle
@@ -82,6 +83,48 @@ def test_commas_and_points_are_told_by_their_ink(face):
     texts = list("3.85,96")
     settle_stops(texts, glyphs, bitmaps)
     assert "".join(texts) == "3,85.96"
+
+
+@pytest.mark.parametrize(
+    ("column", "last"),
+    [
+        (["4.10", "7.25", "9.80", "3,45"], "3.45"),
+        (["4,10", "7,25", "9,80", "3.45"], "3,45"),
+        (["8,204.10", "6,317.25", "5,029.80", "1.357,44"], "1,357.44"),
+        (["4.10", "7.25", "3,45"], "3,45"),  # too few
+        (["4.10", "7,25", "9.80", "3,45"], "3,45"),  # They disagree.
+        (["4,10", "7,25", "9,80", "3.456"], "3.456"),
+        (["4,10", "7,25", "9,80", "3.04.25"], "3.04.25"),
+        (["4,10", "7,25", "9,80", "3.45dues"], "3.45dues"),
+    ],
+)
+def test_a_column_of_amounts_settles_its_decimal_mark(column, last):
+    glyphs = cut(find_blots(ink.separate(sheet([(text,) for text in column], face="mono"))), {})
+    texts = list("".join(column))
+    settle_decimals(texts, np.diff(glyphs.phrase, prepend=-1) > 0, glyphs)
+    assert "".join(texts) == "".join([*column[:-1], last])
+
+
+def test_a_long_word_of_blurred_fine_print_is_no_rule():
+    page = np.full((80, 200), 255, np.uint8)
+    page[30:38, 40:130] = 205
+    page[30:38, 40:130:3] = 60
+    page[60:62, 40:130] = 205
+    found = ink.separate(page)
+    assert found.text[30:38, 40:130].min() == 50
+    assert not found.text[50:].any()
+
+
+def test_a_divider_beside_a_figure_is_no_digit_though_its_row_has_other_dirt():
+    page = sheet([("1 5 4",)], column=600)
+    page[43:77, 105:107] = page[47:77, 500:510] = 0
+    glyphs, _ = glyphs_of(scanned(page, blur=0.4))
+    assert np.bincount(glyphs.phrase).tolist() == [3, 1]
+
+
+def test_a_doubtful_stroked_l_is_plain_in_a_language_without_accents():
+    page = scanned(sheet([("p l u g",) * 5] * 14, column=100))
+    assert "".join(settle_doubts(*voted(page, "pług" + "plug" * 69, {1: 0.7}))) == "plug" * 70
 
 
 def test_a_minus_sign_that_runs_into_a_four_is_restored():

@@ -62,6 +62,8 @@ def settle_accents(votes: list[Vote], usual: Counter[str], glyphs: Glyphs, bitma
             if (tailed := OGONEKS.get(texts[at], "")) in usual and votes[at].confidence <= CERTAIN:
                 texts[at] = tailed
         return texts
+    if len(votes) * ACCENTED_SHARE > 1:  # Polish would have shown by now.
+        texts = [vote.text.replace("ł", "l") if vote.confidence < SURE else vote.text for vote in votes]
 
     def ink(at: int) -> float:
         bitmap = bitmaps[glyphs.bitmap[at]]

@@ -16,8 +16,9 @@ BRIDGED_HEIGHTS = (0.25, 0.58)  # of those letters, as shares of the bridge's
 BRIDGE_SLACK = 3  # pixels that they may stand above or below it
 WIDEST_RULE = 4  # pixels
 WAIST = (0.35, 0.65)  # shares of a bridge's height, between which it is cut
-SMALLEST_DITTO, CLEARING = 5, 16  # pixels: each way, and of paper on both sides
+SMALLEST_DITTO, BLURRED_DITTO, CLEARING = 3, 5, 16  # pixels: each way, that on a scan, and of paper beside it
 LARGEST_DITTO, TALL_QUANTILE = 0.55, 0.9  # of the height of tall letters, which are at this quantile
+FINE_PRINT = 13  # pixels of letter height, over which a clean ditto's strokes stand apart
 VALLEY = 0.8  # the ink between a ditto's strokes, as a share of theirs
 SCANNED = 0.7  # the share of a page's letters that are like no other; a clean rendering repeats them
 _NOISE = np.random.default_rng(0).integers(1, 2**30, (256, 256)).astype(float)
@@ -62,29 +63,31 @@ def find_blots(ink: Ink) -> Blots:
         first, last = (round(share * (bottom - top)) for share in WAIST)
         waist = first + int((ink.text[top:bottom, left:right] * own)[first:last].sum(axis=1).argmin())
         strokes[top + waist, left:right][own[waist]] = 0
-    dittos = _run_together(blots) if blots.is_scan else []
+    dittos = _run_together(blots)
     for column in dittos:
         strokes[column] = 0
     return _measured(ink, strokes) if bridges.any() or dittos else blots
 
 
 def _run_together(blots: Blots) -> list[tuple[slice, int]]:
-    """The column between the strokes of each ditto mark that a scan has made one blot of."""
+    """The column between the strokes of each ditto mark that a scan, or fine print, has made one blot of."""
     sides = blots.box[:, 2:] - blots.box[:, :2]
     is_letter = sides[:, 1] >= SMALLEST_LETTER
     largest = LARGEST_DITTO * np.quantile(sides[is_letter, 1], TALL_QUANTILE) if is_letter.any() else 0
-    columns = []
-    for box in blots.box[(sides.min(axis=1) >= SMALLEST_DITTO) & (sides.max(axis=1) <= largest)].tolist():
-        left, top, right, bottom = box
+    if not blots.is_scan and largest > FINE_PRINT * LARGEST_DITTO:
+        return []
+    smallest = BLURRED_DITTO if blots.is_scan else SMALLEST_DITTO
+    columns, stroke = [], smallest // 2
+    is_small = (sides.min(axis=1) >= smallest) & (sides.max(axis=1) <= largest)
+    for left, top, right, bottom in blots.box[is_small].tolist():
         around = blots.labels[top:bottom, max(left - CLEARING, 0) : right + CLEARING]
+        if np.count_nonzero(around) > np.count_nonzero(blots.labels[top:bottom, left:right]):
+            continue
         own = blots.ink.text[top:bottom, left:right].astype(int)
-        middle = 2 + int(own[:, 2:-2].sum(axis=0).argmin())
+        middle = stroke + int(own[:, stroke:-stroke].sum(axis=0).argmin())
         # The strokes are darker than what joins them all the way down, which those of an "n" are not.
         strokes = np.minimum(own[:, :middle].max(axis=1), own[:, middle + 1 :].max(axis=1))
-        is_parted = (
-            own[:, middle].sum() < VALLEY * strokes.sum() and np.mean(own[:, middle] < strokes) > VALLEY
-        )
-        if is_parted and len(np.unique(around)) <= 2:
+        if own[:, middle].sum() < VALLEY * strokes.sum() and np.mean(own[:, middle] < strokes) > VALLEY:
             columns.append((slice(top, bottom), left + middle))
     return columns
 

@@ -9,10 +9,11 @@ from longlist.ocr.engines.local.ink import FAINTEST_RULE
 
 # Lengths are in pixels, unless they are said to be in letter heights.
 STUB_ASPECT, SLENDER = 2.3, 7  # heights over widths: the least of a thin bar, and of any other
+NEARBY = 60  # from a bar to the letters that it is measured by
 RULE_REACH = 3  # erasing a rule takes a little of what stands on it
 FELLOW_HEIGHTS = (0.6, 1.7)  # of the letters on a bar's baseline, over the bar's
 LONGEST_DESCENDER = 0.45  # letter heights
-TALLEST_BAR = 1.5  # letter heights, of a typed "|"
+TALLEST_BAR, TALLEST_BLURRED_BAR = 1.5, 1.7  # letter heights, of a typed "|"
 WIDEST_DOT, WIDEST_STEP, FEWEST_DOTS = 8, 30, 4  # of a leader; the last is a count
 HUGGING = 0.36  # letter heights, from a word to its own full stop
 LEADER_REACH, OFF_BASELINE = 60, 2  # from a leader's end to the text that it leads from or to
@@ -59,6 +60,12 @@ def stubs(blots: Blots) -> Mask:
     tallest = np.where(in_row.any(axis=1), (height[other] * in_row).max(axis=1), usual)[kind]
     ruled = _meets_rule(blots, bars, top[bars], -1) | _meets_rule(blots, bars, bottom[bars] - 1, 1)
     found[bars] = ~fellows.any(axis=1)[kind] & (ruled | (height[bars] > TALLEST_BAR * tallest))
+    if blots.is_scan:  # Somewhere along a row there is other dirt as tall, so the nearest letters decide.
+        near = np.hstack([blots.before[bars], blots.after[bars]])
+        beside = ~is_bar[near] & (top[near] >= top[bars, None]) & (bottom[near] <= bottom[bars, None])
+        beside &= np.abs(left[near] - left[bars, None]) < NEARBY
+        tallest = (height[near] * beside).max(axis=1, initial=0)
+        found[bars] |= (tallest >= usual) & (height[bars] > TALLEST_BLURRED_BAR * tallest)
     # A "j" may hang down to a rule, but it starts as high as the letter that it hugs.
     after = blots.after[bars]
     hugs = (np.abs(left[after] - right[bars, None]) <= RULE_REACH) & ~is_bar[after]

@@ -14,6 +14,7 @@ DARK = 150  # a background darker than this carries light text
 SMALLEST_BAND = (25, 17)
 WIDEST_STROKE = 15
 LONGEST_STROKE = 71  # a straight run of ink beyond this is a rule
+LONGEST_WORD, WORD_ROWS, UNEVEN = 200, 6, 1.5  # the last is its mean ink over that of its palest gap
 SHORTEST_DIVIDER = 21
 SAMPLED = 4  # one pixel in so many is searched for rules first
 KEPT_ROWS, KEPT_BY_BLUR = 4, 8  # blank rows beside ink that can change it; the others are passed over
@@ -103,7 +104,7 @@ def separate(page: Image) -> Ink:
 
 def _unruled(ink: Image) -> tuple[Image, Image]:
     """The ink without its rules, and the horizontal ones."""
-    across = _runs(ink, LONGEST_STROKE)
+    across = _without_words(_runs(ink, LONGEST_STROKE), ink)
     rules = cv2.dilate(cv2.max(across, _dividers(ink, across)), _box(3, 3))
     # Text that crosses a paler rule keeps its pixels.
     erased = cv2.subtract(above(rules, FAINTEST_RULE), above(cv2.subtract(ink, rules), OVER_RULE))
@@ -111,6 +112,21 @@ def _unruled(ink: Image) -> tuple[Image, Image]:
     # A stroke that goes in at one side of a rule and comes out at the other is mended.
     crossing = cv2.min(cv2.morphologyEx(text, cv2.MORPH_CLOSE, _box(1, MENDED_GAP)), erased)
     return cv2.max(text, cv2.min(crossing, ink)), across
+
+
+def _without_words(across: Image, ink: Image) -> Image:
+    """The runs, but for long words of blurred fine print. Those are uneven, and darker on many rows than their gaps."""
+    rows = np.flatnonzero(_around(across.max(axis=1) > FAINTEST_RULE, 1))
+    for outline in _outlines(above(across[rows], FAINTEST_RULE)) if len(rows) else ():
+        x, y, width, height = cv2.boundingRect(outline)
+        if width > LONGEST_WORD:
+            continue
+        top, bottom = rows[y], rows[y] + height
+        run, own = across[top:bottom, x : x + width], ink[top:bottom, x : x + width]
+        near = ink[max(top - WORD_ROWS, 0) : bottom + WORD_ROWS, x : x + width].mean(axis=1)
+        if own[run > 0].mean() > UNEVEN * run[run > 0].mean() and (near > run.max()).sum() >= WORD_ROWS:
+            run[:] = 0
+    return across
 
 
 def solid(text: Image, *, is_soft: bool = False) -> Image:

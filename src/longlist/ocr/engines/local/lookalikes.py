@@ -12,9 +12,9 @@ from functools import lru_cache
 import numpy as np
 
 from longlist.ocr.engines.local.arrays import Image, Mask
-from longlist.ocr.engines.local.glyphs import FRINGE, Glyphs
+from longlist.ocr.engines.local.glyphs import FRINGE, FULL, Glyphs
 from longlist.ocr.engines.local.network import ACCENTED
-from longlist.ocr.engines.local.patterns import search
+from longlist.ocr.engines.local.patterns import Slot, put, search
 from longlist.ocr.engines.local.shapes import Shapes, difference
 
 BARS, RINGS = "Il1|", "O0o"
@@ -58,9 +58,6 @@ TWIN_BARS, TWIN_RINGS, TWIN_IN_FONT = 0.05, 0.3, 0.15
 BAR_EVENNESS = 1.3  # its widest row over its narrowest
 
 
-Slot = tuple[int, int]  # a glyph or a shape, and a place in its text: letters that touch share one
-
-
 @dataclass
 class _Company:
     clues: set[tuple[str, str]] = field(default_factory=set)  # a character, and the word that suggests it
@@ -95,7 +92,7 @@ def settle(texts: list[str], starts: Mask, glyphs: Glyphs, shapes: Shapes) -> li
                     verdict = _by_twins(text, shape, company, proofs, shapes)
             verdicts[case] = verdict or text[offset]
         char = "|" if text in BARS and is_bar[shape] and hangs[index] else verdicts[case]
-        settled[index] = text[:offset] + char + text[offset + 1 :]
+        put(settled, (index, offset), char)
     return settled
 
 
@@ -107,6 +104,7 @@ def _hangs(glyphs: Glyphs, shapes: Shapes) -> Mask:
     for step in (1, -1):
         other = np.roll(np.arange(len(glyphs)), step)
         is_letter = (glyphs.phrase[other] == glyphs.phrase) & ((bottom - top)[other] >= SHORTEST_BAR)
+        is_letter &= glyphs.place[other] == FULL
         is_lower |= is_letter & (top[other] >= top - 1) & (bottom - bottom[other] > least)
     if glyphs.scanned[0]:
         return np.asarray(hangs & is_lower)
@@ -117,8 +115,8 @@ def _hangs(glyphs: Glyphs, shapes: Shapes) -> Mask:
 def mend_words(texts: list[str], starts: Mask) -> None:
     """Put right, in place, the few slips on a scan that the characters around them give away."""
     for slip, char in _SLIPS.items():
-        for at, offset in list(search(slip, texts, starts)):
-            texts[at] = texts[at][:offset] + char + texts[at][offset + 1 :]
+        for slot in list(search(slip, texts, starts)):
+            put(texts, slot, char)
 
 
 def _gather(

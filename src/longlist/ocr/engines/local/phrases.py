@@ -20,7 +20,7 @@ OUTSIDE_COST = 2.5  # pixels of gap that are as bad as a pixel above or below th
 LETTER_SHARE = 0.45  # of its phrase's height
 BASELINE_QUANTILE, TOP_QUANTILE = 0.3, 0.1  # of the bottoms and the tops of letters
 SHORTEST_DITTO, TALLEST_DITTO, DITTO_ASPECT = 5, 0.55, 1.5  # pixels, letter heights, and height over width
-FINE_PRINT = 13  # pixels of letter height, up to which a ditto may be a pixel shorter
+FINE_DITTO = 0.25  # letter heights: the shortest, in print so fine that this is less
 # Letter heights between the baselines of a bent row: from one to the next, and in all.
 BENT_STEPS = (0.4, 1.3)
 DASH_RISE, SAME_ROW = 0.4, 0.55  # letter heights from a baseline
@@ -108,7 +108,7 @@ def dittos(boxes: Ints, phrase: Ints) -> Mask:
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
     letters = height[height >= SMALLEST_LETTER]
     size = np.quantile(letters, 1 - TOP_QUANTILE) if len(letters) else USUAL_LETTER
-    shortest = SHORTEST_DITTO - 1 if size <= FINE_PRINT else SHORTEST_DITTO
+    shortest = min(SHORTEST_DITTO, FINE_DITTO * size)
     is_stroke = (height >= np.maximum(shortest, DITTO_ASPECT * width)) & (height <= TALLEST_DITTO * size)
     return np.asarray((np.bincount(phrase) == 2) & (np.bincount(phrase, is_stroke) == 2))
 

@@ -12,6 +12,7 @@ from longlist.ocr.engines.local.accents import restore_accents
 from longlist.ocr.engines.local.arrays import Image, runs
 from longlist.ocr.engines.local.ballot import Ballot
 from longlist.ocr.engines.local.case import settle_case, settle_small_rings
+from longlist.ocr.engines.local.decimals import settle_decimals
 from longlist.ocr.engines.local.dots import settle_dots
 from longlist.ocr.engines.local.doubts import restore_strokes, settle_doubts
 from longlist.ocr.engines.local.election import hold_ballot
@@ -85,6 +86,7 @@ def _spell(ballot: Ballot, texts: list[str]) -> list[str]:
     texts = settle_case(lookalikes.settle(texts, starts, glyphs, shapes), starts, glyphs, shapes)
     if glyphs.scanned[0]:
         lookalikes.mend_words(texts, starts)
+        settle_decimals(texts, starts, glyphs)
     else:
         texts = restore_accents(texts, glyphs, shapes)
     raise_digits(texts, starts, glyphs, shapes)

@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
+
+from longlist.ocr.engines.local.clutter import FEWEST_DOTS
 
 SAME_EDGE = 3  # pixels
 BEARINGS, NARROWEST_PITCH = 2, 4  # pixels: beside a phrase's ink, and of a character
@@ -30,6 +32,7 @@ def typeset(phrases: Sequence[Phrase]) -> str:
     pitch = max(
         sum(p.right - p.left + BEARINGS for p in words) / sum(len(p.text) for p in words), NARROWEST_PITCH
     )
+    phrases = [_fitted(phrase, pitch) for phrase in phrases]
     margin = min(phrase.left for phrase in phrases)
     lines: dict[int, str] = defaultdict(str)
     last: dict[int, Phrase] = {}
@@ -67,6 +70,14 @@ def typeset(phrases: Sequence[Phrase]) -> str:
         text.append(lines[row])
         above = last[row].baseline
     return "\n".join(text)
+
+
+def _fitted(phrase: Phrase, pitch: float) -> Phrase:
+    """A leader has no more dots than it has room for, or it would push the rest of its row out of their columns."""
+    if phrase.text.strip(". "):
+        return phrase
+    room = max(round((phrase.right - phrase.left) / pitch), FEWEST_DOTS)
+    return replace(phrase, text=phrase.text[:room].rstrip())
 
 
 def _sharing(edges: list[int], edge: int) -> int:
