@@ -1,7 +1,8 @@
 """What the local OCR engine loses, and what it costs: python benchmarks/ocr.py [SUBJECT]...
 
-A SUBJECT is one of these. Without any, it is every locale and profile, one document and, if REAL_PDFS names a
-folder, the first page of each PDF there: as published, and through the profiles that have targets.
+A SUBJECT is one of these. Without any, it is every locale and profile, and one document. If LONGLISTBENCH names
+that corpus, one of its PDFs is added. If REAL_PDFS names a folder, so is the first page of each PDF there: as
+published, and through the profiles that have targets.
   a locale or a scan profile   documents are generated so, and audited as a release's are
   a PDF with a text layer      it is read by this engine and by Tesseract, and held to that layer
   an id of the standard suite  the same, once it is generated
@@ -153,8 +154,8 @@ def excerpt(source, pages):
 
 
 def audited(subject, options):
-    """The sums of the audits of a locale's or a scan profile's documents."""
-    is_locale, sums = subject in LOCALES, Counter()
+    """The figures of each of a locale's or a scan profile's documents."""
+    is_locale = subject in LOCALES
     settings = {"locale": subject} if is_locale else {"scan": subject}
     for family, layout, records in TRANSLATED if is_locale else (*SCANNED, *FURTHER.get(subject, ())):
         records = max(round(records * options.scale), FEWEST_RECORDS)
@@ -166,23 +167,26 @@ def audited(subject, options):
         start = cpu()
         with opened(document.pdf) as pdf:
             texts = read_local(pdf)
-        sums.update(pages=len(texts), seconds=cpu() - start)
+        figures = Counter(pages=len(texts), seconds=cpu() - start)
         found = audit(document, join(dict(enumerate(texts, 1))), "ocr_local")
-        sums.update({key: found[key] for key in ("values", "values_lost", "records", "records_intact")})
+        figures.update({key: found[key] for key in ("values", "values_lost", "records", "records_intact")})
         for miss in found["misses"] if options.misses else ():
             print(f"{subject} {family}: {miss['field']}: {miss['explanation']}", file=sys.stderr)
-    return sums
+        yield figures
 
 
 def audit_table(subjects, options):
     """Print a row for each locale or profile, and yield whether it meets its target, if it has one."""
-    print("| Documents | Pages | CPU s/page | Values lost | Records intact |\n|---|--:|--:|--:|--:|")
+    print("| Documents | Pages | CPU s/page | Values lost | In each document | Records intact |")
+    print("|---|--:|--:|--:|---|--:|")
     for subject in subjects:
-        sums = audited(subject, options)
+        documents = list(audited(subject, options))
+        sums = sum(documents, Counter())
         lost, intact = sums["values_lost"] / sums["values"], sums["records_intact"] / sums["records"]
         print(
             f"| `{subject}` | {sums['pages']} | {sums['seconds'] / sums['pages']:.1f} "
             f"| {sums['values_lost']:,} of {sums['values']:,} ({lost:.2%}) "
+            f"| {', '.join(str(figures['values_lost']) for figures in documents)} "
             f"| {sums['records_intact']} of {sums['records']} ({intact:.1%}) |",
             flush=True,
         )
@@ -219,6 +223,12 @@ def token_table(names, options):
     if "tesseract" in totals and not options.scan and not options.pages:  # an excerpt says little of speed
         share = totals["local"].seconds / totals["tesseract"].seconds
         yield f"{share:.2f} of Tesseract's CPU, against {CPU_TARGET}", share <= CPU_TARGET
+        yield "no number lost", not totals["local"].misses["numeric"]
+
+
+def foreign_pdfs():
+    corpus = os.environ.get("LONGLISTBENCH")
+    return [f"{corpus}/pdfs/vehicle_schedule_sparse_001.pdf"] if corpus else []
 
 
 def real_pdfs():
@@ -231,14 +241,14 @@ def real_pdfs():
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("subjects", nargs="*", metavar="SUBJECT")
-    parser.add_argument("--seed", type=int, default=102, help="of the generated documents and the scans")
+    parser.add_argument("--seed", type=int, default=104, help="of the generated documents and the scans")
     parser.add_argument("--scale", type=float, default=1, help="times the records of each locale and profile")
     parser.add_argument("--scan", choices=PROFILES, help="scan each PDF before it is read")
     parser.add_argument("--pages", type=int, help="read only so many pages of each PDF")
     parser.add_argument("--no-tesseract", action="store_true", help="measure only the local engine's misses")
     parser.add_argument("--misses", action="store_true", help="list the local engine's misses on stderr")
     options = parser.parse_args()
-    subjects = options.subjects or [*LOCALES, *PROFILES, "ifta_tax_inquiry_001"]
+    subjects = options.subjects or [*LOCALES, *PROFILES, "ifta_tax_inquiry_001", *foreign_pdfs()]
     generated = [subject for subject in subjects if subject in (*LOCALES, *PROFILES)]
     documents = [subject for subject in subjects if subject not in generated]
     tables = [(audit_table, generated, options), (token_table, documents, options)]
