@@ -158,3 +158,12 @@ def test_a_round_capital_is_no_checkbox(size):
     lines = ["Quarry Bend Haulage, Ogden", "Open since October"]
     page = typed((20, 70, lines[0]), (20, 50, lines[1]), face="Helvetica-Bold", size=size)
     assert words(Local().read(page)) == words("\n".join(lines))
+
+
+def test_a_tight_cell_under_a_dark_heading_is_not_part_of_it():
+    def under(pen):
+        pen.rectangle((44, 40, 500, 86), 70)
+        pen.rectangle((44, 86, 143, 114), outline=0, width=2)
+
+    rows = [("Total",), ("2279.25",)]
+    assert words(Local().read(sheet(rows, column=500, under=under, colours={0: 255}))) == words(rows)

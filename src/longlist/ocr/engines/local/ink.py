@@ -29,6 +29,7 @@ SHARPENING, SHARPENED = 1.0, 2.0  # the strength of an unsharp mask, and its sta
 CRUMB = 14  # pixels of ink
 SOLID_RUN, BAND_MARGIN = (25, 3), 3
 BAND_FILL, CONVEX_FILL = 0.6, 0.9  # shares: of a band that is dark, and of its hull that it fills
+CELL_EDGE = 0.85  # the share of a cell's top and bottom that is paper
 TALLEST_NOTCHED = 200
 WIDEST_LETTER, LETTER_ASPECT = 90, 1.3  # the second is width over height
 DARKER, LIGHTER = 10, 60  # text on a band is this far under half its shade, or this far over it
@@ -227,9 +228,15 @@ def _invert_stripe(page: Image) -> None:
 
 def _bands(dark: Image, closed: Image) -> Iterator[Image]:
     """Masks of the dark grounds in a window, each with the thin light strokes that it encloses."""
-    count, light = cv2.connectedComponents(~dark, connectivity=4)
+    count, light, boxes, _ = cv2.connectedComponentsWithStats(~dark, connectivity=4)
     enclosed = np.full(count, 255, np.uint8)
     enclosed[light[closed == 0]] = 0
+    # The paper of a ruled cell that its text fills is as thin, but runs all along its top and its bottom.
+    for number in np.flatnonzero(enclosed[1:] & (boxes[1:, 3] >= SMALLEST_BAND[1])) + 1:
+        x, y, width, height, _ = boxes[number]
+        edges = light[[y + 1, y + height - 2], x : x + width] == number
+        if width > LETTER_ASPECT * height and edges.mean() > CELL_EDGE:
+            enclosed[number] = 0
     for outline in _outlines(_opened(enclosed[light.astype(np.int32, copy=False)], *SMALLEST_BAND)):
         _, _, width, height = cv2.boundingRect(outline)
         band, hull = np.zeros_like(dark), cv2.convexHull(outline)
