@@ -124,9 +124,15 @@ def test_a_ditto_mark_stays_in_its_row():
     assert words(Local().read(sheet(rows))) == words(rows)
 
 
-def test_a_ditto_mark_in_fine_print_is_read_though_its_strokes_touch():
-    page = typed((20, 70, "12/23"), (60, 70, "Check"), (60, 60, "Deposit"), face="Helvetica", size=5.5).copy()
-    page[100:103, 60:63] = (90, 170, 40)
+@pytest.mark.parametrize(
+    ("size", "height", "shades"), [(5.5, 3, (90, 170, 40)), (8, 6, (140, 0, 190, 160, 0, 170))]
+)
+def test_a_ditto_mark_is_read_though_its_strokes_touch(size, height, shades):
+    page = typed(
+        (20, 70, "12/23"), (60, 70, "Check"), (60, 60, "Deposit"), face="Helvetica", size=size
+    ).copy()
+    top = 111 - round(2 * size)
+    page[top : top + height, 60 : 60 + len(shades)] = shades
     assert words(Local().read(np.vstack([page] * 2))) == [["12/23", "Check"], ['"', "Deposit"]] * 2
 
 
@@ -167,3 +173,14 @@ def test_a_tight_cell_under_a_dark_heading_is_not_part_of_it():
 
     rows = [("Total",), ("2279.25",)]
     assert words(Local().read(sheet(rows, column=500, under=under, colours={0: 255}))) == words(rows)
+
+
+def test_a_typewriters_comma_has_no_space_after_it():
+    amounts = ["636,61", "76,00", "7746,62", "12678,08", "73868,69", "77614,51"]
+    page = np.full((330, 300), 255, np.uint8)
+    for row, amount in enumerate(amounts):
+        line = sheet([(amount,)], face="mono")[40:80, :300]
+        comma = 50 + 14 * amount.index(",")
+        line[:, comma : comma + 14] = np.roll(line[:, comma : comma + 14], -2, axis=1)
+        page[40 + LINE * row : 80 + LINE * row] = line
+    assert Local().read(page).split() == amounts

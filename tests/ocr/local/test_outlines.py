@@ -28,6 +28,16 @@ def cut_up(text, face="sans"):
     return cut(find_blots(ink.separate(sheet([(text,)] * 2, face=face, column=800))), bitmaps), bitmaps
 
 
+def test_a_double_f_that_is_one_glyph_is_two_letters():
+    assert settle_dots(list("ffff"), sort_glyphs(*cut_up("ff f"))) == ["ff", "f"] * 2
+
+
+def test_an_i_that_touches_two_letters_is_not_lost():
+    glyphs, bitmaps = cut_up("xti x")
+    joined = fuse(glyphs, bitmaps, np.array([0, 0, 0, 1, 2, 2, 2, 3]))
+    assert settle_dots(["xt", "x"] * 2, sort_glyphs(joined, bitmaps)) == ["xti", "x"] * 2
+
+
 @pytest.mark.parametrize("face", FACES)
 def test_a_semicolon_is_told_from_an_i(face):
     shapes = sort_glyphs(*cut_up("d; i d", face))

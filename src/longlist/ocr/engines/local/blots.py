@@ -18,7 +18,6 @@ WIDEST_RULE = 4  # pixels
 WAIST = (0.35, 0.65)  # shares of a bridge's height, between which it is cut
 SMALLEST_DITTO, BLURRED_DITTO, CLEARING = 3, 5, 16  # pixels: each way, that on a scan, and of paper beside it
 LARGEST_DITTO, TALL_QUANTILE = 0.55, 0.9  # of the height of tall letters, which are at this quantile
-FINE_PRINT = 13  # pixels of letter height, over which a clean ditto's strokes stand apart
 VALLEY = 0.8  # the ink between a ditto's strokes, as a share of theirs
 SCANNED = 0.7  # the share of a page's letters that are like no other; a clean rendering repeats them
 _NOISE = np.random.default_rng(0).integers(1, 2**30, (256, 256)).astype(float)
@@ -70,19 +69,14 @@ def find_blots(ink: Ink) -> Blots:
 
 
 def _run_together(blots: Blots) -> list[tuple[slice, int]]:
-    """The column between the strokes of each ditto mark that a scan, or fine print, has made one blot of."""
+    """The column between the strokes of each ditto mark that is one blot, as in a scan or in small print."""
     sides = blots.box[:, 2:] - blots.box[:, :2]
     is_letter = sides[:, 1] >= SMALLEST_LETTER
     largest = LARGEST_DITTO * np.quantile(sides[is_letter, 1], TALL_QUANTILE) if is_letter.any() else 0
-    if not blots.is_scan and largest > FINE_PRINT * LARGEST_DITTO:
-        return []
     smallest = BLURRED_DITTO if blots.is_scan else SMALLEST_DITTO
     columns, stroke = [], smallest // 2
     is_small = (sides.min(axis=1) >= smallest) & (sides.max(axis=1) <= largest)
-    for left, top, right, bottom in blots.box[is_small].tolist():
-        around = blots.labels[top:bottom, max(left - CLEARING, 0) : right + CLEARING]
-        if np.count_nonzero(around) > np.count_nonzero(blots.labels[top:bottom, left:right]):
-            continue
+    for left, top, right, bottom in blots.box[_alone(blots, np.flatnonzero(is_small))].tolist():
         own = blots.ink.text[top:bottom, left:right].astype(int)
         middle = stroke + int(own[:, stroke:-stroke].sum(axis=0).argmin())
         # The strokes are darker than what joins them all the way down, which those of an "n" are not.
@@ -90,6 +84,15 @@ def _run_together(blots: Blots) -> list[tuple[slice, int]]:
         if own[:, middle].sum() < VALLEY * strokes.sum() and np.mean(own[:, middle] < strokes) > VALLEY:
             columns.append((slice(top, bottom), left + middle))
     return columns
+
+
+def _alone(blots: Blots, among: Ints) -> Ints:
+    """Those with nothing near them on either side."""
+    near = np.hstack([blots.before[among], blots.after[among]])
+    own, other = blots.box[among, None], blots.box[near]
+    gaps = np.maximum(own[..., :2] - other[..., 2:], other[..., :2] - own[..., 2:])
+    is_beside = (gaps < (CLEARING, 0)).all(axis=2) & (near != among[:, None])
+    return np.asarray(among[~is_beside.any(axis=1)])
 
 
 def _measured(ink: Ink, strokes: Image) -> Blots:

@@ -39,6 +39,7 @@ WIDEST_INSIDE, WIDEST_BESIDE_ROOMY = 0.2, 0.4  # the most that is believed to li
 CLEAR_SPACE, CERTAIN_SPACE = 0.3, 0.6  # over the fitted bearings, and over the usual ones
 CLOSED_AT_FIRST, CLOSED = 0.1, SPACE - 0.03  # the most, in an unread gap that bearings are fitted to
 AFTER_COMMA = 0.04  # over the usual bearings, before a letter
+COMMA_LEAN = 0.05  # its tail puts it this far left of the middle of its place
 TIGHTEST = -0.08
 LEANING = 0.6 * DOUBT  # what the network's opinion is worth
 LEAST_SPACING, MOST_SPACING = 0.04, 0.3  # of a letter-spaced phrase
@@ -211,7 +212,7 @@ def _fixed_pitch(ballot: Ballot, texts: list[str], at: Ints) -> tuple[Mask, Mask
     """For each gap, whether its font is monospaced, and whether a character's place is skipped there."""
     glyphs, shapes = ballot.glyphs, ballot.shapes
     phrase, count = glyphs.phrase[at], glyphs.phrase[-1] + 1
-    centre = (shapes.left + shapes.right) / 2
+    centre = (shapes.left + shapes.right) / 2 + COMMA_LEAN * glyphs.size * (np.array(texts) == ",")
     length = np.array([len(text) for text in texts])
     step, places = centre[at] - centre[at - 1], np.maximum((length[at] + length[at - 1]) / 2, 0.5)
     pitch = np.maximum(quantiles(step / places, phrase, INSIDE_QUANTILE, count), 1)
