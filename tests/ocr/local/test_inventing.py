@@ -184,3 +184,15 @@ def test_a_typewriters_comma_has_no_space_after_it():
         line[:, comma : comma + 14] = np.roll(line[:, comma : comma + 14], -2, axis=1)
         page[40 + LINE * row : 80 + LINE * row] = line
     assert Local().read(page).split() == amounts
+
+
+def test_lines_that_a_blot_ties_together_are_parted():
+    page = np.full((120, 300), 255, np.uint8)
+    for top in (30, 46, 62):
+        for left in range(20, 260, 12):
+            page[top : top + 12, left : left + 8] = 0
+            page[top + 2 : top + 10, left + 2 : left + 6] = 255
+    page[34:54, 260:266] = page[50:70, 10:16] = page[30:58, 268:276] = 0
+    glyphs = cut(find_blots(ink.separate(page)), {})
+    assert np.unique(glyphs.baseline).tolist() == [42, 58, 74]
+    assert np.unique(glyphs.size).tolist() == [12]

@@ -13,11 +13,13 @@ SAME_LINE, STACKED = 0.55, 0.5  # overlaps, as shares of the smaller blot: in he
 PEER_RATIO, HOST_RATIO, LINE_RATIO = 1.7, 2.3, 2  # taller over shorter: letters, letter and mark, two hosts
 FLAT, EQUALS_GAP = 2.5, 0.45  # a dash's width over its height, and the gap in "=" over its width
 MARK_HEIGHT, MARK_ABOVE, MARK_BELOW = 0.8, 0.65, 0.35  # the most, in heights of the mark's host
+FEWEST_OVER, OVER_SHARE = 6, 0.15  # of a phrase's blots lie over another, if it is two lines: "%" has fewer
 LONGEST_MARK = 3  # blots
 MOST_ACCENTS = 8  # blots, side by side
 PIECE_GAP, ACCENT_GAP = 1, 5  # pixels
 OUTSIDE_COST = 2.5  # pixels of gap that are as bad as a pixel above or below the host
 LETTER_SHARE = 0.45  # of its phrase's height
+TALL_QUANTILE, NEARLY_TALL = 0.75, 0.85  # or else a letter has this share of the height at this quantile
 BASELINE_QUANTILE, TOP_QUANTILE = 0.3, 0.1  # of the bottoms and the tops of letters
 SHORTEST_DITTO, TALLEST_DITTO, DITTO_ASPECT = 5, 0.55, 1.5  # pixels, letter heights, and height over width
 FINE_DITTO = 0.25  # letter heights: the shortest, in print so fine that this is less
@@ -86,7 +88,28 @@ def chain(boxes: Ints, a: Ints, b: Ints) -> Ints:
     length = np.bincount(phrase)[phrase]
     is_piece = (length[a] <= LONGEST_MARK) & (length[b] > LONGEST_MARK) & (gap <= PIECE_GAP) & (overlap > 0)
     is_piece &= (height[b] >= SMALLEST_LETTER) & (height[a] < LINE_RATIO * height[b])
-    return linked(int(phrase.max()) + 1, phrase[a[is_piece]], phrase[b[is_piece]])[phrase]
+    phrase = linked(int(phrase.max()) + 1, phrase[a[is_piece]], phrase[b[is_piece]])[phrase]
+    is_over = (lower >= SMALLEST_LETTER) & (bottom[a] <= top[b]) & (higher <= PEER_RATIO * lower)
+    return _in_lines(boxes, phrase, a[is_over], b[is_over])
+
+
+def _in_lines(boxes: Ints, phrase: Ints, upper: Ints, lower: Ints) -> Ints:
+    """The phrases, with each that holds several lines cut between them. One blot can tie two lines together.
+
+    The letter `upper[k]` lies just over `lower[k]`.
+    """
+    middle = (boxes[:, 1] + boxes[:, 3]) / 2
+    while True:
+        within = phrase[upper] == phrase[lower]
+        upper, lower = upper[within], lower[within]
+        sizes = np.bincount(phrase)
+        over = np.bincount(phrase[np.unique(upper)], minlength=len(sizes))
+        tied = np.flatnonzero(over >= np.maximum(FEWEST_OVER, OVER_SHARE * sizes))
+        if not len(tied):
+            return phrase
+        for new, old in enumerate(tied.tolist(), len(sizes)):
+            between = np.sort(((middle[upper] + middle[lower]) / 2)[phrase[upper] == old])
+            phrase = np.where((phrase == old) & (middle > between[len(between) // 2]), new, phrase)
 
 
 def stack(boxes: Ints, phrase: Ints) -> Ints:
@@ -118,7 +141,10 @@ def measure(boxes: Ints, phrase: Ints) -> tuple[Floats, Floats]:
     extent = bounds(boxes, phrase)
     count = len(extent)
     height = boxes[:, 3] - boxes[:, 1]
-    letter = (height >= SMALLEST_LETTER) & (height > LETTER_SHARE * (extent[:, 3] - extent[:, 1])[phrase])
+    # A blot that reaches into the next line must not make marks of all the letters.
+    tall = quantiles(height, phrase, TALL_QUANTILE, count)
+    least = np.minimum(LETTER_SHARE * (extent[:, 3] - extent[:, 1]), NEARLY_TALL * tall)
+    letter = (height >= SMALLEST_LETTER) & (height > least[phrase])
     baseline = quantiles(boxes[letter, 3], phrase[letter], BASELINE_QUANTILE, count)
     size = baseline - quantiles(boxes[letter, 1], phrase[letter], TOP_QUANTILE, count)
     is_ditto = dittos(boxes, phrase)
