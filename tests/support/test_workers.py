@@ -34,6 +34,15 @@ def test_a_child_is_not_shared_between_builds_or_between_tasks_apart_and_others(
     assert len(set(pids)) == 4
 
 
+def test_a_task_apart_does_not_inherit_the_memory_of_another_stage():
+    workers, task = Workers(), Task("", os.getpid, (), 60, apart=True)
+    first = workers.run(task)
+    workers.run(replace(task, function=os.path.abspath, arguments=(".",)))
+    second = workers.run(task)
+    workers.close()
+    assert first != second
+
+
 def test_a_primed_child_waits_for_a_task_apart():
     workers, task = Workers(), Task("", os.getpid, (), 60)
     primes, apart = replace(task, primes=True), replace(task, name="large", apart=True)

@@ -38,8 +38,8 @@ _RUNNING_SCRIPT = threading.Event()
 class Task:
     """A call that is safe to repeat. `name` reads like `mileage_001: printing part 3`.
 
-    A task that runs `apart` shares its child only with others that do. One that `primes` gets a new child, which
-    then waits for a task apart whose function is of the same module.
+    A task that runs `apart` shares its child only with others that do, and whose function is of the same module.
+    One that `primes` gets a new child, which then waits for such a task.
     """
 
     name: str
@@ -89,7 +89,7 @@ class Workers:
         """A child serves one `build` only, since it keeps the modules of a user's family or engine."""
         message = pickle.dumps(task)
         for _ in range(ATTEMPTS):
-            child = self._take(task, f"{build} apart" if task.apart else build)
+            child = self._take(task, f"{build} {task.function.__module__}" if task.apart else build)
             try:
                 child.pipe.send_bytes(message)
                 if not child.pipe.poll(min(task.seconds, _LONGEST_WAIT)):
