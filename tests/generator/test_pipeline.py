@@ -24,6 +24,14 @@ from longlist.support import cache, environment
 PACKAGE = Path(longlist.__file__).parent
 TABLE = '{{ table(records, ["bin", "code", "name", "price"]) }}'
 
+PRINT_KEY = """
+from longlist import families
+from longlist.generator import pipeline
+from longlist.support import cache
+family = families.resolve("fleet_review_charts")
+print(cache.digest(pipeline.compose(family, pipeline.plan(family, records=24))))
+"""
+
 RECORD_USE = """
 import json, sys
 from longlist import families
@@ -143,6 +151,19 @@ def test_two_workers_get_as_many_parts_of_a_long_document(monkeypatch):
 def test_equal_data_has_one_digest_whichever_objects_it_shares():
     row = ["a", 1]
     assert cache.digest([row, row]) == cache.digest([row, list(row)]) != cache.digest([row, ["a", 2]])
+
+
+def test_a_sets_order_does_not_change_its_digest():
+    one, other = {0, 8}, {8, 0}
+    assert list(one) != list(other)
+    assert cache.digest([one, frozenset(one)]) == cache.digest([other, frozenset(other)])
+    assert len({cache.digest(value) for value in (one, {0, 9}, [0, 8], {(0, 8)}, {"0", 8})}) == 5
+
+
+def test_a_draft_has_one_key_whatever_the_hash_seed():
+    command = [sys.executable, "-c", PRINT_KEY]
+    first, second = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": n}) for n in "12")
+    assert first == second
 
 
 def test_every_option_is_offered_everywhere():

@@ -19,8 +19,16 @@ DEFAULT_LIMIT = "5GB"
 _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _FORMAT = b"longlist cache 1\n"
 _BLOCK = 4096
+_SETS = (set, frozenset)
 _ENTRY = re.compile(r"[0-9a-f]{2}/([0-9a-f]{64}|\.\w{8}|\.[0-9a-f]{32})")
 _BOOKKEEPING = ("written", "limit", "gemini/usage.jsonl", "gemini/turn-*.lock")
+
+
+class _SortingPickler(pickle.Pickler):
+    """The order of a set changes from one process to the next, so its members' digests stand for it, sorted."""
+
+    def persistent_id(self, obj: object) -> list[str] | None:
+        return sorted(map(digest, obj)) if isinstance(obj, _SETS) else None
 
 
 def key(*parts: str | bytes) -> str:
@@ -34,9 +42,9 @@ def key(*parts: str | bytes) -> str:
 
 
 def digest(*values: object) -> str:
-    """A key from plain data that holds no set. Equal data gives one key, whichever of its objects are shared."""
+    """A key from plain data. Equal data gives one key, whichever of its objects are shared."""
     hashed = hashlib.sha256()
-    pickler = pickle.Pickler(SimpleNamespace(write=hashed.update))
+    pickler = _SortingPickler(SimpleNamespace(write=hashed.update))
     pickler.fast = True
     pickler.dump(values)
     return hashed.hexdigest()
